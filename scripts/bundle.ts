@@ -1,0 +1,56 @@
+import { cp, mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import { gzipSync } from "node:zlib";
+import { build } from "vite";
+import { WASM_BUILD } from "./build.ts";
+import { runPackage } from "./shell.ts";
+
+const LIB = "dist/lib";
+export const SITE = "dist/site";
+
+/** The chunks stay side by side, since web/api finds the worker and the WebAssembly beside itself. */
+async function bundleScripts(entry: Record<string, string>): Promise<void> {
+  await build({
+    configFile: false,
+    publicDir: false,
+    logLevel: "warn",
+    resolve: { alias: { "#route-module": resolve(WASM_BUILD, "route.mjs") } },
+    plugins: [
+      {
+        // The glue is handed its compiled module. Seeing this address, Vite would inline a second copy.
+        name: "leave-wasm-out",
+        enforce: "pre",
+        transform: (code, id) =>
+          id.endsWith("route.mjs") ? code.replace(/new URL\("route\.wasm",import\.meta\.url\)\.href/, '""') : null,
+      },
+    ],
+    build: {
+      outDir: LIB,
+      emptyOutDir: false,
+      target: "es2023",
+      lib: { entry, formats: ["es"] },
+      rolldownOptions: { external: /^node:/, output: { minify: true, chunkFileNames: "[name]-[hash].js" } },
+    },
+  });
+}
+
+/** Assembles `dist` from the WebAssembly build. `toolchainPrefix` holds PROJ's database. */
+export async function bundle(toolchainPrefix: string): Promise<void> {
+  await rm("dist", { recursive: true, force: true });
+  await bundleScripts({ cairn: "web/api/index.ts", "cairn-route": "web/route/index.ts" });
+  await bundleScripts({ "route-worker": "web/api/worker/index.ts" });
+  await runPackage("tsc", ["--project", "web/tsconfig.json"]);
+
+  const database = join(toolchainPrefix, "share/proj/proj.db");
+  await cp(join(WASM_BUILD, "route.wasm"), join(LIB, "route.wasm"));
+  await writeFile(join(LIB, "proj-db.bin"), gzipSync(await readFile(database)));
+
+  await mkdir("dist/cli");
+  const program = await readFile(join(WASM_BUILD, "cairn.cjs"), "utf8");
+  await writeFile("dist/cli/cairn.cjs", `#!/usr/bin/env node\n${program}`, { mode: 0o755 });
+  await cp(join(WASM_BUILD, "cairn.wasm"), "dist/cli/cairn.wasm");
+  await cp(database, "dist/cli/proj.db");
+
+  await cp("public", SITE, { recursive: true });
+  await cp(LIB, join(SITE, "lib"), { recursive: true });
+}

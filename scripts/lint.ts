@@ -1,0 +1,77 @@
+import { existsSync } from "node:fs";
+import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { availableParallelism } from "node:os";
+import { dirname, join } from "node:path";
+import { inLanes } from "../web/api/lanes.ts";
+import { buildWasm, configureNative, NATIVE_BUILD, WASM_BUILD } from "./build.ts";
+import { run, runPackage, stage, TaskError } from "./shell.ts";
+import { cacheRoot, sha256 } from "./toolchain/cache.ts";
+import { EMSCRIPTEN, nativeToolchain, type Toolchain } from "./toolchain/conda.ts";
+
+async function cppFiles(): Promise<string[]> {
+  const listed = await run("git", ["ls-files", "--cached", "--others", "--exclude-standard", "*.cpp", "*.hpp"]);
+  return listed.split("\n").filter(existsSync);
+}
+
+/** A file's text and that of every header of ours that it includes, however indirectly. */
+async function withIncludes(path: string, texts = new Map<string, string>()): Promise<Map<string, string>> {
+  const text = await readFile(path, "utf8");
+  texts.set(path, text);
+  for (const [, name = ""] of text.matchAll(/^#include "(.+)"/gm)) {
+    const header = [dirname(path), "cpp", "native-tests"].map((folder) => join(folder, name)).find(existsSync);
+    if (header && !texts.has(header)) await withIncludes(header, texts);
+  }
+  return texts;
+}
+
+/** clang-tidy takes seconds a file, so a pass is remembered for as long as nothing that it saw has changed. */
+async function tidy(toolchain: Toolchain): Promise<void> {
+  const passes = join(cacheRoot(), "clang-tidy");
+  await mkdir(passes, { recursive: true });
+  const settings = await Promise.all(
+    [".clang-tidy", "native-tests/.clang-tidy", "cpp/cmake/Targets.cmake"].map((path) => readFile(path, "utf8")),
+  );
+  const sysroot = join(toolchain.prefix, "lib", EMSCRIPTEN, "cache/sysroot");
+  // What em++ would add: clang-tidy reads its command line but does not run it.
+  const asEmscripten = [
+    "--target=wasm32-unknown-emscripten",
+    `--sysroot=${sysroot}`,
+    `-isystem${sysroot}/include/c++/v1`,
+    `-isystem${sysroot}/include/compat`,
+    "-Wno-unknown-warning-option",
+  ];
+
+  const sources = (await cppFiles()).filter((path) => path.endsWith(".cpp"));
+  const findings: string[] = [];
+  await inLanes(sources, Array.from({ length: availableParallelism() }), async (source) => {
+    const pass = join(passes, sha256(JSON.stringify([toolchain.prefix, settings, [...(await withIncludes(source))]])));
+    if (existsSync(pass)) return;
+    const build = source.startsWith("cpp/bindings/")
+      ? ["-p", WASM_BUILD, ...asEmscripten.map((flag) => `--extra-arg=${flag}`)]
+      : ["-p", NATIVE_BUILD];
+    await toolchain.run("clang-tidy", ["--quiet", ...build, source]).then(
+      () => writeFile(pass, ""),
+      (error) => findings.push(error.message),
+    );
+  });
+  if (findings.length > 0) throw new TaskError(findings.join("\n"));
+}
+
+export async function lint(): Promise<void> {
+  const toolchain = await configureNative();
+  await stage("Biome", () => runPackage("biome", ["ci", "--error-on-warnings", "--colors=off"]));
+  await stage("TypeScript", async () => {
+    for (const project of ["web", "scripts"])
+      await runPackage("tsc", ["--project", project, "--noEmit", "--emitDeclarationOnly", "false"]);
+  });
+  await stage("clang-format", async () =>
+    toolchain.run("clang-format", ["--dry-run", "--Werror", ...(await cppFiles())]),
+  );
+  await buildWasm();
+  await stage("clang-tidy", () => tidy(toolchain));
+}
+
+export async function format(): Promise<void> {
+  await (await nativeToolchain()).run("clang-format", ["-i", ...(await cppFiles())]);
+  await runPackage("biome", ["check", "--write"], { live: true });
+}

@@ -1,0 +1,71 @@
+import { availableParallelism } from "node:os";
+import { preview } from "vite";
+import { buildNative, buildWasm, NATIVE_BUILD } from "./build.ts";
+import { bundle, SITE } from "./bundle.ts";
+import { format, lint } from "./lint.ts";
+import { runPackage, stage, TaskError } from "./shell.ts";
+import { ensureChromium } from "./toolchain/browser.ts";
+
+const DEFAULT_PORT = 8380;
+
+async function buildWeb(): Promise<void> {
+  const { prefix } = await buildWasm();
+  await stage("Bundle the package and the site", () => bundle(prefix));
+}
+
+async function start(): Promise<void> {
+  await buildWeb();
+  const port = Number(process.env.PORT ?? DEFAULT_PORT);
+  const server = await preview({
+    configFile: false,
+    appType: "mpa",
+    build: { outDir: SITE },
+    preview: { host: "127.0.0.1", port },
+  });
+  console.log(`\nCairn is at ${server.resolvedUrls?.local[0]} (Ctrl+C stops it)`);
+}
+
+async function testNative(): Promise<void> {
+  const toolchain = await buildNative("all");
+  const options = [
+    "--output-on-failure",
+    "--no-tests=error",
+    "--progress",
+    "--parallel",
+    String(availableParallelism()),
+  ];
+  await toolchain.run("ctest", ["--test-dir", NATIVE_BUILD, ...options], { live: true });
+}
+
+async function test(): Promise<void> {
+  await testNative();
+  await buildWeb();
+  await runPackage("vitest", ["run", "--root", "wasm-tests"], { live: true });
+  await runPackage("playwright", ["test", "--config", "wasm-tests"], {
+    live: true,
+    env: { CAIRN_CHROMIUM: await ensureChromium() },
+  });
+}
+
+const TASKS: Record<string, () => Promise<unknown>> = {
+  start,
+  build: () => buildNative("cairn").then(buildWeb),
+  test,
+  "test:native": testNative,
+  "test:full": () => {
+    process.env.CAIRN_FULL = "1";
+    return test();
+  },
+  lint,
+  format,
+};
+
+try {
+  const task = TASKS[process.argv[2] ?? ""];
+  if (!task) throw new TaskError(`The tasks are: ${Object.keys(TASKS).join(", ")}.`);
+  await task();
+} catch (error) {
+  if (!(error instanceof TaskError)) throw error;
+  console.error(`\n${error.message}`);
+  process.exitCode = 1;
+}

@@ -1,0 +1,5 @@
+configure_file(${SOURCE}/scripts/pnglibconf.h.prebuilt ${SOURCE}/pnglibconf.h COPYONLY)
+find_path(ZLIB_HEADERS zlib.h REQUIRED)
+plain_library(png SOURCES png.c png[egmprsw]*.c pngtrans.c HEADERS png.h pngconf.h pnglibconf.h)
+target_include_directories(png PRIVATE ${ZLIB_HEADERS})
+target_compile_options(png PRIVATE -sSUPPORT_LONGJMP=wasm)

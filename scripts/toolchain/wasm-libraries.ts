@@ -1,0 +1,81 @@
+import { existsSync } from "node:fs";
+import { cp, mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import { cached } from "./cache.ts";
+import { EMSCRIPTEN, type WasmToolchain } from "./conda.ts";
+import { debianMirrors, download } from "./download.ts";
+import { LIBRARIES, type Library } from "./libraries.ts";
+
+const RECIPES = resolve("scripts/toolchain/recipes");
+
+/** Everything that is linked together must agree on the exception model; see cpp/cmake/Targets.cmake. */
+const FLAGS = "-fwasm-exceptions -msimd128 -ffp-contract=off -Wno-version-check";
+
+const OPTIONS = [
+  "-DCMAKE_BUILD_TYPE=Release",
+  "-DCMAKE_POLICY_VERSION_MINIMUM=3.5",
+  "-DCMAKE_INSTALL_LIBDIR=lib",
+  "-DBUILD_SHARED_LIBS=OFF",
+  `-DCMAKE_C_FLAGS=${FLAGS}`,
+  `-DCMAKE_CXX_FLAGS=${FLAGS}`,
+];
+
+const HEADER_ONLY = ["eigen3", "nlohmann", "CLI", "fmt", "fast_float"];
+
+/** Compiles whichever libraries the cache lacks, and returns the CMake option that finds them all. */
+export async function wasmLibraries(toolchain: WasmToolchain): Promise<string> {
+  const prefixes = new Map<string, string>();
+  for (const library of LIBRARIES) {
+    const needed = (library.needs ?? []).map((name) => prefixes.get(name) ?? name);
+    prefixes.set(library.name, await compile(library, needed, toolchain));
+  }
+  return findIn([...prefixes.values(), await headerOnlyLibraries(toolchain)]);
+}
+
+function findIn(prefixes: string[]): string {
+  return `-DCMAKE_FIND_ROOT_PATH=${prefixes.join(";")}`;
+}
+
+/** The native prefix holds host headers too, so the portable ones are copied out of it. */
+function headerOnlyLibraries({ prefix }: WasmToolchain): Promise<string> {
+  return cached(
+    { name: "headers", title: "Copy header-only libraries", pins: [prefix, HEADER_ONLY] },
+    async (folder) => {
+      for (const name of HEADER_ONLY) {
+        await cp(join(prefix, "include", name), join(folder, "include", name), { recursive: true });
+      }
+    },
+  );
+}
+
+async function compile(library: Library, needed: string[], toolchain: WasmToolchain): Promise<string> {
+  const { name, cmake } = library;
+  const recipeFiles = cmake ? [] : ["CMakeLists.txt", `${name}.cmake`];
+  const recipe = await Promise.all(recipeFiles.map((file) => readFile(join(RECIPES, file), "utf8")));
+  const pins = [library, recipe, needed, OPTIONS, EMSCRIPTEN];
+
+  return cached({ name, title: `Compile ${name} to WebAssembly`, pins }, async (prefix) => {
+    // Left in place by an interruption, so that Ninja carries on where it stopped.
+    const work = join(prefix, "work");
+    const [source, project, build] = [join(work, "source"), join(work, "recipe"), join(work, "build")];
+    if (!existsSync(source)) await unpack(library, work, source, toolchain);
+    // CMake ties a build folder to one project path, which must outlive this checkout.
+    if (!cmake) await cp(RECIPES, project, { recursive: true });
+
+    const options = cmake ? ["-S", source, ...cmake] : ["-S", project, `-DRECIPE=${name}`, `-DSOURCE=${source}`];
+    const locations = ["-B", build, `-DCMAKE_INSTALL_PREFIX=${prefix}`, findIn(needed)];
+    await toolchain.run("cmake", [...toolchain.cmakeOptions, ...OPTIONS, ...locations, ...options]);
+    await toolchain.run("cmake", ["--build", build, "--target", "install"]);
+    await rm(work, { recursive: true });
+  });
+}
+
+async function unpack(library: Library, work: string, destination: string, toolchain: WasmToolchain): Promise<void> {
+  const [archive, scratch] = [join(work, "archive"), join(work, "unpacking")];
+  await rm(scratch, { recursive: true, force: true });
+  await mkdir(scratch, { recursive: true });
+  await writeFile(archive, await download(library, await debianMirrors()));
+  await toolchain.run("cmake", ["-E", "tar", "xf", archive], { cwd: scratch });
+  const [top = ""] = await readdir(scratch);
+  await rename(join(scratch, top), destination);
+}
