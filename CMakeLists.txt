@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.25)
+
+file(READ package.json package)
+string(JSON version GET "${package}" version)
+project(Cairn VERSION ${version} LANGUAGES CXX)
+
+if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+include(cpp/cmake/Dependencies.cmake)
+include(cpp/cmake/Targets.cmake)
+add_subdirectory(cpp)
+
+option(CAIRN_TESTS "Build the Catch2 tests" ${PROJECT_IS_TOP_LEVEL})
+if(CAIRN_TESTS AND NOT EMSCRIPTEN)
+  enable_testing()
+  add_subdirectory(native-tests)
+endif()

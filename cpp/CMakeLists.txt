@@ -1,0 +1,24 @@
+# No library uses one that is listed after it.
+cairn_library(base dependency::fmt dependency::json PRIVATE dependency::fast_float)
+cairn_library(search cairn::base)
+cairn_library(badlands cairn::base)
+cairn_library(geo cairn::base dependency::proj PRIVATE dependency::pugixml dependency::zip)
+cairn_library(terrain cairn::geo PRIVATE cairn::badlands dependency::geotiff dependency::laszip dependency::png
+              dependency::pugixml dependency::tiff dependency::webp)
+cairn_library(rover cairn::search cairn::terrain PRIVATE dependency::eigen dependency::yaml)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(cairn ${cli_sources})
+target_link_libraries(cairn PRIVATE cairn::rover dependency::cli11)
+# Nothing in it is hot, and optimising CLI11 is slow.
+target_compile_options(cairn PRIVATE -O1)
+target_compile_definitions(cairn PRIVATE CAIRN_VERSION="${PROJECT_VERSION}")
+
+if(EMSCRIPTEN)
+  set_target_properties(cairn PROPERTIES SUFFIX .cjs LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/cli/node-setup.js)
+  cairn_link_wasm(cairn)
+  target_link_options(cairn PRIVATE -sENVIRONMENT=node -sNODERAWFS -sEXIT_RUNTIME -sEXPORTED_RUNTIME_METHODS=ENV
+                      --pre-js=${CMAKE_CURRENT_SOURCE_DIR}/cli/node-setup.js)
+
+  cairn_wasm_module(route cairn::rover)
+endif()

@@ -1,0 +1,38 @@
+#include <emscripten/bind.h>
+#include <emscripten/heap.h>
+
+#include "bindings/route_calls.hpp"
+
+EMSCRIPTEN_BINDINGS(route) {
+  using namespace cairn::bindings;
+  using emscripten::class_;
+  using emscripten::function;
+  const emscripten::return_value_policy::take_ownership owned;
+
+  class_<JsJob>("Job")
+      .function("step", &JsJob::step)
+      .function("progress", &JsJob::progress)
+      .function("finish", &JsJob::finish);
+
+  class_<Loading>("Loading")
+      .smart_ptr<std::shared_ptr<Loading>>("SharedLoading")
+      .function("parts", &Loading::parts)
+      .function("merge", &Loading::merge)
+      .function("finish", &Loading::finish, owned);
+
+  class_<Workspace>("Workspace")
+      .smart_ptr<std::shared_ptr<Workspace>>("SharedWorkspace")
+      .function("info", &Workspace::info)
+      .function("plan", &Workspace::plan, owned)
+      .function("draw", &Workspace::draw, owned);
+
+  function("openTerrain", &Loading::open);
+  function("decodePart", &decode_part, owned);
+  function("parseWaypoints", &parse_waypoints);
+  function("parseRover", &parse_rover);
+  function("exportRoute", &export_route);
+  function("findCrs", &find_crs);
+  function("listTiles", &list_tiles);
+  function("example", &example);
+  function("heapBytes", &emscripten_get_heap_size);
+}

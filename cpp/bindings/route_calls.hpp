@@ -1,0 +1,153 @@
+#pragma once
+
+#include <cstring>
+#include <memory>
+#include <optional>
+
+#include "bindings/boundary.hpp"
+#include "cairn/base/text.hpp"
+#include "cairn/rover/export.hpp"
+#include "cairn/rover/json.hpp"
+#include "cairn/rover/picture.hpp"
+#include "cairn/rover/planner.hpp"
+#include "cairn/terrain/example.hpp"
+#include "cairn/terrain/loader.hpp"
+#include "cairn/terrain/raster/tiles.hpp"
+
+// The core's calls with JavaScript values for arguments. A job owns a share of all that it uses, so handles can be
+// deleted in any order.
+namespace cairn::bindings {
+
+/// A site, and the planner for the rover last asked about. Its jobs run one at a time.
+class Workspace : public std::enable_shared_from_this<Workspace> {
+ public:
+  explicit Workspace(Site site) : site_(std::move(site)) {}
+
+  [[nodiscard]] val info() const { return to_js(site_json(site_)); }
+
+  JsJob plan(const val& waypoints, const std::string& rover) {
+    return JsJob(planning(shared_from_this(), from_js(waypoints), rover));
+  }
+  JsJob draw(const val& view, const std::string& rover) {
+    return JsJob(drawing(shared_from_this(), from_js(view), rover));
+  }
+
+ private:
+  Job<Planner*> planner_for(Rover rover) {
+    if (!planner_ || planner_->graph().surface().rover() != rover) {
+      planner_.reset();
+      planner_.emplace(co_await Planner::create(site_, rover));
+    }
+    co_return &*planner_;
+  }
+
+  static Job<val> planning(std::shared_ptr<Workspace> self, Json waypoints, std::string rover) {
+    Planner* planner = co_await self->planner_for(read_rover(rover));
+    const Route route = co_await planner->plan(waypoints_from_json(waypoints));
+    co_return to_js(route_json(route));
+  }
+
+  static Job<val> drawing(std::shared_ptr<Workspace> self, Json view, std::string rover) {
+    const Planner* planner = co_await self->planner_for(read_rover(rover));
+    const Grid<MapPixel> picture =
+        cairn::draw(planner->graph(), position_from_json(view["south_west"]), position_from_json(view["north_east"]),
+                    {view.value("width_px", 0), view.value("height_px", 0)});
+    co_return bytes_to_js(picture.values().data(), picture.values().size_bytes());
+  }
+
+  Site site_;
+  std::optional<Planner> planner_;
+};
+
+class Loading : public std::enable_shared_from_this<Loading> {
+ public:
+  Loading(const val& files, const val& options)
+      : files_(files), loader_(files_, load_options_from_json(from_js(options))) {}
+
+  static val open(const val& files, const val& options) {
+    return answer([&] { return std::make_shared<Loading>(files, options); });
+  }
+
+  [[nodiscard]] val parts() const {
+    val parts = val::array();
+    for (const auto& [path, task] : loader_.parts()) {
+      val part = to_js({{"path", path}});
+      part.set("task", bytes_to_js(&task, sizeof task));
+      parts.call<void>("push", part);
+    }
+    return parts;
+  }
+
+  val merge(std::size_t part, const std::string& bins) {
+    return answer([&] {
+      loader_.merge(part, PointBins::from_bytes(bins));
+      return val::undefined();
+    });
+  }
+
+  JsJob finish() { return JsJob(finishing(shared_from_this())); }
+
+ private:
+  static Job<val> finishing(std::shared_ptr<Loading> self) {
+    Site site = co_await self->loader_.finish();
+    co_return val(std::make_shared<Workspace>(std::move(site)));
+  }
+
+  JsTree files_;
+  SiteLoader loader_;
+};
+
+inline JsJob decode_part(const std::string& path, const val& file, const std::string& task_bytes) {
+  static_assert(std::is_trivially_copyable_v<DecodeTask>);
+  DecodeTask task;
+  std::memcpy(&task, task_bytes.data(), std::min(task_bytes.size(), sizeof task));
+  return JsJob([](std::string name, JsSource source, DecodeTask task) -> Job<val> {
+    Job<PointBins> decoding = decode(source, task);
+    while (!decoding.step({})) co_yield decoding.progress();
+    co_return bytes_to_js(in_file(name, [&] { return decoding.finish(); }).to_bytes());
+  }(file_name_of(path), JsSource(file), task));
+}
+
+inline val parse_waypoints(const std::string& bytes, bool is_local) {
+  return answer([&] {
+    return to_js(waypoints_json(read_waypoints(bytes, is_local ? FrameKind::local : FrameKind::geographic)));
+  });
+}
+
+inline val parse_rover(const std::string& text) {
+  return answer([&] { return to_js(rover_json(read_rover(text))); });
+}
+
+inline val export_route(const val& route, const std::string& format) {
+  return answer([&] {
+    MemorySink sink;
+    route_format(format).write(route_from_json(from_js(route)), sink);
+    return bytes_to_js(sink.bytes);
+  });
+}
+
+inline val find_crs(const std::string& query, std::size_t most) {
+  return answer([&] { return to_js(crs_entries_json(search_crs(query, most))); });
+}
+
+inline val list_tiles(double lat_deg, double lon_deg, double opposite_lat_deg, double opposite_lon_deg, int zoom) {
+  return answer([&] {
+    Json tiles = Json::array();
+    for (const TileId tile : tiles_covering({lat_deg, lon_deg}, {opposite_lat_deg, opposite_lon_deg}, zoom)) {
+      tiles.push_back({{"z", tile.zoom}, {"x", tile.x}, {"y", tile.y}});
+    }
+    return to_js(tiles);
+  });
+}
+
+inline val example() {
+  return answer([&] {
+    MemorySink survey;
+    write_example_survey(survey);
+    val made = to_js({{"name", example_file_name}, {"waypoints", example_waypoints()}});
+    made.set("survey", bytes_to_js(survey.bytes));
+    return made;
+  });
+}
+
+}  // namespace cairn::bindings

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+#include <variant>
+
+#include "cairn/base/geometry.hpp"
+
+namespace cairn {
+
+/// On WGS 84, as GNSS receivers give it.
+struct LatLon {
+  double lat_deg = 0;
+  double lon_deg = 0;
+
+  friend bool operator==(LatLon, LatLon) = default;
+  [[nodiscard]] bool is_valid() const { return std::abs(lat_deg) <= 90 && std::abs(lon_deg) <= 180; }
+};
+
+/// A place as users name it: by latitude and longitude, or by x and y in the terrain's own coordinates.
+using Position = std::variant<LatLon, Vec2>;
+
+struct Waypoint {
+  Position position;
+  std::string label;
+
+  friend bool operator==(const Waypoint&, const Waypoint&) = default;
+};
+
+std::string describe(const Position& position);
+
+/// Along the ellipsoid.
+double distance_m(LatLon from, LatLon to);
+LatLon moved(LatLon from, Vec2 east_north_m);
+
+LatLon from_utm(int zone, bool is_south, Vec2 east_north_m);
+
+/// Web Mercator (EPSG:3857), the projection of map tiles.
+Vec2 to_web_mercator(LatLon place);
+LatLon from_web_mercator(Vec2 point);
+
+}  // namespace cairn

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cairn/geo/position.hpp"
+
+namespace cairn {
+
+inline constexpr std::size_t max_waypoint_file_bytes = 32'000'000;
+inline constexpr std::size_t max_waypoints = 10'000;
+
+struct WaypointList {
+  std::vector<Waypoint> waypoints;
+  /// What was assumed or left out.
+  std::vector<std::string> warnings;
+};
+
+/// In a local frame two bare numbers are x and y; otherwise they are latitude and longitude.
+enum class FrameKind : std::uint8_t { geographic, local };
+
+/// Reads pasted text, CSV, TSV, JSON, GeoJSON, GPX, KML, KMZ, a QGroundControl plan or QGC WPL 110, telling them apart
+/// by content. Gives at least one waypoint, or throws `bad_waypoints` with the place of the mistake.
+WaypointList read_waypoints(std::string_view bytes, FrameKind frame);
+
+}  // namespace cairn

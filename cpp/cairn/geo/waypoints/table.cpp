@@ -1,0 +1,189 @@
+#include "cairn/geo/waypoints/table.hpp"
+
+#include <algorithm>
+#include <initializer_list>
+
+#include "cairn/base/error.hpp"
+#include "cairn/base/text.hpp"
+
+namespace cairn::waypoint_formats {
+namespace {
+
+/// "GPSLatitude_deg (°N)" gives gps, latitude, deg and n.
+std::vector<std::string> words_of(std::string_view name) {
+  const auto is_capital = [&](std::size_t index) { return name[index] >= 'A' && name[index] <= 'Z'; };
+  const auto is_small = [&](std::size_t index) {
+    return index < name.size() && name[index] >= 'a' && name[index] <= 'z';
+  };
+  std::vector<std::string> words;
+  for (std::size_t index = 0; index < name.size(); ++index) {
+    if (!is_letter(name[index])) continue;
+    const bool starts_word = index == 0 || !is_letter(name[index - 1]) ||
+                             (is_capital(index) && (is_small(index - 1) || is_small(index + 1)));
+    if (starts_word) words.emplace_back();
+    words.back() += lowercase(name.substr(index, 1));
+  }
+  return words;
+}
+
+bool mentions(std::string_view name, std::initializer_list<std::string_view> wanted) {
+  const std::vector<std::string> words = words_of(name);
+  return std::ranges::find_first_of(words, wanted) != words.end();
+}
+
+bool has_digit(std::string_view text) { return std::ranges::any_of(text, is_digit); }
+
+/// Reads a cell from just after its opening quote, moving on to later lines as needed.
+std::string quoted_cell(std::span<const std::string_view> lines, std::string_view& rest, Record& record) {
+  constexpr std::size_t most_lines = 100;
+  std::string cell;
+  while (true) {
+    const std::size_t quote = rest.find('"');
+    cell += rest.substr(0, quote);
+    if (quote != std::string_view::npos) {
+      rest.remove_prefix(quote + 1);
+      if (!rest.starts_with('"')) return cell;
+      cell += '"';
+      rest.remove_prefix(1);
+    } else if (record.line_count < std::min(lines.size(), most_lines)) {
+      cell += ' ';
+      rest = lines[record.line_count++];
+    } else {
+      record.has_open_quote = true;
+      rest = {};
+      return cell;
+    }
+  }
+}
+
+}  // namespace
+
+Record split_record(std::span<const std::string_view> lines, char delimiter) {
+  Record record;
+  std::string_view rest = lines.front();
+  while (true) {
+    std::string cell;
+    rest.remove_prefix(std::min(rest.find_first_not_of(' '), rest.size()));
+    if (rest.starts_with('"')) {
+      rest.remove_prefix(1);
+      cell = quoted_cell(lines, rest, record);
+    }
+    const std::size_t end = rest.find(delimiter);
+    cell += rest.substr(0, end);
+    record.cells.emplace_back(trim(replace_all(cell, "\u00A0", " ")));
+    if (end == std::string_view::npos) return record;
+    rest.remove_prefix(end + 1);
+  }
+}
+
+Columns::Role Columns::role_of(std::string_view name) {
+  constexpr std::size_t most_words = 4;
+  if (words_of(name.substr(0, name.find_first_of("(["))).size() > most_words) return Role::other;
+  if (mentions(name, {"error", "err", "accuracy", "sigma", "std", "sd", "rms", "speed", "ref", "dir", "hemisphere"})) {
+    return Role::other;
+  }
+  const bool is_lat = mentions(name, {"lat", "latitude"});
+  const bool is_lon = mentions(name, {"lon", "lng", "long", "longitude"});
+  if (mentions(name, {"name", "label", "title"})) return Role::name;
+  if (is_lat != is_lon) return is_lat ? Role::lat : Role::lon;
+  if (mentions(name, {"band", "ch", "letter"})) return Role::band;
+  if (mentions(name, {"zone"})) return Role::zone;
+  if (mentions(name, {"x", "east", "easting"})) return Role::x;
+  if (mentions(name, {"y", "north", "northing"})) return Role::y;
+  if (mentions(name, {"description", "desc", "type", "target", "waypoint", "id"})) return Role::description;
+  return Role::other;
+}
+
+std::optional<Columns> Columns::find(std::vector<std::string> names) {
+  Columns columns;
+  for (const std::string& name : names) columns.roles_.push_back(role_of(name));
+  columns.names_ = std::move(names);
+  if (!columns.column(columns.east()) || !columns.column(columns.north())) return std::nullopt;
+  return columns;
+}
+
+std::optional<std::size_t> Columns::column(Role role) const {
+  const auto found = std::ranges::find(roles_, role);
+  return found == roles_.end() ? std::nullopt : std::optional(static_cast<std::size_t>(found - roles_.begin()));
+}
+
+std::string Columns::cell(std::span<const std::string> cells, Role role) const {
+  const std::size_t index = column(role).value_or(cells.size());
+  return index < cells.size() ? cells[index] : "";
+}
+
+bool Columns::has_position(std::span<const std::string> cells) const {
+  const bool repeats_header = std::ranges::equal(cells, names_);
+  return !repeats_header && (has_digit(cell(cells, east())) || has_digit(cell(cells, north())));
+}
+
+bool Columns::is_east_first() const { return column(east()) < column(north()); }
+
+double Columns::angle(std::span<const std::string> cells, Role role) const {
+  const Axis axis = role == Role::lat ? Axis::latitude : Axis::longitude;
+  const std::size_t first = column(role).value_or(0);
+  std::string text = cell(cells, role);
+  std::size_t next = first + 1;
+  // Minutes, seconds and the hemisphere can each have a column of their own.
+  const std::size_t named = std::min(cells.size(), names_.size());
+  for (; next < named && roles_[next] == role && mentions(names_[next], {"min", "minutes", "sec", "seconds"}); ++next) {
+    text += " " + cells[next];
+  }
+  const std::string_view letters = role == Role::lat ? "NSns" : "EWew";
+  if (next < named && roles_[next] != Role::name && cells[next].size() == 1 &&
+      letters.find(cells[next]) < letters.size()) {
+    text += " " + cells[next++];
+  }
+  double degrees = parse_angle(text, axis);
+  if (mentions(names_[first], {"w", "west", "s", "south"}) &&
+      !mentions(names_[first], {"e", "east", "n", "north", "m"})) {
+    degrees = -std::abs(degrees);
+  }
+  for (; next < named; ++next) {
+    if (roles_[next] == role && has_digit(cells[next]) && std::abs(parse_angle(cells[next], axis) - degrees) > 1e-4) {
+      throw Error(ErrorCode::bad_waypoints, "the columns {} and {} disagree. Keep one of them", excerpt(names_[first]),
+                  excerpt(names_[next]));
+    }
+  }
+  return degrees;
+}
+
+FoundPosition Columns::position(std::span<const std::string> cells, FrameKind frame) const {
+  // Surplus cells are harmless only as the tail of a last text column. Otherwise they have shifted the others.
+  const auto is_filled = [](const std::string& text) { return !text.empty(); };
+  const bool has_surplus = std::ranges::any_of(cells.subspan(std::min(names_.size(), cells.size())), is_filled);
+  const auto has_decimals = [&](Role role) { return cell(cells, role).find_first_of(".,") != std::string::npos; };
+  if (has_surplus && !(has_decimals(east()) && has_decimals(north()))) {
+    throw Error(ErrorCode::bad_waypoints,
+                "there are {} cells but {} column names. Put quotes around cells that hold the separator, decimal "
+                "commas included",
+                cells.size(), names_.size());
+  }
+  if (has_degrees()) return {.position = checked_lat_lon(angle(cells, Role::lat), angle(cells, Role::lon))};
+
+  const Vec2 point{parse_ordinate(cell(cells, Role::x)), parse_ordinate(cell(cells, Role::y))};
+  if (!column(Role::zone) || !has_digit(cell(cells, Role::zone))) {
+    // GIS programs call longitude and latitude X and Y.
+    return {.position = position_from(point.x, point.y, frame == FrameKind::local ? BarePair::x_y : BarePair::lon_lat)};
+  }
+  const std::string zone = cell(cells, Role::zone) + cell(cells, Role::band);
+  const auto found = find_position(fmt::format("{} {:.4f} {:.4f}", zone, point.x, point.y), BarePair::lat_lon);
+  if (!found || !std::holds_alternative<LatLon>(found->position)) {
+    throw Error(ErrorCode::bad_waypoints, "{} is not a UTM zone with a band or hemisphere, such as 12S or 12 north",
+                excerpt(zone));
+  }
+  return {.position = found->position, .assumption = found->assumption};
+}
+
+std::string Columns::label(std::span<const std::string> cells, char delimiter) const {
+  const Role role = cell(cells, Role::name).empty() ? Role::description : Role::name;
+  std::string text = cell(cells, role);
+  if (column(role) == names_.size() - 1) {
+    for (const std::string& tail : cells.subspan(std::min(names_.size(), cells.size()))) {
+      if (!tail.empty()) text += fmt::format("{} {}", delimiter, tail);
+    }
+  }
+  return text;
+}
+
+}  // namespace cairn::waypoint_formats

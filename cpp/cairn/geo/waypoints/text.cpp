@@ -1,0 +1,138 @@
+// Waypoints a line at a time: under a header line as a table, and otherwise however they were typed.
+#include "cairn/base/text.hpp"
+
+#include <algorithm>
+
+#include "cairn/geo/waypoints/formats.hpp"
+#include "cairn/geo/waypoints/table.hpp"
+
+namespace cairn::waypoint_formats {
+namespace {
+
+constexpr std::size_t longest_line = 100'000;
+constexpr std::size_t most_skipped_lines = 1000;
+
+/// What is left of a line around its coordinates, less a number that only counts the lines.
+std::string label_around(const FoundPosition& found) {
+  constexpr std::string_view punctuation = " \t,;:|=\"-";
+  std::string_view before = found.before;
+  std::string_view after = found.after;
+  if (before.ends_with('(') || before.ends_with('[')) before.remove_suffix(1);
+  if (after.starts_with(')') || after.starts_with(']')) after.remove_prefix(1);
+  before = trim(before, punctuation);
+  after = trim(after, punctuation);
+  const std::size_t count_end = before.find_first_not_of("0123456789");
+  if (count_end == std::string_view::npos) return std::string(after.empty() ? before : after);
+  if (count_end > 0 && before.find_first_of(".),;\t") == count_end) before = trim(before.substr(count_end + 1));
+  return std::string(trim(fmt::format("{} {}", before, after)));
+}
+
+class TextReader {
+ public:
+  TextReader(std::string_view text, FrameKind frame)
+      : lines_(lines_of(text)),
+        frame_(frame),
+        bare_pair_(frame == FrameKind::local ? BarePair::x_y : BarePair::lat_lon) {}
+
+  WaypointList read() && {
+    for (; index_ < lines_.size(); ++index_) at("Line", index_ + 1, [&] { read_line(); });
+    return std::move(list_);
+  }
+
+ private:
+  void read_line() {
+    const std::string_view line = trim(lines_[index_]);
+    if (line.size() > longest_line) throw Error(ErrorCode::bad_waypoints, "it is far too long for one waypoint");
+    if (trim(line, " \t,;|\"").empty() || read_header(line)) return;
+    // "#1" numbers a waypoint; "# 38.4, -110.7" comments one out.
+    const bool is_comment =
+        line.starts_with("//") || (line.starts_with('#') && !(line.size() > 1 && is_digit(line[1])));
+    if (is_comment || read_row() || read_free_form(line)) return;
+    if (looks_like_coordinates(line)) {
+      throw Error(ErrorCode::bad_waypoints, "{} is not a pair of coordinates", excerpt(line));
+    }
+    if (++skipped_lines_ > most_skipped_lines)
+      throw Error(ErrorCode::bad_waypoints, "too many lines have no coordinates");
+    // Titles come before the data. Anything later may be a waypoint that lost its numbers.
+    if (columns_ || !list_.waypoints.empty()) {
+      list_.warnings.push_back(
+          fmt::format("Line {} has no coordinates and was skipped: {}.", index_ + 1, excerpt(line)));
+    }
+  }
+
+  bool read_header(std::string_view line) {
+    if (looks_like_coordinates(line)) return false;
+    for (const char delimiter : {'\t', ';', ',', '|', ' '}) {
+      std::optional<Columns> columns =
+          Columns::find(split_record(std::span(lines_).subspan(index_, 1), delimiter).cells);
+      // "x=10, y=20" names its numbers, and is not a header.
+      if (!columns || line.find('=') != std::string_view::npos) continue;
+      if (frame_ == FrameKind::geographic)
+        bare_pair_ = columns->is_east_first() ? BarePair::lon_lat : BarePair::lat_lon;
+      // Spaces also occur inside angles and names, so such a header gives only the order.
+      columns_ = delimiter == ' ' ? std::nullopt : std::move(columns);
+      delimiter_ = delimiter;
+      return true;
+    }
+    return false;
+  }
+
+  bool read_row() {
+    if (!columns_) return false;
+    const Record record = split_record(std::span(lines_).subspan(index_), delimiter_);
+    if (record.has_open_quote) throw Error(ErrorCode::bad_waypoints, "a quotation mark is not closed");
+    if (record.cells.size() < 2 || !columns_->has_position(record.cells)) return false;
+    accept(columns_->position(record.cells, frame_), columns_->label(record.cells, delimiter_));
+    index_ += record.line_count - 1;
+    return true;
+  }
+
+  bool read_free_form(std::string_view line) {
+    if (columns_ && line.find(delimiter_) != std::string_view::npos) return false;
+    const std::optional<FoundPosition> found = find_position(line, bare_pair_);
+    if (!found) return false;
+    refuse_second_position(*found);
+    accept(*found, label_around(*found));
+    return true;
+  }
+
+  /// Taking the rest of such a line for a name would drop a waypoint unnoticed.
+  void refuse_second_position(const FoundPosition& found) const {
+    const auto* place = std::get_if<LatLon>(&found.position);
+    for (const std::string_view rest : {found.before, found.after}) {
+      std::optional<FoundPosition> other;
+      try {
+        other = find_position(rest, bare_pair_);
+      } catch (const Error&) {
+        continue;
+      }
+      const auto* other_place = other ? std::get_if<LatLon>(&other->position) : nullptr;
+      if (place != nullptr && other_place != nullptr &&
+          Interval{10, 100'000}.contains(distance_m(*place, *other_place))) {
+        throw Error(ErrorCode::bad_waypoints, "it holds more than one position. Give each a line of its own");
+      }
+    }
+  }
+
+  void accept(const FoundPosition& found, std::string label) {
+    add(list_.waypoints, {found.position, std::move(label)});
+    if (!found.assumption.empty() && std::ranges::count(list_.warnings, found.assumption) == 0) {
+      list_.warnings.push_back(found.assumption);
+    }
+  }
+
+  std::vector<std::string_view> lines_;
+  FrameKind frame_;
+  BarePair bare_pair_;
+  std::size_t index_ = 0;
+  std::size_t skipped_lines_ = 0;
+  std::optional<Columns> columns_;
+  char delimiter_ = ',';
+  WaypointList list_;
+};
+
+}  // namespace
+
+WaypointList read_text(std::string_view text, FrameKind frame) { return TextReader(text, frame).read(); }
+
+}  // namespace cairn::waypoint_formats

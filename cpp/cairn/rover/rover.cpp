@@ -1,0 +1,79 @@
+#include "cairn/rover/rover.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <yaml-cpp/yaml.h>
+
+#include "cairn/base/error.hpp"
+#include "cairn/base/text.hpp"
+
+namespace cairn {
+namespace {
+
+YAML::Node parse(std::string_view text) {
+  try {
+    return YAML::Load(std::string(text));
+  } catch (const YAML::Exception& error) {
+    throw Error(ErrorCode::bad_setting, "Line {}: this is not valid YAML or JSON ({}).", error.mark.line + 1,
+                error.msg);
+  }
+}
+
+const RoverSetting& setting_named(const YAML::Node& key) {
+  const std::string name = replace_all(lowercase(trim(key.Scalar())), "-", "_");
+  const auto setting = std::ranges::find(rover_settings, name, &RoverSetting::key);
+  if (setting != rover_settings.end()) return *setting;
+  std::string keys;
+  for (const RoverSetting& known : rover_settings) keys += fmt::format("{}{}", keys.empty() ? "" : ", ", known.key);
+  throw Error(ErrorCode::bad_setting, "Line {}: {} is not a rover setting. They are {}.", key.Mark().line + 1,
+              excerpt(key.Scalar()), keys);
+}
+
+/// "0,8" is plain enough; "1,000" could be one or a thousand.
+std::optional<double> number_in(std::string_view text) {
+  const std::size_t comma = text.find(',');
+  const bool is_ambiguous = comma != std::string_view::npos && text.size() - comma == 4 && !text.starts_with('0');
+  return is_ambiguous ? std::nullopt : parse_number(replace_all(trim(text), ",", "."));
+}
+
+}  // namespace
+
+void validate(const Rover& rover) {
+  for (const auto& [key, value, range] : rover_settings) {
+    if (range.contains(rover.*value)) continue;
+    throw Error(ErrorCode::bad_setting, "{} is {}; it must be from {} to {}.", key, rover.*value, range.low,
+                range.high);
+  }
+  if (rover.obstacle_min_height_m > rover.obstacle_max_height_m) {
+    throw Error(ErrorCode::bad_setting, "obstacle_min_height_m is {}, which is above obstacle_max_height_m, {}.",
+                rover.obstacle_min_height_m, rover.obstacle_max_height_m);
+  }
+}
+
+Rover read_rover(std::string_view text) {
+  const YAML::Node root = parse(text);
+  // Teams keep the settings under a heading in a larger file.
+  const YAML::Node settings = root.IsMap() && root["rover"] && root["rover"].IsMap() ? root["rover"] : root;
+  if (!settings.IsMap() && !settings.IsNull()) {
+    throw Error(ErrorCode::bad_setting, "Rover settings are lines such as \"max_climb_deg: 30\", or the same in JSON.");
+  }
+  Rover rover;
+  std::set<std::string_view> seen;
+  for (const auto& entry : settings) {
+    const RoverSetting& setting = setting_named(entry.first);
+    const int line = entry.first.Mark().line + 1;
+    if (!seen.insert(setting.key).second)
+      throw Error(ErrorCode::bad_setting, "Line {}: {} is given twice.", line, setting.key);
+    const std::optional<double> number = number_in(entry.second.Scalar());
+    if (!number) {
+      throw Error(ErrorCode::bad_setting, "Line {}: {} is {}; it must be a plain number, such as {}.", line,
+                  setting.key, excerpt(entry.second.Scalar()), Rover{}.*setting.value);
+    }
+    rover.*setting.value = *number;
+  }
+  validate(rover);
+  return rover;
+}
+
+}  // namespace cairn

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "cairn/base/geometry.hpp"
+#include "cairn/terrain/site.hpp"
+
+namespace cairn {
+
+struct Rover {
+  double width_m = 0.8;
+  double length_m = 1.0;
+  double max_climb_deg = 36;
+  double max_descent_deg = 36;
+  double max_side_tilt_deg = 25;
+  double max_step_m = 0.22;
+  /// A metre at the steepest climb or descent costs this many metres more than a level one.
+  double slope_multiplier = 5;
+  double downhill_multiplier = 1;
+  double speed_m_s = 1;
+  /// A cell is blocked by this many non-ground returns between the two heights. Zero ignores vegetation.
+  double obstacle_min_points = 1;
+  double obstacle_min_height_m = 0.3;
+  double obstacle_max_height_m = 1.2;
+  /// How far a waypoint may be moved to reach drivable ground.
+  double max_snap_m = 3;
+
+  friend bool operator==(const Rover&, const Rover&) = default;
+};
+
+struct RoverSetting {
+  std::string_view key;
+  double Rover::* value;
+  Interval range;
+};
+
+inline constexpr auto rover_settings = std::to_array<RoverSetting>({
+    {"width_m", &Rover::width_m, {0.05, 10}},
+    {"length_m", &Rover::length_m, {0.05, 15}},
+    {"max_climb_deg", &Rover::max_climb_deg, {1, 89}},
+    {"max_descent_deg", &Rover::max_descent_deg, {1, 89}},
+    {"max_side_tilt_deg", &Rover::max_side_tilt_deg, {1, 89}},
+    {"max_step_m", &Rover::max_step_m, {0.01, 1000}},
+    {"slope_multiplier", &Rover::slope_multiplier, {0, 1000}},
+    {"downhill_multiplier", &Rover::downhill_multiplier, {0, 1000}},
+    {"speed_m_s", &Rover::speed_m_s, {0.001, 100}},
+    {"obstacle_min_points", &Rover::obstacle_min_points, {0, 1000}},
+    {"obstacle_min_height_m", &Rover::obstacle_min_height_m, {0.1, Clutter::highest_m}},
+    {"obstacle_max_height_m", &Rover::obstacle_max_height_m, {0.1, Clutter::highest_m}},
+    {"max_snap_m", &Rover::max_snap_m, {0, 100}},
+});
+
+inline constexpr std::size_t max_rover_file_bytes = 1'000'000;
+
+/// Throws `bad_setting`, naming the key.
+void validate(const Rover& rover);
+
+/// Reads YAML or JSON. Missing settings keep their defaults; an unknown one is an error, since a misspelt limit would
+/// otherwise go unenforced.
+Rover read_rover(std::string_view text);
+
+}  // namespace cairn

@@ -1,0 +1,75 @@
+#include "cairn/rover/straight.hpp"
+
+#include <algorithm>
+
+#include "cairn/rover/sweep.hpp"
+
+namespace cairn {
+namespace {
+
+Sweep sweep_of(const Surface& surface, Vec2 from, Vec2 to) {
+  return {from, to, surface.rover().width_m, surface.cell_m()};
+}
+
+int piece_count(Vec2 from, Vec2 to, double cells_per_piece) {
+  return static_cast<int>(std::ceil(norm(to - from) / cells_per_piece));
+}
+
+}  // namespace
+
+bool can_drive(const Surface& surface, Vec2 from, Vec2 to) {
+  const Sweep sweep = sweep_of(surface, from, to);
+  return sweep.all_cells([&](Cell cell) { return surface.hazard(cell, sweep.heading()) == Hazard::none; });
+}
+
+double drive_cost(const Surface& surface, Vec2 from, Vec2 to) {
+  // As long as the longest move. Finer pieces would count bumps that the search does not, to the shortcut's loss.
+  const int pieces = piece_count(from, to, 2.25);
+  const double run_m = norm((to - from) * surface.cell_m()) / pieces;
+  double cost = 0;
+  double height_m = height_at(surface.site().height_m, from);
+  for (int piece = 1; piece <= pieces; ++piece) {
+    const double next_m = height_at(surface.site().height_m, lerp(from, to, 1.0 * piece / pieces));
+    cost += surface.cost(run_m, next_m - height_m);
+    height_m = next_m;
+  }
+  return cost;
+}
+
+std::vector<Stretch> measure_drive(const Surface& surface, Vec2 from, Vec2 to) {
+  const int pieces = piece_count(from, to, 1);
+  const Vec2 heading = sweep_of(surface, from, to).heading();
+  std::vector<Stretch> stretches;
+  double height_m = height_at(surface.site().height_m, from);
+  for (int piece = 1; piece <= pieces; ++piece) {
+    const Vec2 end = lerp(from, to, 1.0 * piece / pieces);
+    const Sweep sweep = sweep_of(surface, lerp(from, to, (piece - 1.0) / pieces), end);
+    Stretch stretch{.end_height_m = height_at(surface.site().height_m, end)};
+    stretch.length_m = norm({sweep.run_m(), stretch.end_height_m - height_m});
+    sweep.for_each_cell([&](Cell cell) {
+      const Tilt tilt = tilt_on(surface.gradient(cell), heading);
+      stretch.pitch.include(tilt.pitch);
+      stretch.side_tilt = std::max(stretch.side_tilt, tilt.side);
+    });
+    height_m = stretch.end_height_m;
+    stretches.push_back(stretch);
+  }
+  return stretches;
+}
+
+double turning_tilt(const Surface& surface, Vec2 from, Vec2 corner, Vec2 to) {
+  const Vec2 arriving = sweep_of(surface, from, corner).heading();
+  const Vec2 leaving = sweep_of(surface, corner, to).heading();
+  double worst = 0;
+  sweep_of(surface, corner, corner).for_each_cell([&](Cell cell) {
+    const Gradient gradient = surface.gradient(cell);
+    const Tilt before = tilt_on(gradient, arriving);
+    const Tilt after = tilt_on(gradient, leaving);
+    // Between nose up and nose down, the rover stands square across the slope.
+    const bool goes_broadside = before.pitch * after.pitch <= 0;
+    worst = std::max({worst, before.side, after.side, goes_broadside ? gradient.steepness() : 0});
+  });
+  return worst;
+}
+
+}  // namespace cairn

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <vector>
+
+#include "cairn/rover/surface.hpp"
+
+// Driving in a straight line between any two points of the grid, which is what a rover does with a route.
+namespace cairn {
+
+/// Whether every cell that the rover sweeps is legal at its heading.
+bool can_drive(const Surface& surface, Vec2 from, Vec2 to);
+
+/// By the same formula as a move, following the ground.
+double drive_cost(const Surface& surface, Vec2 from, Vec2 to);
+
+/// About one cell's length of a drive.
+struct Stretch {
+  double length_m = 0;
+  double end_height_m = 0;
+  /// Over every cell swept, as rise over run.
+  Interval pitch;
+  double side_tilt = 0;
+};
+
+std::vector<Stretch> measure_drive(const Surface& surface, Vec2 from, Vec2 to);
+
+/// The worst side tilt, as rise over run, in turning on the spot at `corner` by the shorter way.
+double turning_tilt(const Surface& surface, Vec2 from, Vec2 corner, Vec2 to);
+
+}  // namespace cairn

@@ -1,0 +1,234 @@
+#include "cairn/terrain/lidar/bins.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "cairn/base/error.hpp"
+#include "cairn/terrain/placement.hpp"
+
+namespace cairn {
+namespace {
+
+Sample sample_at(double x_steps, double y_steps, double z_steps) {
+  const auto from_centre = [](double steps) { return static_cast<float>(steps / CellPoint::steps_per_cell - 0.5); };
+  return {from_centre(x_steps), from_centre(y_steps), static_cast<float>(CellPoint::height_m(z_steps))};
+}
+
+/// Finds bins, remembering the last block since scan lines stay in one for many points.
+template <class Bin>
+class BlockCursor {
+ public:
+  explicit BlockCursor(Blocks<Bin>& blocks) : blocks_(blocks) {}
+
+  Bin& operator[](Cell cell) {
+    const Cell corner = Blocks<Bin>::corner_of(cell);
+    if (block_ == nullptr || corner != corner_) {
+      block_ = &blocks_.blocks[corner];
+      corner_ = corner;
+    }
+    return (*block_)[Blocks<Bin>::block_size.index_of(cell - corner)];
+  }
+
+ private:
+  Blocks<Bin>& blocks_;
+  typename Blocks<Bin>::Block* block_ = nullptr;
+  Cell corner_;
+};
+
+template <class Bin>
+void merge_blocks(Blocks<Bin>& into, Blocks<Bin>& from) {
+  // Blocks that are new move across whole; the rest stay behind.
+  into.blocks.merge(from.blocks);
+  for (const auto& [corner, block] : from.blocks) {
+    auto& target = into.blocks.at(corner);
+    for (std::size_t index = 0; index < block.size(); ++index) target[index].merge(block[index]);
+  }
+}
+
+template <class T>
+void append(std::string& bytes, const T& value) {
+  static_assert(std::is_trivially_copyable_v<T>);
+  bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
+}
+
+template <class T>
+T consume(std::string_view& bytes) {
+  T value;
+  if (bytes.size() < sizeof value) throw Error(ErrorCode::internal, "A worker's result is cut short.");
+  std::memcpy(&value, bytes.data(), sizeof value);
+  bytes.remove_prefix(sizeof value);
+  return value;
+}
+
+template <class Bin>
+void append_blocks(std::string& bytes, const Blocks<Bin>& bins) {
+  append(bytes, bins.blocks.size());
+  for (const auto& [corner, block] : bins.blocks) {
+    append(bytes, corner);
+    append(bytes, block);
+  }
+}
+
+template <class Bin>
+void consume_blocks(std::string_view& bytes, Blocks<Bin>& bins) {
+  for (auto count = consume<std::size_t>(bytes); count > 0; --count) {
+    const auto corner = consume<Cell>(bytes);
+    bins.blocks.emplace_hint(bins.blocks.end(), corner, consume<typename Blocks<Bin>::Block>(bytes));
+  }
+}
+
+bool is_ground(std::uint8_t classification) {
+  return classification == las_class::ground || classification == las_class::ground_key_point ||
+         classification == las_class::road;
+}
+
+std::uint8_t flags_of(const LasPoint& point) {
+  return (point.classification == las_class::water ? ObjectBin::water : 0) |
+         (point.classification == las_class::building ? ObjectBin::building : 0) |
+         (point.is_see_through ? ObjectBin::see_through : 0);
+}
+
+}  // namespace
+
+Sample to_sample(CellPoint point) { return sample_at(point.x + 0.5, point.y + 0.5, point.z); }
+
+void GroundBin::add(CellPoint point) {
+  sum_z_ += point.z;
+  sum_x_ += point.x;
+  sum_y_ += point.y;
+  ++count_;
+  const std::size_t quarter = point.y / 128U * 2 + point.x / 128U;
+  const std::uint32_t packed = point.z << 8U | (point.x % 128U / 8) << 4U | point.y % 128U / 8;
+  lowest_[quarter] = std::min(lowest_[quarter], packed);
+  highest_[quarter] = std::max(highest_[quarter], packed);
+}
+
+void GroundBin::merge(const GroundBin& other) {
+  sum_z_ += other.sum_z_;
+  sum_x_ += other.sum_x_;
+  sum_y_ += other.sum_y_;
+  count_ += other.count_;
+  for (std::size_t quarter = 0; quarter < 4; ++quarter) {
+    lowest_[quarter] = std::min(lowest_[quarter], other.lowest_[quarter]);
+    highest_[quarter] = std::max(highest_[quarter], other.highest_[quarter]);
+  }
+}
+
+Sample GroundBin::centroid() const {
+  if (count_ == 0) return {};
+  const double count = count_;
+  return sample_at(sum_x_ / count + 0.5, sum_y_ / count + 0.5, static_cast<double>(sum_z_) / count);
+}
+
+double GroundBin::detrended_range_m(Vec2 rise_per_cell) const {
+  Interval residual_m;
+  for (std::uint32_t quarter = 0; quarter < 4; ++quarter) {
+    if (lowest_[quarter] > highest_[quarter]) continue;
+    for (const std::uint32_t packed : {lowest_[quarter], highest_[quarter]}) {
+      const Sample point = sample_at((quarter & 1U) * 128 + (packed >> 4U & 15U) * 8 + 4,
+                                     (quarter >> 1U) * 128 + (packed & 15U) * 8 + 4, packed >> 8U);
+      residual_m.include(point.z_m - dot(rise_per_cell, point.offset()));
+    }
+  }
+  return residual_m.size();
+}
+
+std::uint32_t ObjectBin::raised(std::uint32_t column, std::uint32_t levels) {
+  const std::uint64_t shifted = std::uint64_t{column} << std::min(levels, 32U);
+  constexpr std::uint32_t top = 1U << unsigned{top_level};
+  return static_cast<std::uint32_t>(shifted) | (shifted >= top ? top : 0);
+}
+
+void ObjectBin::lower_to(CellPoint point) {
+  const std::uint32_t old_base = base_level();
+  lowest_ = std::min(lowest_, point);
+  if (old_base == base_level()) return;
+  for (std::uint32_t& column : columns_) column = raised(column, old_base - base_level());
+}
+
+void ObjectBin::add(CellPoint point, std::uint8_t flags) {
+  constexpr std::size_t steps_per_column = CellPoint::steps_per_cell / columns_per_side;
+  lower_to(point);
+  columns_[point.y / steps_per_column * columns_per_side + point.x / steps_per_column] |=
+      raised(1, point.z / z_steps_per_level - base_level());
+  flags_ |= flags;
+}
+
+void ObjectBin::merge(const ObjectBin& other) {
+  lower_to(other.lowest_);
+  for (std::size_t column = 0; column < columns_.size(); ++column) {
+    columns_[column] |= raised(other.columns_[column], other.base_level() - base_level());
+  }
+  flags_ |= other.flags_;
+}
+
+Sample ObjectBin::voxel_centre(std::size_t column, int level) const {
+  constexpr double steps_per_column = double{CellPoint::steps_per_cell} / columns_per_side;
+  const Vec2 steps = centre_of(GridSize{columns_per_side, columns_per_side}.cell_of(column)) * steps_per_column;
+  return sample_at(steps.x, steps.y, (base_level() + 0.5 + level) * z_steps_per_level);
+}
+
+void PointTotals::merge(const PointTotals& other) {
+  points += other.points;
+  ground += other.ground;
+  dropped += other.dropped;
+  bounds.include(other.bounds);
+  ground_height_m.include(other.ground_height_m);
+}
+
+void PointBins::add(std::span<const LasPoint> points, const Binning& binning) {
+  constexpr double farthest_cell = INT_MAX / 2.0;
+  BlockCursor ground_bins(ground);
+  BlockCursor object_bins(objects);
+  for (const LasPoint& point : points) {
+    if (!binning.crop.contains(point.xy)) continue;
+    ++totals.points;
+    const Vec2 at = point.xy / binning.cell_size;
+    const double height_m = point.z * binning.metres_per_height_unit;
+    const double z = std::floor((height_m - CellPoint::lowest_m) / CellPoint::metres_per_z_step + 0.5);
+    const bool is_possible =
+        z >= 0 && z < CellPoint::no_z && std::abs(at.x) < farthest_cell && std::abs(at.y) < farthest_cell;
+    if (point.is_withheld || binning.dropped_classes[point.classification] || !is_possible) {
+      ++totals.dropped;
+      continue;
+    }
+    totals.bounds.include(point.xy);
+    const Cell cell = cell_at(at);
+    const auto step = [](double share) {
+      return static_cast<std::uint8_t>(std::min(share * CellPoint::steps_per_cell, CellPoint::steps_per_cell - 1.0));
+    };
+    const CellPoint within{static_cast<std::uint32_t>(z), step(at.x - cell.col), step(at.y - cell.row)};
+    if (is_ground(point.classification)) {
+      ++totals.ground;
+      totals.ground_height_m.include(height_m);
+      ground_bins[cell].add(within);
+    } else {
+      object_bins[cell].add(within, flags_of(point));
+    }
+  }
+  // Headers can understate the bounds, and a damaged chunk scatters its points over the world.
+  check_site_size(totals.bounds.size() / binning.cell_size, {binning.cell_m, binning.cell_m});
+}
+
+void PointBins::merge(PointBins other) {
+  totals.merge(other.totals);
+  merge_blocks(ground, other.ground);
+  merge_blocks(objects, other.objects);
+}
+
+std::string PointBins::to_bytes() const {
+  std::string bytes;
+  append(bytes, totals);
+  append_blocks(bytes, ground);
+  append_blocks(bytes, objects);
+  return bytes;
+}
+
+PointBins PointBins::from_bytes(std::string_view bytes) {
+  PointBins bins{.totals = consume<PointTotals>(bytes)};
+  consume_blocks(bytes, bins.ground);
+  consume_blocks(bytes, bins.objects);
+  return bins;
+}
+
+}  // namespace cairn

@@ -1,0 +1,157 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <bitset>
+#include <climits>
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "cairn/base/grid.hpp"
+#include "cairn/terrain/lidar/las_points.hpp"
+
+// Points are not kept. Each is folded into its cell's bin by integer sums, minima, maxima and bit unions, so that any
+// split of a survey, merged in any order, gives the same bins.
+namespace cairn {
+
+/// A point's place within its cell, in whole steps.
+struct CellPoint {
+  static constexpr int steps_per_cell = 256;
+  /// 24 bits of these span every height on Earth and Mars.
+  static constexpr double metres_per_z_step = 0.002;
+  static constexpr double lowest_m = -12'000;
+  static constexpr std::uint32_t no_z = 1U << 24U;
+
+  std::uint32_t z = no_z;
+  std::uint8_t x = 0;
+  std::uint8_t y = 0;
+
+  friend auto operator<=>(CellPoint, CellPoint) = default;
+  static double height_m(double z_steps) { return lowest_m + z_steps * metres_per_z_step; }
+};
+
+/// A point in metres of height, and in cells from its cell's centre.
+struct Sample {
+  float x = 0;
+  float y = 0;
+  float z_m = std::numeric_limits<float>::quiet_NaN();
+
+  [[nodiscard]] bool exists() const { return !std::isnan(z_m); }
+  [[nodiscard]] Vec2 offset() const { return {x, y}; }
+};
+
+Sample to_sample(CellPoint point);
+
+class GroundBin {
+ public:
+  void add(CellPoint point);
+  void merge(const GroundBin& other);
+
+  [[nodiscard]] std::uint32_t count() const { return count_; }
+  [[nodiscard]] Sample centroid() const;
+  /// The spread of heights left after taking away a slope, given in metres a cell.
+  [[nodiscard]] double detrended_range_m(Vec2 rise_per_cell) const;
+
+ private:
+  std::uint64_t sum_z_ = 0;
+  std::uint32_t sum_x_ = 0;
+  std::uint32_t sum_y_ = 0;
+  std::uint32_t count_ = 0;
+  // The slope is not known until every point is in, so each quarter of the cell keeps its lowest and highest point:
+  // 24 bits of height, then 4 each of x and y within the quarter.
+  std::array<std::uint32_t, 4> lowest_{UINT32_MAX, UINT32_MAX, UINT32_MAX, UINT32_MAX};
+  std::array<std::uint32_t, 4> highest_{};
+};
+
+/// The points that are not ground. Their height above it is not known until every point is in, so the bin records
+/// which voxels they occupy, in 4 by 4 columns that rise 3.2 m from the lowest of them.
+class ObjectBin {
+ public:
+  enum Flag : std::uint8_t { water = 1, building = 2, see_through = 4 };
+
+  void add(CellPoint point, std::uint8_t flags);
+  void merge(const ObjectBin& other);
+
+  [[nodiscard]] bool empty() const { return lowest_.z == CellPoint::no_z; }
+  [[nodiscard]] bool has(Flag flag) const { return (flags_ & flag) != 0; }
+  [[nodiscard]] Sample lowest() const { return to_sample(lowest_); }
+
+  /// Calls `visit(Sample centre, bool or_higher)`. The top voxel of a column stands for everything above it too.
+  template <class Visit>
+  void for_each_voxel(Visit visit) const {
+    for (std::size_t column = 0; column < columns_.size(); ++column) {
+      for (std::uint32_t rest = columns_[column]; rest != 0; rest &= rest - 1) {
+        const int level = std::countr_zero(rest);
+        visit(voxel_centre(column, level), level == top_level);
+      }
+    }
+  }
+
+ private:
+  static constexpr int columns_per_side = 4;
+  static constexpr int top_level = 31;
+  static constexpr std::uint32_t z_steps_per_level = 50;
+
+  static std::uint32_t raised(std::uint32_t column, std::uint32_t levels);
+  [[nodiscard]] std::uint32_t base_level() const { return lowest_.z / z_steps_per_level; }
+  [[nodiscard]] Sample voxel_centre(std::size_t column, int level) const;
+  void lower_to(CellPoint point);
+
+  std::array<std::uint32_t, std::size_t{columns_per_side} * columns_per_side> columns_{};
+  CellPoint lowest_;
+  std::uint8_t flags_ = 0;
+};
+
+/// Bins for an unbounded lattice, allocated in blocks as points touch them.
+template <class Bin>
+struct Blocks {
+  static constexpr int side = 16;
+  using Block = std::array<Bin, std::size_t{side} * side>;
+
+  /// By the block's first cell.
+  std::map<Cell, Block> blocks;
+
+  static Cell corner_of(Cell cell) { return {cell.col & -side, cell.row & -side}; }
+  static constexpr GridSize block_size{side, side};
+};
+
+/// How points become cells. The lattice is anchored at the CRS's origin, so every file of a survey shares it.
+struct Binning {
+  /// A cell's size in the CRS's units, and on the ground.
+  Vec2 cell_size;
+  double cell_m = 1;
+  double metres_per_height_unit = 1;
+  Box crop = Box::everywhere();
+  std::bitset<256> dropped_classes;
+};
+
+struct PointTotals {
+  std::uint64_t points = 0;
+  std::uint64_t ground = 0;
+  std::uint64_t dropped = 0;
+  /// In the CRS.
+  Box bounds;
+  Interval ground_height_m;
+
+  void merge(const PointTotals& other);
+};
+
+/// Some or all of a survey, binned.
+struct PointBins {
+  PointTotals totals;
+  Blocks<GroundBin> ground;
+  Blocks<ObjectBin> objects;
+
+  /// Throws `too_large` once the points spread past the limits of a site.
+  void add(std::span<const LasPoint> points, const Binning& binning);
+  void merge(PointBins other);
+
+  /// To carry bins between workers that run the same build. It is not a format for storing.
+  [[nodiscard]] std::string to_bytes() const;
+  static PointBins from_bytes(std::string_view bytes);
+};
+
+}  // namespace cairn

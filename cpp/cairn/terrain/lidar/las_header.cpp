@@ -1,0 +1,157 @@
+// Offsets are those of the ASPRS LAS 1.4 specification, which earlier versions share.
+#include "cairn/terrain/lidar/las_header.hpp"
+
+#include <bit>
+#include <cstring>
+
+#include "cairn/base/error.hpp"
+#include "cairn/base/text.hpp"
+
+namespace cairn {
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+
+/// Zero beyond the end.
+template <class T>
+T field(std::string_view bytes, std::size_t offset) {
+  T value{};
+  if (offset + sizeof value <= bytes.size()) std::memcpy(&value, &bytes[offset], sizeof value);
+  return value;
+}
+
+template <class T>
+std::vector<T> array_of(std::string_view bytes) {
+  std::vector<T> values(bytes.size() / sizeof(T));
+  for (std::size_t index = 0; index < values.size(); ++index) values[index] = field<T>(bytes, index * sizeof(T));
+  return values;
+}
+
+std::string_view until_null(std::string_view text) { return text.substr(0, text.find('\0')); }
+
+struct RecordList {
+  std::uint64_t offset = 0;
+  std::uint32_t count = 0;
+  bool is_extended = false;
+};
+
+void take_record(LasHeader& header, std::string_view owner, std::uint16_t id, std::string_view content) {
+  constexpr std::uint16_t wkt_id = 2112;
+  if (owner == "laszip encoded") {
+    constexpr std::uint16_t unchunked = 1;
+    const auto chunk_size = field<std::uint32_t>(content, 12);
+    if (field<std::uint16_t>(content, 0) == unchunked) {
+      header.points_per_chunk = LasHeader::one_chunk;
+    } else if (chunk_size > 0 && chunk_size != UINT32_MAX) {
+      header.points_per_chunk = chunk_size;
+    }
+  } else if (id == wkt_id) {
+    if (const std::string_view wkt = trim(until_null(content), " \r\n'"); !wkt.empty()) header.wkt = wkt;
+  } else if (id == GeoKeys::directory_tag) {
+    header.geokeys.directory = array_of<std::uint16_t>(content);
+  } else if (id == GeoKeys::doubles_tag) {
+    header.geokeys.doubles = array_of<double>(content);
+  } else if (id == GeoKeys::ascii_tag) {
+    header.geokeys.ascii = content;
+  }
+}
+
+void read_records(ByteSource& source, RecordList list, LasHeader& header) {
+  constexpr std::uint32_t most_records = 10'000;
+  constexpr std::uint64_t longest_content = 1'000'000;
+  if (list.count > most_records) {
+    throw Error(ErrorCode::corrupt_file, "The header claims {} metadata records, so it is damaged.",
+                with_thousands(list.count));
+  }
+  const std::size_t prefix_size = list.is_extended ? 60 : 54;
+  for (std::uint32_t index = 0; index < list.count; ++index) {
+    const std::string prefix = source.read(list.offset, prefix_size);
+    const std::uint64_t length = list.is_extended ? field<std::uint64_t>(prefix, 20) : field<std::uint16_t>(prefix, 20);
+    if (prefix.size() < prefix_size || length > source.size() - list.offset - prefix_size) {
+      throw Error(ErrorCode::corrupt_file,
+                  "The file is cut short: its header promises {} metadata records, and it holds {}.", list.count,
+                  index);
+    }
+    const std::string_view owner = until_null(std::string_view(prefix).substr(2, 16));
+    if (owner == "LASF_Projection" || owner == "liblas" || owner == "laszip encoded") {
+      take_record(header, owner, field<std::uint16_t>(prefix, 18),
+                  source.read(list.offset + prefix_size, static_cast<std::size_t>(std::min(length, longest_content))));
+    }
+    list.offset += prefix_size + length;
+  }
+}
+
+void check_length(ByteSource& source, std::string_view bytes, const LasHeader& header) {
+  const auto points_offset = field<std::uint32_t>(bytes, 96);
+  const bool is_compressed = field<std::uint8_t>(bytes, 104) >= 64;
+  const auto record_size = field<std::uint16_t>(bytes, 105);
+  if (record_size < 20)
+    throw Error(ErrorCode::corrupt_file, "The header gives points of {} bytes, so it is damaged.", record_size);
+  const std::uint64_t point_bytes = source.size() - std::min<std::uint64_t>(points_offset, source.size());
+  std::string present;
+  if (is_compressed) {
+    // Compressed points start with the offset of the chunk table, which follows the last of them.
+    const auto table_offset = field<std::int64_t>(source.read(points_offset, 8), 0);
+    if (header.points_per_chunk == LasHeader::one_chunk || std::cmp_less_equal(table_offset, source.size())) return;
+    const double share = static_cast<double>(point_bytes) / static_cast<double>(table_offset - points_offset);
+    present = fmt::format("about {} ({} bytes of {})", with_thousands(share * static_cast<double>(header.point_count)),
+                          with_thousands(source.size()), with_thousands(table_offset));
+  } else {
+    const std::uint64_t count = point_bytes / record_size;
+    if (count >= header.point_count) return;
+    present = with_thousands(count);
+  }
+  throw Error(ErrorCode::corrupt_file,
+              "The file is cut short: its header promises {} points, and it holds {}. Copy or download it again.",
+              with_thousands(header.point_count), present);
+}
+
+}  // namespace
+
+DeclaredCrs LasHeader::crs() const {
+  const DeclaredCrs from_keys = geokeys.crs();
+  if (wkt.empty()) return from_keys;
+  const DeclaredCrs from_wkt = parse_crs(wkt);
+  // Keys that name only a datum must not hide a projection in the WKT, nor the other way round.
+  const auto rank = [](const DeclaredCrs& crs) {
+    return crs.horizontal ? (crs.horizontal->metres_per_unit() ? 2 : 1) : 0;
+  };
+  const bool wkt_wins =
+      rank(from_wkt) == rank(from_keys) ? prefers_wkt || !geokeys.has_epsg_code() : rank(from_wkt) > rank(from_keys);
+  DeclaredCrs declared = wkt_wins ? from_wkt : from_keys;
+  declared.complete_from(wkt_wins ? from_keys : from_wkt);
+  return declared;
+}
+
+LasHeader read_las_header(ByteSource& source) {
+  const std::string bytes = source.read(0, 375);
+  const auto major = field<std::uint8_t>(bytes, 24);
+  const auto minor = field<std::uint8_t>(bytes, 25);
+  if (bytes.size() < (minor >= 4 ? 375 : 227)) {
+    throw Error(ErrorCode::corrupt_file, "The file is cut short: its {} bytes end inside the header.", bytes.size());
+  }
+  if (major != 1 || minor > 4) {
+    throw Error(ErrorCode::unsupported_file, "This is LAS {}.{}; Cairn reads 1.0 to 1.4.", major, minor);
+  }
+  const auto number = [&](std::size_t offset) { return field<double>(bytes, offset); };
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (!std::isnormal(number(131 + 8 * axis)) || !std::isfinite(number(155 + 8 * axis))) {
+      throw Error(ErrorCode::corrupt_file, "The header's scale or offset is not a usable number, so it is damaged.");
+    }
+  }
+
+  LasHeader header{.point_count = minor >= 4 ? field<std::uint64_t>(bytes, 247) : 0,
+                   .bounds = {{number(187), number(179)}, {number(203), number(195)}},
+                   .xy_resolution = std::abs(number(131)),
+                   .prefers_wkt = (field<std::uint16_t>(bytes, 6) & 0x10U) != 0};
+  if (header.point_count == 0) header.point_count = field<std::uint32_t>(bytes, 107);
+
+  read_records(source, {.offset = field<std::uint16_t>(bytes, 94), .count = field<std::uint32_t>(bytes, 100)}, header);
+  check_length(source, bytes, header);
+  if (minor >= 4) {
+    read_records(source, {field<std::uint64_t>(bytes, 235), field<std::uint32_t>(bytes, 243), true}, header);
+  }
+  return header;
+}
+
+}  // namespace cairn

@@ -1,0 +1,145 @@
+#include "cairn/terrain/lidar/survey.hpp"
+
+#include <algorithm>
+
+#include "cairn/base/error.hpp"
+#include "cairn/base/text.hpp"
+#include "cairn/terrain/lidar/ground.hpp"
+#include "cairn/terrain/lidar/las_header.hpp"
+#include "cairn/terrain/sidecar.hpp"
+
+namespace cairn {
+namespace {
+
+constexpr std::size_t points_per_pause = 4096;
+
+/// Enough tasks to keep workers busy to the end, but not so many that merging them costs more than decoding.
+constexpr std::uint64_t most_tasks = 96;
+constexpr std::uint64_t fewest_points_per_task = 100'000;
+
+struct SurveyFile {
+  std::string path;
+  LasHeader header;
+  Footprint footprint;
+  /// Some writers leave the bounds at zero, or stale.
+  bool has_true_bounds = true;
+};
+
+SurveyFile inspect(const FileTree& files, const std::string& path) {
+  const std::unique_ptr<ByteSource> source = files.open(path);
+  SurveyFile file{.path = path, .header = read_las_header(*source)};
+  file.footprint = {.name = file_name_of(path), .crs = file.header.crs(), .bounds = file.header.bounds};
+  file.footprint.crs.complete_from(sidecar_crs(files, path));
+  if (file.header.point_count == 0) return file;
+
+  LasPoint first;
+  LasReader(*source, 0).read({&first, 1});
+  Box& bounds = file.footprint.bounds;
+  file.has_true_bounds = !bounds.empty() && std::isfinite(norm(bounds.size())) &&
+                         norm(bounds.nearest_to(first.xy) - first.xy) <= 100 * file.header.xy_resolution;
+  if (!file.has_true_bounds) bounds = {{first.xy.x, first.xy.x}, {first.xy.y, first.xy.y}};
+  file.footprint.could_be_degrees = file.header.xy_resolution <= 1e-5 && norm(bounds.size()) < 1;
+  return file;
+}
+
+/// A cell's side in the CRS's units. It is a round number, so that neighbouring files come to the same one.
+double cell_side(double cell_m, double ground_metres_per_unit, std::optional<double> nominal_metres_per_unit) {
+  if (nominal_metres_per_unit && std::abs(ground_metres_per_unit / *nominal_metres_per_unit - 1) < 0.02) {
+    return cell_m / *nominal_metres_per_unit;
+  }
+  return parse_number(fmt::format("{:.3g}", cell_m / ground_metres_per_unit)).value_or(cell_m);
+}
+
+Binning binning_for(const Placement& placement, const LoadOptions& options) {
+  Binning binning{.cell_m = options.cell_m.value_or(1),
+                  .metres_per_height_unit = placement.metres_per_height_unit,
+                  .crop = placement.crop};
+  // A wider cell could collect enough points to overflow its sums.
+  if (binning.cell_m > 50) throw Error(ErrorCode::bad_setting, "LiDAR cells may be at most 50 m.");
+  const Vec2 metres_per_unit = placement.metres_per_unit();
+  const std::optional<Crs>& crs = placement.georeference.crs();
+  const std::optional<double> nominal =
+      crs ? crs->metres_per_unit() : placement.georeference.distance_m({0, 0}, {1, 0});
+  binning.cell_size = {cell_side(binning.cell_m, metres_per_unit.x, nominal),
+                       cell_side(binning.cell_m, metres_per_unit.y, nominal)};
+
+  binning.dropped_classes.set(las_class::low_noise).set(las_class::high_noise);
+  for (const int ignored : options.ignore_classes) {
+    if (ignored < 0 || ignored > 255)
+      throw Error(ErrorCode::bad_setting, "{} is not a LAS class; they run from 0 to 255.", ignored);
+    binning.dropped_classes.set(static_cast<std::size_t>(ignored));
+  }
+  return binning;
+}
+
+}  // namespace
+
+Job<PointBins> decode(ByteSource& source, DecodeTask task) {
+  PointBins bins;
+  LasReader reader(source, task.first_point);
+  std::vector<LasPoint> points;
+  for (std::uint64_t done = 0; done < task.point_count; done += points.size()) {
+    points.resize(static_cast<std::size_t>(std::min<std::uint64_t>(points_per_pause, task.point_count - done)));
+    reader.read(points);
+    bins.add(points, task.binning);
+    co_yield Progress{"Reading points", static_cast<double>(done) / static_cast<double>(task.point_count)};
+  }
+  // LASzip checks a chunk only on entering the next.
+  if (!task.ends_file) reader.read(std::span(points).first(1));
+  co_return bins;
+}
+
+Survey::Survey(const FileTree& files, const std::vector<std::string>& paths, const LoadOptions& options) {
+  std::vector<SurveyFile> inspected;
+  std::vector<Footprint> footprints;
+  for (const std::string& path : paths) {
+    SurveyFile file = in_file(file_name_of(path), [&] { return inspect(files, path); });
+    if (file.header.point_count == 0) continue;
+    footprints.push_back(file.footprint);
+    inspected.push_back(std::move(file));
+  }
+  if (inspected.empty())
+    throw Error(ErrorCode::no_ground, "{}: The header says that there are no points.", file_name_of(paths.front()));
+
+  placement_ = place(footprints, options);
+  binning_ = binning_for(placement_, options);
+  check_site_size(placement_.bounds.size() / binning_.cell_size, {binning_.cell_m, binning_.cell_m});
+
+  std::erase_if(inspected, [&](const SurveyFile& file) {
+    return file.has_true_bounds && file.header.bounds.within(placement_.crop).empty();
+  });
+  double point_count = 0;
+  for (const SurveyFile& file : inspected) point_count += static_cast<double>(file.header.point_count);
+  if (point_count > max_survey_points) {
+    throw Error(ErrorCode::too_large, "The survey has {} points, and the limit is {}. Load fewer tiles.",
+                with_thousands(point_count), with_thousands(max_survey_points));
+  }
+
+  const std::uint64_t share = std::max(fewest_points_per_task, static_cast<std::uint64_t>(point_count) / most_tasks);
+  for (const auto& [path, header, footprint, has_true_bounds] : inspected) {
+    const std::uint64_t stride =
+        (share + header.points_per_chunk - 1) / header.points_per_chunk * header.points_per_chunk;
+    for (std::uint64_t first = 0; first < header.point_count; first += stride) {
+      const std::uint64_t left = header.point_count - first;
+      parts_.push_back({path, {first, std::min(stride, left), left <= stride, binning_}});
+    }
+  }
+}
+
+void Survey::merge(std::size_t part, PointBins bins) {
+  totals_by_path_[parts_.at(part).path].merge(bins.totals);
+  bins_.merge(std::move(bins));
+  check_site_size(bins_.totals.bounds.size() / binning_.cell_size, {binning_.cell_m, binning_.cell_m});
+}
+
+Job<Site> Survey::finish() {
+  for (const auto& [path, totals] : totals_by_path_) {
+    if (totals.ground > 0 || totals.points == 0 || bins_.totals.ground == 0) continue;
+    placement_.facts.warnings.push_back(fmt::format(
+        "{} has no ground class, unlike the other files, so its ground is unknown. Load it alone to have it estimated.",
+        file_name_of(path)));
+  }
+  return build_site(std::move(bins_), binning_, placement_);
+}
+
+}  // namespace cairn

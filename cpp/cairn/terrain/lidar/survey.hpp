@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "cairn/base/io.hpp"
+#include "cairn/base/job.hpp"
+#include "cairn/terrain/lidar/bins.hpp"
+#include "cairn/terrain/placement.hpp"
+
+namespace cairn {
+
+/// A run of points that one worker can decode with nothing but its file: no PROJ, and no other run.
+struct DecodeTask {
+  std::uint64_t first_point = 0;
+  std::uint64_t point_count = 0;
+  bool ends_file = true;
+  Binning binning;
+};
+
+Job<PointBins> decode(ByteSource& source, DecodeTask task);
+
+/// One or more LAS or LAZ files on their way to being a site: decode every task, in any order, and merge the results.
+class Survey {
+ public:
+  struct Part {
+    std::string path;
+    DecodeTask task;
+  };
+
+  /// Reads the headers, and refuses a survey that is past the limits.
+  Survey(const FileTree& files, const std::vector<std::string>& paths, const LoadOptions& options);
+
+  [[nodiscard]] const std::vector<Part>& parts() const { return parts_; }
+  void merge(std::size_t part, PointBins bins);
+  Job<Site> finish();
+
+ private:
+  Placement placement_;
+  Binning binning_;
+  std::vector<Part> parts_;
+  PointBins bins_;
+  std::map<std::string, PointTotals> totals_by_path_;
+};
+
+}  // namespace cairn

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace cairn {
+
+inline constexpr double max_site_cells = 25e6;
+inline constexpr double max_site_extent_m = 250e3;
+inline constexpr double max_survey_points = 2e9;
+
+/// An empty or missing option leaves the matter to the file.
+struct LoadOptions {
+  /// Anything that `parse_crs` reads, or "local" for a frame with no place on Earth.
+  std::string crs;
+  /// The unit of heights: "m", "ft" or "us-ft".
+  std::string z_unit;
+  /// Of terrain tiles: "terrarium" or "terrain-rgb".
+  std::string encoding;
+  /// Of terrain tiles; otherwise the highest that there is.
+  std::optional<int> zoom;
+  /// LiDAR is gridded at this size. A raster's cells are averaged in whole groups that come near it.
+  std::optional<double> cell_m;
+  /// Two opposite corners to crop to: lat, lon, lat, lon, or x, y, x, y in the terrain's own coordinates.
+  std::optional<std::array<double, 4>> bounds;
+  /// Moves the terrain east and north, to correct a known difference from GNSS.
+  std::optional<std::array<double, 2>> offset_m;
+  /// LAS classes to drop, besides noise.
+  std::vector<int> ignore_classes;
+};
+
+}  // namespace cairn

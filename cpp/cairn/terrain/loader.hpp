@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+
+#include "cairn/base/io.hpp"
+#include "cairn/base/job.hpp"
+#include "cairn/terrain/lidar/survey.hpp"
+#include "cairn/terrain/raster/raster.hpp"
+
+namespace cairn {
+
+/// Turns terrain files of any kind into a site, leaving it to the caller where points are decoded: pass each of
+/// `parts()` to `decode`, on any thread or worker, `merge` what comes back, and then `finish`.
+class SiteLoader {
+ public:
+  /// Reads only headers. `files` must outlive the loader.
+  SiteLoader(const FileTree& files, LoadOptions options);
+
+  /// None for rasters, which `finish` reads itself.
+  [[nodiscard]] std::span<const Survey::Part> parts() const;
+  void merge(std::size_t part, PointBins bins) { survey_.value().merge(part, std::move(bins)); }
+  Job<Site> finish();
+
+ private:
+  LoadOptions options_;
+  std::string name_;
+  std::optional<Survey> survey_;
+  Rasters rasters_;
+};
+
+/// The whole load in one call. `on_progress` is called by one thread at a time.
+Site load_site(const FileTree& files, const LoadOptions& options = {}, unsigned threads = 1,
+               const std::function<void(Progress)>& on_progress = {});
+
+}  // namespace cairn

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cairn/geo/frame.hpp"
+#include "cairn/terrain/load_options.hpp"
+#include "cairn/terrain/site.hpp"
+
+namespace cairn {
+
+/// What a file's header says about where its data lies.
+struct Footprint {
+  std::string name;
+  DeclaredCrs crs;
+  Box bounds;
+  /// Its coordinates are so finely spaced that, if they are small enough too, they can only be degrees.
+  bool could_be_degrees = false;
+};
+
+/// Where a set of files goes in the world, once their claims and the user's options are reconciled.
+struct Placement {
+  Georeference georeference;
+  double metres_per_height_unit = 1;
+  /// The user's crop, and the part of the files' bounds that it leaves. Both are in the CRS.
+  Box crop;
+  Box bounds;
+  /// The user's offset, in the CRS.
+  Vec2 shift;
+  SiteFacts facts;
+
+  [[nodiscard]] Vec2 metres_per_unit() const;
+  /// The frame of a grid laid over the files, moved by the user's offset.
+  [[nodiscard]] Frame frame(Lattice lattice, GridSize size) const;
+};
+
+Placement place(const std::vector<Footprint>& files, const LoadOptions& options);
+
+/// Throws `too_large`, with a cell size that would fit, unless a grid of this many columns and rows is within limits.
+void check_site_size(Vec2 cell_counts, Vec2 cell_m);
+
+}  // namespace cairn

@@ -1,0 +1,186 @@
+#include <algorithm>
+
+#include "cairn/base/error.hpp"
+#include "cairn/base/text.hpp"
+#include "cairn/terrain/raster/raster.hpp"
+
+namespace cairn {
+namespace {
+
+/// Where each raster lies on the lattice of the first.
+Vec2 corner_on(const Raster& base, const Raster& raster) {
+  const Vec2 corner = base.lattice.to_grid(raster.lattice.origin);
+  const Vec2 whole{std::round(corner.x), std::round(corner.y)};
+  const Vec2 far_corner = base.lattice.to_grid(raster.lattice.to_crs(raster.size.box().high()));
+  if (!(norm(corner - whole) < 0.05 && norm(far_corner - whole - raster.size.box().high()) < 0.05)) {
+    throw Error(ErrorCode::unsupported_file,
+                "The cells of {} do not line up with those of {}. Load one of them, or merge them first.", raster.name,
+                base.name);
+  }
+  return whole;
+}
+
+/// Besides declared no-data: the markers that programs write without declaring them, and heights that no planet has.
+bool is_a_height(float raw, double metres_per_unit) {
+  return raw != -9999 && raw != -32767 && raw != -32768 && Interval{-12'000, 22'000}.contains(raw * metres_per_unit);
+}
+
+/// The site's grid, filled from the cells of the rasters' shared lattice.
+class Canvas {
+ public:
+  /// `source` is the part of `lattice` to cover, and each site cell is the mean of `group` of its cells.
+  Canvas(const Lattice& lattice, Window source, Cell group)
+      : source_(source),
+        group_(group),
+        // Files usually run north to south, and sites south to north.
+        flips_(cross(lattice.col_step, lattice.row_step) < 0),
+        height_m_({(source.size.cols + group.col - 1) / group.col, (source.size.rows + group.row - 1) / group.row},
+                  unknown_height),
+        counts_(height_m_.size()) {
+    const Cell origin = source.first + Cell{0, flips_ ? height_m_.size().rows * group.row : 0};
+    lattice_ = {lattice.to_crs(as_vector(origin)), lattice.col_step * group.col,
+                lattice.row_step * (flips_ ? -group.row : group.row)};
+  }
+
+  [[nodiscard]] const Lattice& lattice() const { return lattice_; }
+
+  void add(Cell first, std::span<const float> heights, double metres_per_unit) {
+    Cell from = first - source_.first;
+    for (const float raw : heights) {
+      if (source_.size.contains(from) && is_a_height(raw, metres_per_unit)) {
+        const Cell cell = site_cell(from);
+        const auto value_m = static_cast<float>(raw * metres_per_unit);
+        float& mean_m = height_m_[cell];
+        mean_m = ++counts_[cell] == 1 ? value_m : mean_m + (value_m - mean_m) / static_cast<float>(counts_[cell]);
+      }
+      ++from.col;
+    }
+  }
+
+  /// How much rougher the ground is across the edge before `first` than a few cells in, in metres. The edge is `length`
+  /// cells long; `across` points over it.
+  [[nodiscard]] double seam_m(Cell first, Cell across, int length) const {
+    double sum_m = 0;
+    int count = 0;
+    for (int along = 0; along < length && group_ == Cell{1, 1}; ++along) {
+      const Cell cell = first - source_.first + Cell{across.row, across.col} * along;
+      const auto z = [&](int offset) { return height_m_.value_or(site_cell(cell + across * offset), unknown_height); };
+      const auto step = [&](int at) {
+        return std::abs(z(at) - z(at - 1) - (z(at - 1) - z(at - 2) + z(at + 1) - z(at)) / 2);
+      };
+      const double excess_m = step(0) - 1.5 * (step(-4) + step(4));
+      if (std::isnan(excess_m)) continue;
+      sum_m += excess_m;
+      ++count;
+    }
+    return count >= 16 ? sum_m / count : 0;
+  }
+
+  /// The mean of part of a group would sit off the cell's centre and tilt it, so such a cell is unknown.
+  Grid<float> take_heights() {
+    const auto whole = static_cast<std::uint32_t>(group_.col * group_.row);
+    for (std::size_t index = 0; index < counts_.values().size(); ++index) {
+      if (counts_.values()[index] < whole - whole / 10) height_m_.values()[index] = unknown_height;
+    }
+    return std::move(height_m_);
+  }
+
+ private:
+  [[nodiscard]] Cell site_cell(Cell from) const {
+    const int row = from.row / group_.row;
+    return {from.col / group_.col, flips_ ? height_m_.size().rows - 1 - row : row};
+  }
+
+  Window source_;
+  Cell group_;
+  bool flips_;
+  Lattice lattice_;
+  Grid<float> height_m_;
+  Grid<std::uint32_t> counts_;
+};
+
+Placement place_rasters(const Rasters& rasters, const LoadOptions& options) {
+  std::vector<Footprint> footprints;
+  for (const auto& raster : rasters) {
+    // A coarse grid in degrees has cells of 30 arc seconds.
+    footprints.push_back(
+        {raster->name, raster->crs, raster->lattice.bounds(raster->size), norm(raster->lattice.col_step) < 0.009});
+  }
+  return place(footprints, options);
+}
+
+/// The cells of the first raster's lattice that the site needs. It is a box of doubles until it is known to be small.
+Box wanted_cells(const Rasters& rasters, const Box& bounds) {
+  const Raster& base = *rasters.front();
+  Box covered;
+  for (const auto& raster : rasters) covered.include(raster->size.box().moved_by(corner_on(base, *raster)));
+  Box wanted;
+  for (const double x : {bounds.x.low, bounds.x.high}) {
+    for (const double y : {bounds.y.low, bounds.y.high}) wanted.include(base.lattice.to_grid({x, y}));
+  }
+  const auto outward = [](Interval range) {
+    return Interval{std::floor(range.low + 1e-6), std::ceil(range.high - 1e-6)};
+  };
+  return covered.within({outward(wanted.x), outward(wanted.y)});
+}
+
+}  // namespace
+
+Job<Site> mosaic(Rasters rasters, LoadOptions options) {
+  Placement placement = place_rasters(rasters, options);
+  SiteFacts& facts = placement.facts;
+  const Raster& base = *rasters.front();
+  const Box wanted = wanted_cells(rasters, placement.bounds);
+  const Vec2 own_m{placement.georeference.length_m(placement.bounds.centre(), base.lattice.col_step),
+                   placement.georeference.length_m(placement.bounds.centre(), base.lattice.row_step)};
+  if (!(own_m.x >= 0.005 && own_m.y >= 0.005)) {
+    throw Error(ErrorCode::bad_crs, "{} would have cells of {:.2g} m. Check its coordinate system (--crs).", base.name,
+                own_m.x);
+  }
+  const auto group_of = [&](double own) {
+    return std::clamp(std::round(options.cell_m.value_or(own) / own), 1.0, 10'000.0);
+  };
+  const Vec2 group{group_of(own_m.x), group_of(own_m.y)};
+  check_site_size(wanted.size() / group, own_m * group);
+  if (!(wanted.size().x >= 1 && wanted.size().y >= 1))
+    throw Error(ErrorCode::bad_setting, "The bounds hold no cell of the terrain.");
+
+  const Window source{cell_at(wanted.low()), {static_cast<int>(wanted.size().x), static_cast<int>(wanted.size().y)}};
+  Canvas canvas(base.lattice, source, cell_at(group));
+  double done = 0;
+  for (const auto& raster : rasters) {
+    const Cell corner = cell_at(corner_on(base, *raster));
+    const Window window{source.first - corner, source.size};
+    if (window.overlaps({{}, raster->size})) {
+      Job<> reading = raster->read(window, [&](Cell first, std::span<const float> heights) {
+        canvas.add(first + corner, heights, placement.metres_per_height_unit);
+      });
+      while (!reading.step({}))
+        co_yield Progress{"Reading heights",
+                          (done + reading.progress().fraction) / static_cast<double>(rasters.size())};
+      in_file(raster->name, [&] { reading.finish(); });
+    }
+    ++done;
+    facts.warnings.insert(facts.warnings.end(), raster->warnings.begin(), raster->warnings.end());
+  }
+  for (const auto& raster : rasters) {
+    const Cell corner = cell_at(corner_on(base, *raster));
+    if (std::max(canvas.seam_m(corner, {1, 0}, raster->size.rows), canvas.seam_m(corner, {0, 1}, raster->size.cols)) >
+        0.2) {
+      facts.warnings.push_back(
+          fmt::format("{} does not meet its neighbour smoothly: there is a false ledge along the seam.", raster->name));
+    }
+  }
+
+  Grid<float> height_m = canvas.take_heights();
+  for (const float height : height_m.values()) {
+    if (!std::isnan(height)) facts.height_m.include(height);
+  }
+  if (facts.height_m.empty())
+    throw Error(ErrorCode::no_ground, "{} has no heights here: every cell is no-data.", base.name);
+  Frame frame = placement.frame(canvas.lattice(), height_m.size());
+  facts.bounds = frame.lattice().bounds(height_m.size());
+  co_return Site{.frame = std::move(frame), .height_m = std::move(height_m), .facts = std::move(facts)};
+}
+
+}  // namespace cairn

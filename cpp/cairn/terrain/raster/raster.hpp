@@ -1,0 +1,55 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "cairn/base/io.hpp"
+#include "cairn/base/job.hpp"
+#include "cairn/terrain/placement.hpp"
+
+namespace cairn {
+
+/// A rectangle of a raster's cells.
+struct Window {
+  Cell first;
+  GridSize size;
+
+  [[nodiscard]] Cell end() const { return first + Cell{size.cols, size.rows}; }
+  [[nodiscard]] bool overlaps(const Window& other) const {
+    return first.col < other.end().col && other.first.col < end().col && first.row < other.end().row &&
+           other.first.row < end().row;
+  }
+};
+
+/// Takes a run of cells along one row, in the file's unit of height, with NaN for no data.
+using RunSink = std::function<void(Cell first, std::span<const float> heights)>;
+
+/// A file of heights on a lattice, whose header has been read. Rows are numbered as the file stores them.
+class Raster {
+ public:
+  virtual ~Raster() = default;
+
+  /// Gives at least the cells of `window` that the file has, each once, without holding the whole file.
+  virtual Job<> read(Window window, RunSink sink) = 0;
+
+  std::string name;
+  DeclaredCrs crs;
+  Lattice lattice;
+  GridSize size;
+  std::vector<std::string> warnings;
+};
+
+using Rasters = std::vector<std::unique_ptr<Raster>>;
+
+// `files` must outlive the rasters.
+std::unique_ptr<Raster> open_geotiff(const FileTree& files, const std::string& path);
+std::unique_ptr<Raster> open_ascii_grid(const FileTree& files, const std::string& path);
+std::unique_ptr<Raster> open_hgt(const FileTree& files, const std::string& path);
+
+/// Joins rasters that share a lattice into one site, cropped and coarsened as the options ask.
+Job<Site> mosaic(Rasters rasters, LoadOptions options);
+
+}  // namespace cairn

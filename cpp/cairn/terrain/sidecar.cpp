@@ -1,0 +1,62 @@
+#include "cairn/terrain/sidecar.hpp"
+
+#include <map>
+
+#include <fmt/format.h>
+
+#include "cairn/base/text.hpp"
+#include "cairn/base/units.hpp"
+
+namespace cairn {
+namespace {
+
+std::string_view without_extension(std::string_view path) { return path.substr(0, path.rfind('.')); }
+
+/// ArcInfo's older .prj is "key value" lines and not WKT. Grids still ship with it, nearly always UTM or degrees.
+DeclaredCrs parse_arcinfo_prj(const std::string& lowercase_text) {
+  std::map<std::string_view, std::string_view> keys;
+  for (const std::string_view line : lines_of(lowercase_text)) {
+    if (const auto words = split(line, " \t"); words.size() > 1) keys[words[0]] = words[1];
+  }
+  DeclaredCrs declared{.problem = "its .prj is in ArcInfo's old form, which is read only for UTM and degrees"};
+  const std::map<std::string_view, std::string_view> datums{{"wgs84", "WGS84"}, {"nad83", "NAD83"}, {"nad27", "NAD27"}};
+  if (const auto datum = datums.find(keys["datum"]); datum != datums.end()) {
+    const double zone = parse_number(keys["zone"]).value_or(0);
+    const bool is_south = zone < 0 || parse_number(keys["yshift"]).value_or(0) != 0;
+    if (keys["projection"] == "geographic") declared = parse_crs(fmt::format("+proj=longlat +datum={}", datum->second));
+    if (keys["projection"] == "utm" && keys["units"] == "meters") {
+      declared = parse_crs(
+          fmt::format("+proj=utm +zone={} {} +datum={}", std::abs(zone), is_south ? "+south" : "", datum->second));
+    }
+  }
+  if (keys["units"] == "feet") declared.metres_per_unit = metres_per_us_foot;
+  if (keys["zunits"] == "feet") declared.metres_per_height_unit = metres_per_us_foot;
+  if (keys["zunits"] == "meters") declared.metres_per_height_unit = 1;
+  return declared;
+}
+
+}  // namespace
+
+bool is_sidecar(std::string_view path) { return extension_of(path) == "prj" || extension_of(path) == "tfw"; }
+
+bool is_sidecar_of(std::string_view candidate, std::string_view path) {
+  return is_sidecar(candidate) && lowercase(without_extension(candidate)) == lowercase(without_extension(path));
+}
+
+std::optional<std::string> read_sidecar(const FileTree& files, std::string_view path, std::string_view extension) {
+  for (const std::string& candidate : files.paths()) {
+    if (extension_of(candidate) == extension && is_sidecar_of(candidate, path)) {
+      return std::string(without_byte_order_mark(files.open(candidate)->read_all(1'000'000)));
+    }
+  }
+  return std::nullopt;
+}
+
+DeclaredCrs sidecar_crs(const FileTree& files, std::string_view path) {
+  const std::optional<std::string> text = read_sidecar(files, path, "prj");
+  if (!text) return {};
+  const std::string lower = lowercase(trim(*text));
+  return lower.starts_with("projection") ? parse_arcinfo_prj(lower) : parse_crs(*text);
+}
+
+}  // namespace cairn

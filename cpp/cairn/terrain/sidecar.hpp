@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "cairn/base/io.hpp"
+#include "cairn/geo/crs.hpp"
+
+// Small files that stand beside a terrain file and share its name.
+namespace cairn {
+
+bool is_sidecar(std::string_view path);
+
+/// Whether `candidate` is a sidecar of `path`, in any letter case.
+bool is_sidecar_of(std::string_view candidate, std::string_view path);
+
+std::optional<std::string> read_sidecar(const FileTree& files, std::string_view path, std::string_view extension);
+
+/// From the .prj file, if there is one.
+DeclaredCrs sidecar_crs(const FileTree& files, std::string_view path);
+
+}  // namespace cairn

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cairn/base/grid.hpp"
+#include "cairn/geo/frame.hpp"
+
+namespace cairn {
+
+inline constexpr float unknown_height = std::numeric_limits<float>::quiet_NaN();
+
+/// Cells wider than this cannot tell a ledge from a ramp, or a bush from a slope.
+inline constexpr double widest_fine_cell_m = 2.05;
+
+enum class Cover : std::uint8_t { open, water, building };
+
+/// Something that a survey saw a little above the ground: brush, a fence, a rock that was not classed as ground.
+struct Clutter {
+  static constexpr double highest_m = 2.5;
+
+  std::uint32_t cell_index = 0;
+  std::int16_t height_cm = 0;
+  /// It is known only to be at least this high.
+  bool or_higher = false;
+
+  friend bool operator==(Clutter, Clutter) = default;
+};
+
+struct PointFacts {
+  std::uint64_t total = 0;
+  std::uint64_t ground = 0;
+  /// Noise, withheld points and the classes that the user chose to ignore.
+  std::uint64_t dropped = 0;
+  double ground_spacing_m = 0;
+};
+
+/// What users should know about where a site came from.
+struct SiteFacts {
+  std::string name;
+  /// Around the data, in the CRS.
+  Box bounds;
+  Interval height_m;
+  std::optional<PointFacts> points;
+  /// Guesses that are nearly always right.
+  std::vector<std::string> assumptions;
+  std::vector<std::string> warnings;
+};
+
+/// Terrain, ready for any rover.
+struct Site {
+  Frame frame;
+  /// At cell centres; NaN where the ground is unknown.
+  Grid<float> height_m;
+  /// The range of a cell's ground points about the local slope. This and `cover` are empty without LiDAR.
+  Grid<float> roughness_m;
+  Grid<Cover> cover;
+  /// Entries of one cell are together.
+  std::vector<Clutter> clutter;
+  SiteFacts facts;
+
+  [[nodiscard]] GridSize size() const { return height_m.size(); }
+  [[nodiscard]] bool is_known(Cell cell) const { return !std::isnan(height_m.value_or(cell, unknown_height)); }
+  [[nodiscard]] double known_share() const {
+    const auto known = std::ranges::count_if(height_m.values(), [](float height) { return !std::isnan(height); });
+    return static_cast<double>(known) / static_cast<double>(size().cell_count());
+  }
+};
+
+/// NaN where none of the four cells around `grid_point` is known.
+inline double height_at(const Grid<float>& height_m, Vec2 grid_point) {
+  return bilinear(grid_point, [&](Cell cell) { return height_m.value_or(cell, unknown_height); });
+}
+
+/// Metres of rise from one cell to the next along each axis, from whichever cells are known at `reach` on either side.
+inline Vec2 rise_per_cell(const Grid<float>& height_m, Cell cell, Cell reach = {1, 1}) {
+  const auto rise = [&](Cell step) {
+    const double here = height_m.value_or(cell, unknown_height);
+    const double before = here - height_m.value_or(cell - step, unknown_height);
+    const double after = height_m.value_or(cell + step, unknown_height) - here;
+    if (std::isnan(before)) return std::isnan(after) ? 0 : after;
+    return std::isnan(after) ? before : (before + after) / 2;
+  };
+  return {rise({reach.col, 0}) / reach.col, rise({0, reach.row}) / reach.row};
+}
+
+}  // namespace cairn

@@ -1,0 +1,114 @@
+#include "cli/disk.hpp"
+
+#include <algorithm>
+#include <array>
+#include <iostream>
+#include <random>
+#include <set>
+
+#include "cairn/base/error.hpp"
+#include "cairn/terrain/sidecar.hpp"
+
+namespace cairn::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+Error unreadable(const std::string& path) {
+  std::error_code ignored;
+  const fs::file_status status = fs::status(path, ignored);
+  if (!fs::exists(status)) return {ErrorCode::file_access, "There is no file {}.", path};
+  if (fs::is_directory(status)) return {ErrorCode::file_access, "{} is a folder, not a file.", path};
+  return {ErrorCode::file_access, "{} cannot be read. Check its permissions.", path};
+}
+
+class DiskSource final : public ByteSource {
+ public:
+  explicit DiskSource(std::string path) : path_(std::move(path)), stream_(path_, std::ios::binary) {
+    std::error_code error;
+    size_ = fs::file_size(path_, error);
+    if (!stream_ || error) throw unreadable(path_);
+  }
+
+  [[nodiscard]] std::uint64_t size() const override { return size_; }
+
+ private:
+  void fill(std::uint64_t offset, std::span<char> into) override {
+    stream_.seekg(static_cast<std::streamoff>(offset));
+    if (!stream_.read(into.data(), std::ssize(into))) throw unreadable(path_);
+  }
+
+  std::string path_;
+  std::ifstream stream_;
+  std::uint64_t size_ = 0;
+};
+
+}  // namespace
+
+DiskTree::DiskTree(const std::vector<std::string>& arguments) {
+  std::set<std::string> found;
+  for (const std::string& argument : arguments) {
+    // Absolute, since a tile's position is in the names of the folders above it.
+    const fs::path path = fs::absolute(argument.empty() ? " " : argument).lexically_normal();
+    std::error_code error;
+    if (!fs::exists(path, error)) throw unreadable(argument);
+    if (fs::is_directory(path)) {
+      for (const auto& entry : fs::recursive_directory_iterator(path, fs::directory_options::skip_permission_denied)) {
+        if (entry.is_regular_file(error)) found.insert(entry.path().generic_string());
+      }
+      continue;
+    }
+    found.insert(path.generic_string());
+    for (const auto& neighbour : fs::directory_iterator(path.parent_path(), error)) {
+      if (is_sidecar_of(neighbour.path().generic_string(), path.generic_string()))
+        found.insert(neighbour.path().generic_string());
+    }
+  }
+  paths_.assign(found.begin(), found.end());
+}
+
+std::unique_ptr<ByteSource> DiskTree::open(const std::string& path) const { return std::make_unique<DiskSource>(path); }
+
+std::string read_input(const std::string& path, std::size_t limit_bytes) {
+  std::ifstream file;
+  if (path != "-") file.open(path, std::ios::binary);
+  std::istream& stream = path == "-" ? std::cin : file;
+  std::error_code ignored;
+  if (path != "-" && (!file || fs::is_directory(path, ignored))) throw unreadable(path);
+  std::string bytes;
+  std::array<char, 16'384> piece{};
+  while (stream.read(piece.data(), piece.size()).gcount() > 0) {
+    bytes.append(piece.data(), static_cast<std::size_t>(stream.gcount()));
+    if (bytes.size() > limit_bytes) {
+      throw Error(ErrorCode::too_large, "{} has more than {} MB, the limit for its kind.", path,
+                  limit_bytes / 1'000'000);
+    }
+  }
+  return bytes;
+}
+
+FileSink::FileSink(const fs::path& destination)
+    : destination_(destination),
+      draft_(destination.parent_path() / fmt::format(".cairn-{:08x}.part", std::random_device()())) {
+  std::error_code ignored;
+  if (destination.has_parent_path()) fs::create_directories(destination.parent_path(), ignored);
+  if (!fs::is_directory(destination, ignored)) stream_.open(draft_, std::ios::binary);
+  if (!stream_.is_open())
+    throw Error(ErrorCode::file_access, "{} cannot be written. Check the path and its permissions.",
+                destination.string());
+}
+
+FileSink::~FileSink() {
+  std::error_code ignored;
+  fs::remove(draft_, ignored);
+}
+
+void FileSink::commit() {
+  stream_.close();
+  std::error_code error;
+  if (stream_) fs::rename(draft_, destination_, error);
+  if (!stream_ || error)
+    throw Error(ErrorCode::file_access, "{} could not be written. Is the disk full?", destination_.string());
+}
+
+}  // namespace cairn::cli

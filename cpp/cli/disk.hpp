@@ -1,0 +1,44 @@
+#pragma once
+
+#include <filesystem>
+#include <fstream>
+#include <string>
+#include <vector>
+
+#include "cairn/base/io.hpp"
+
+// The core's three interfaces, on the file system.
+namespace cairn::cli {
+
+/// The files named, those in the folders named, and the sidecars that stand beside them.
+class DiskTree final : public FileTree {
+ public:
+  explicit DiskTree(const std::vector<std::string>& arguments);
+  [[nodiscard]] std::vector<std::string> paths() const override { return paths_; }
+  [[nodiscard]] std::unique_ptr<ByteSource> open(const std::string& path) const override;
+
+ private:
+  std::vector<std::string> paths_;
+};
+
+/// Reads a file or a pipe, or standard input for "-". Refuses more than `limit_bytes`.
+std::string read_input(const std::string& path, std::size_t limit_bytes);
+
+/// Writes beside its destination, and takes that name only on `commit`, so that a file is whole or absent.
+class FileSink final : public Sink {
+ public:
+  explicit FileSink(const std::filesystem::path& destination);
+  FileSink(const FileSink&) = delete;
+  FileSink& operator=(const FileSink&) = delete;
+  ~FileSink() override;
+
+  void write(std::string_view bytes) override { stream_ << bytes; }
+  void commit();
+
+ private:
+  std::filesystem::path destination_;
+  std::filesystem::path draft_;
+  std::ofstream stream_;
+};
+
+}  // namespace cairn::cli

@@ -1,0 +1,80 @@
+#include "cli/report.hpp"
+
+#include "cairn/base/text.hpp"
+
+namespace cairn::cli {
+namespace {
+
+double number(const Json& json) { return json.get<double>(); }
+std::string text(const Json& json) { return json.get<std::string>(); }
+
+std::string datum_text(const Json& datum) {
+  const Json& accuracy_m = datum["accuracy_m"];
+  if (accuracy_m == 0) return text(datum["operation"]);
+  return text(datum["operation"]) +
+         (accuracy_m.is_null() ? ", of unknown accuracy" : fmt::format(", good to {:g} m", number(accuracy_m)));
+}
+
+std::string leg_row(const std::string& name, const Json& leg) {
+  const auto seconds = std::lround(number(leg["time_s"]));
+  return fmt::format("{:<9}{:>7.0f} m{:>7.1f} m{:>8.1f}°{:>11.1f}°{:>6}:{:02}{:>10.1f}\n", name,
+                     number(leg["length_m"]), number(leg["climb_m"]),
+                     std::max(number(leg["max_climb_deg"]), number(leg["max_descent_deg"])),
+                     number(leg["max_side_tilt_deg"]), seconds / 60, seconds % 60, number(leg["cost"]));
+}
+
+}  // namespace
+
+std::string site_report(const Json& site) {
+  std::string report = text(site["name"]) + "\n";
+  const auto add = [&](std::string_view name, const std::string& value) {
+    report += fmt::format("  {:<9}{}\n", name, value);
+  };
+  if (site["center"].is_null()) {
+    const Json& outline = site["outline"];
+    add("CRS", "none (a local frame)");
+    add("Extent", fmt::format("x {:.10g} to {:.10g}, y {:.10g} to {:.10g}", number(outline[0]["x"]),
+                              number(outline[2]["x"]), number(outline[0]["y"]), number(outline[2]["y"])));
+  } else {
+    add("Centre", fmt::format("{:.6f}, {:.6f}", number(site["center"]["lat"]), number(site["center"]["lon"])));
+    add("CRS", text(site["crs"]) + (site["crs"] == site["crs_name"] ? "" : ", " + text(site["crs_name"])));
+    add("Datum", datum_text(site["datum"]));
+  }
+  add("Size", fmt::format("{} east by {} north", describe_distance(number(site["size_m"][0])),
+                          describe_distance(number(site["size_m"][1]))));
+  add("Heights", fmt::format("{:.1f} to {:.1f} m", number(site["height_m"][0]), number(site["height_m"][1])));
+  add("Ground", fmt::format("{} by {} cells of {:.2f} by {:.2f} m, {:.0f}% known", number(site["cells"][0]),
+                            number(site["cells"][1]), number(site["cell_m"][0]), number(site["cell_m"][1]),
+                            100 * number(site["known_share"])));
+  if (const Json& points = site["points"]; !points.is_null()) {
+    add("Points", fmt::format("{}: {} ground, {:.1f} m apart; {} dropped", with_thousands(number(points["total"])),
+                              with_thousands(number(points["ground"])), number(points["ground_spacing_m"]),
+                              with_thousands(number(points["dropped"]))));
+  }
+  for (const Json& assumption : site["assumptions"]) add("Assumed", text(assumption));
+  return report;
+}
+
+std::string route_report(const Json& route) {
+  std::string report = fmt::format("{:<9}{:>9}{:>9}{:>9}{:>12}{:>9}{:>10}\n", "Leg", "Length", "Climb", "Pitch",
+                                   "Side tilt", "Time", "Cost");
+  for (const Json& leg : route["legs"])
+    report += leg_row(fmt::format("{} to {}", number(leg["from"]) + 1, number(leg["to"]) + 1), leg);
+  report += leg_row("Total", route);
+  return report + fmt::format("The route has {} points.\n", route["points"].size()) + files_report(route);
+}
+
+std::string crs_report(const Json& found) {
+  std::string report;
+  for (const Json& entry : found["systems"])
+    report += fmt::format("{:<12}{}\n", text(entry["code"]), text(entry["name"]));
+  return report.empty() ? "No coordinate system matches.\n" : report;
+}
+
+std::string files_report(const Json& written) {
+  std::string report;
+  for (const Json& path : written["files"]) report += fmt::format("Wrote {}\n", text(path));
+  return report;
+}
+
+}  // namespace cairn::cli

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "cairn/base/json.hpp"
+
+// Each command's JSON, put for people. Working from the JSON keeps the two from disagreeing.
+namespace cairn::cli {
+
+std::string site_report(const Json& site);
+std::string route_report(const Json& route);
+std::string crs_report(const Json& found);
+std::string files_report(const Json& written);
+
+}  // namespace cairn::cli

@@ -1,0 +1,44 @@
+# Options for all of Cairn's own code.
+add_library(cairn_options INTERFACE)
+target_include_directories(cairn_options INTERFACE ${PROJECT_SOURCE_DIR}/cpp)
+# A fused multiply-add rounds differently, and WebAssembly has none.
+target_compile_options(cairn_options INTERFACE -ffp-contract=off)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+if(EMSCRIPTEN)
+  # Everything linked together must agree on these; see scripts/toolchain/wasm-libraries.ts.
+  target_compile_options(cairn_options INTERFACE -fwasm-exceptions -msimd128 -Wno-version-check)
+  target_link_options(cairn_options INTERFACE -fwasm-exceptions -msimd128 -Wno-version-check)
+else()
+  find_package(Threads REQUIRED)
+  target_link_libraries(cairn_options INTERFACE Threads::Threads)
+endif()
+
+# Makes cairn::NAME of the folder cpp/cairn/NAME. The other arguments go to target_link_libraries.
+function(cairn_library name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS cairn/${name}/*.cpp)
+  if(sources)
+    add_library(cairn_${name} STATIC ${sources})
+    target_link_libraries(cairn_${name} PUBLIC cairn_options ${ARGN})
+  else()
+    add_library(cairn_${name} INTERFACE)
+    target_link_libraries(cairn_${name} INTERFACE cairn_options ${ARGN})
+  endif()
+  add_library(cairn::${name} ALIAS cairn_${name})
+endfunction()
+
+function(cairn_link_wasm target)
+  # PROJ recurses deeply. Without dynamic execution, the module runs under a strict Content-Security-Policy.
+  target_link_options(${target} PRIVATE -O2 -sSTACK_SIZE=1MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB
+                      -sDYNAMIC_EXECUTION=0)
+endfunction()
+
+# Makes NAME.mjs and NAME.wasm from cpp/bindings/NAME.cpp, for a worker in a browser or in Node.
+function(cairn_wasm_module name)
+  add_executable(${name} bindings/${name}.cpp)
+  set_target_properties(${name} PROPERTIES SUFFIX .mjs)
+  target_link_libraries(${name} PRIVATE embind ${ARGN})
+  cairn_link_wasm(${name})
+  # The caller hands over the compiled module, so the glue needs nothing from its environment.
+  target_link_options(${name} PRIVATE -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=worker
+                      -sINCOMING_MODULE_JS_API=instantiateWasm,preRun,print,printErr -sEXPORTED_RUNTIME_METHODS=FS,ENV)
+endfunction()
