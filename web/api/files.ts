@@ -1,0 +1,83 @@
+import { DownloadError, download } from "./download.ts";
+import { CairnError } from "./errors.ts";
+import { IS_NODE } from "./platform.ts";
+import type { Bytes, CallOptions, TerrainInput } from "./types.ts";
+
+/** What a worker can read synchronously without a copy of its own: a Blob in a browser; a path or shared bytes in Node. */
+export type FileData = Blob | Uint8Array | string;
+
+/** By path. */
+export type Files = Record<string, FileData>;
+
+export async function bytesOf(data: Bytes | string): Promise<Uint8Array> {
+  if (typeof data === "string") return new TextEncoder().encode(data);
+  return data instanceof Uint8Array ? data : new Uint8Array(await data.arrayBuffer());
+}
+
+export async function shareable(data: Bytes): Promise<FileData> {
+  if (!IS_NODE) return data instanceof Uint8Array ? new Blob([data as Uint8Array<ArrayBuffer>]) : data;
+  const bytes = await bytesOf(data);
+  const shared = new Uint8Array(new SharedArrayBuffer(bytes.length));
+  shared.set(bytes);
+  return shared;
+}
+
+export async function gatherFiles(inputs: TerrainInput[], options: CallOptions): Promise<Files> {
+  const entries: [string, FileData][] = [];
+  for (const input of inputs) {
+    if (typeof input === "string" || input instanceof URL) {
+      const isOnDisk = IS_NODE && !/^https?:/i.test(String(input));
+      entries.push(
+        ...(isOnDisk ? await onDisk(input) : await downloaded(new URL(input, globalThis.location?.href), options)),
+      );
+    } else if ("data" in input) {
+      entries.push([input.name, await shareable(input.data)]);
+    } else {
+      entries.push([input.webkitRelativePath || input.name, await shareable(input)]);
+    }
+  }
+  // Tiles from different folders can share a name, and neither may be lost.
+  const files: Files = Object.create(null);
+  for (const [index, [path, data]] of entries.entries()) files[path in files ? `${index}/${path}` : path] = data;
+  return files;
+}
+
+async function downloaded(url: URL, options: CallOptions): Promise<[string, FileData][]> {
+  const entries: [string, FileData][] = [[url.pathname, await shareable(await download(url, options))]];
+  if (/\.asc$/i.test(url.pathname)) {
+    // A grid keeps its coordinate system in a second file, which it may well lack.
+    const prj = new URL(url);
+    prj.pathname = prj.pathname.replace(/asc$/i, "prj");
+    try {
+      entries.push([prj.pathname, await shareable(await download(prj, { signal: options.signal }))]);
+    } catch (error) {
+      if (!(error instanceof DownloadError)) throw error;
+    }
+  }
+  return entries;
+}
+
+/** A file with its sidecars, or all that is in a folder. */
+async function onDisk(input: string | URL): Promise<[string, FileData][]> {
+  const [fs, { basename, dirname, join, parse, resolve, sep }, { fileURLToPath }] = await Promise.all([
+    import("node:fs/promises"),
+    import("node:path"),
+    import("node:url"),
+  ]);
+  const path = input instanceof URL ? fileURLToPath(input) : resolve(input);
+  const stats = await fs.stat(path).catch(() => {
+    throw new CairnError({ code: "file_access", message: `There is no file ${path}.` });
+  });
+  const isFolder = stats.isDirectory();
+  const wanted = [
+    basename(path),
+    ...["prj", "tfw"].map((extension) => `${parse(path).name}.${extension}`.toLowerCase()),
+  ];
+  const entries = await fs.readdir(isFolder ? path : dirname(path), { recursive: isFolder, withFileTypes: true });
+  return entries
+    .filter((entry) =>
+      isFolder ? !entry.isDirectory() : entry.name === wanted[0] || wanted.slice(1).includes(entry.name.toLowerCase()),
+    )
+    .map((entry) => join(entry.parentPath, entry.name))
+    .map((file) => [file.replaceAll(sep, "/"), file]);
+}

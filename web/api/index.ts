@@ -1,0 +1,4 @@
+export { CairnError, ERROR_CODES, type ErrorCode } from "./errors.ts";
+export { type LoadOptions, Planner, type PlannerOptions, type TileOptions } from "./planner.ts";
+export { TILE_SOURCES } from "./tiles.ts";
+export * from "./types.ts";

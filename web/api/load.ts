@@ -1,0 +1,65 @@
+import { transfer } from "comlink";
+import { Core } from "./core.ts";
+import { unwrap } from "./errors.ts";
+import type { Files } from "./files.ts";
+import { inLanes } from "./lanes.ts";
+import type { CallOptions, SiteInfo, TerrainOptions } from "./types.ts";
+import type { Part } from "./worker/module.ts";
+
+export interface Terrain {
+  files: Files;
+  options: TerrainOptions;
+}
+
+export interface Load extends CallOptions {
+  /** How many other workers may decode points. */
+  workers: number;
+  /** Called just before the worker lets go of its old site, and the last chance to throw. */
+  commit(info: SiteInfo): void;
+}
+
+/** Builds a site in `home`, and makes it the one to plan on. */
+export async function loadSite(home: Core, { files, options }: Terrain, call: Load): Promise<SiteInfo> {
+  call.signal?.throwIfAborted();
+  const { loading, parts } = unwrap(await home.ask((service) => service.open(files, options)));
+  try {
+    await decodeParts(parts, files, home, call, async (index, bins) => {
+      unwrap(await home.ask((service) => service.merge(loading, index, transfer(bins, [bins.buffer]))));
+    });
+    const info = await home.run((service) => service.build(loading), call);
+    call.commit(info);
+    await home.ask((service) => service.adopt(loading));
+    return info;
+  } finally {
+    await home.release(loading);
+  }
+}
+
+async function decodeParts(
+  parts: Part[],
+  files: Files,
+  home: Core,
+  { workers, signal, onProgress }: Load,
+  merge: (index: number, bins: Uint8Array) => Promise<void>,
+): Promise<void> {
+  // The pool lasts for one load, since a worker's memory never shrinks.
+  const poolSize = Math.min(workers, parts.length);
+  const pool = poolSize > 1 ? Array.from({ length: poolSize }, () => new Core("decoder")) : [];
+  const fractions = parts.map(() => 0);
+  const report = (index: number, fraction: number) => {
+    fractions[index] = fraction;
+    onProgress?.({ stage: "Reading points", fraction: fractions.reduce((sum, each) => sum + each) / parts.length });
+  };
+  try {
+    await inLanes(parts, pool.length > 0 ? pool : [home], async (part, index, decoder) => {
+      const bins = await decoder.run((service) => service.decode(part, files[part.path] ?? ""), {
+        signal,
+        onProgress: ({ fraction }) => report(index, fraction),
+      });
+      await merge(index, bins);
+      report(index, 1);
+    });
+  } finally {
+    for (const decoder of pool) decoder.close();
+  }
+}

@@ -1,0 +1,58 @@
+// Everything in which a browser and Node differ, outside the worker.
+import type { Endpoint } from "comlink";
+import nodeEndpoint from "comlink/dist/esm/node-adapter.mjs";
+import { download } from "./download.ts";
+
+export const IS_NODE = typeof process === "object" && Boolean(process.versions?.node);
+
+/** The files that the build puts beside this module. */
+export function assetUrl(name: string): URL {
+  return new URL(name, import.meta.url);
+}
+
+export async function readAsset(name: string): Promise<Blob> {
+  if (!IS_NODE) return download(assetUrl(name));
+  const { readFile } = await import("node:fs/promises");
+  return new Blob([await readFile(assetUrl(name))]);
+}
+
+export interface Thread {
+  endpoint: Endpoint;
+  /** An idle thread must not keep Node from exiting. */
+  setBusy(isBusy: boolean): void;
+  terminate(): void;
+}
+
+export async function startThread(script: URL, onDeath: (reason: string) => void): Promise<Thread> {
+  if (IS_NODE) {
+    const { Worker } = await import("node:worker_threads");
+    // Flags such as --input-type, inherited, would stop the worker from starting.
+    const worker = new Worker(script, { execArgv: [] });
+    worker.on("error", (error) => onDeath(error.message));
+    worker.on("exit", () => onDeath("it exited"));
+    return {
+      endpoint: nodeEndpoint(worker),
+      setBusy: (isBusy) => (isBusy ? worker.ref() : worker.unref()),
+      terminate: () => void worker.terminate(),
+    };
+  }
+  // A worker's script has to be of the page's origin, but what that imports does not.
+  const isForeign = script.origin !== location.origin;
+  const loader = isForeign
+    ? URL.createObjectURL(new Blob([`import ${JSON.stringify(script.href)};`], { type: "text/javascript" }))
+    : undefined;
+  const worker = new Worker(loader ?? script, { type: "module" });
+  worker.addEventListener("error", (event) => onDeath(event.message ?? `${script} could not be loaded`));
+  return {
+    endpoint: worker,
+    setBusy: () => {},
+    terminate: () => {
+      worker.terminate();
+      if (loader) URL.revokeObjectURL(loader);
+    },
+  };
+}
+
+export async function coreCount(): Promise<number> {
+  return IS_NODE ? (await import("node:os")).availableParallelism() : navigator.hardwareConcurrency;
+}

@@ -1,0 +1,105 @@
+import { DownloadError, download } from "./download.ts";
+import { CairnError } from "./errors.ts";
+import { type Files, shareable } from "./files.ts";
+import { inLanes } from "./lanes.ts";
+import type { CallOptions, TileSource } from "./types.ts";
+
+export const TILE_SOURCES = {
+  aws: {
+    url: "https://s3.amazonaws.com/elevation-tiles-prod/terrarium/{z}/{x}/{y}.png",
+    encoding: "terrarium",
+    max_zoom: 15,
+    credit: {
+      text: "Terrain Tiles by Mapzen: 3DEP, SRTM and GMTED courtesy of the U.S. Geological Survey, ETOPO1 of NOAA, and others",
+      url: "https://github.com/tilezen/joerd/blob/master/docs/attribution.md",
+    },
+  },
+  mapterhorn: {
+    url: "https://tiles.mapterhorn.com/{z}/{x}/{y}.webp",
+    encoding: "terrarium",
+    max_zoom: 17,
+    full_cover_zoom: 12,
+    credit: { text: "© Mapterhorn", url: "https://mapterhorn.com/attribution" },
+  },
+} as const satisfies Record<string, TileSource>;
+
+export interface TileId {
+  z: number;
+  x: number;
+  y: number;
+}
+
+const CONNECTIONS = 6;
+const RETRY_DELAYS_MS = [300, 1200];
+const TILE_TIMEOUT_MS = 20_000;
+const DEFAULT_MAX_ZOOM = 15;
+/** Unless a zoom is asked for, it is lowered until the area takes no more tiles than this. */
+const COMFORTABLE_TILE_COUNT = 64;
+/** With this many failures and no success, the server is out of reach and the rest would only take time. */
+const HOPELESS_FAILURES = 2 * CONNECTIONS;
+
+const isAbsent = (error: DownloadError) => error.status === 404 || error.status === 403;
+
+async function downloadTile(url: string, signal?: AbortSignal): Promise<Blob> {
+  for (let attempt = 0; ; attempt++) {
+    try {
+      const timeout = AbortSignal.timeout(TILE_TIMEOUT_MS);
+      return await download(url, { signal: signal ? AbortSignal.any([signal, timeout]) : timeout });
+    } catch (error) {
+      signal?.throwIfAborted();
+      const failure = error instanceof DownloadError ? error : new DownloadError(url);
+      const mayPass = failure.status === undefined || failure.status === 429 || failure.status >= 500;
+      if (!mayPass || attempt === RETRY_DELAYS_MS.length) throw failure;
+      await new Promise((resolve) => setTimeout(resolve, RETRY_DELAYS_MS[attempt]));
+    }
+  }
+}
+
+/** A tile that fails is an empty file, which the core takes as unknown ground. If all fail, so does this. */
+async function downloadLevel(source: TileSource, tiles: TileId[], { signal, onProgress }: CallOptions): Promise<Files> {
+  const files: Files = {};
+  const failures: DownloadError[] = [];
+  let arrived = 0;
+  await inLanes(tiles, Array.from({ length: CONNECTIONS }), async (tile) => {
+    const url = source.url.replace(/\{([zxy])\}/gi, (_, axis: string) =>
+      String(tile[axis.toLowerCase() as keyof TileId]),
+    );
+    let data = new Blob();
+    try {
+      data = await downloadTile(url, signal);
+      arrived++;
+    } catch (error) {
+      if (!(error instanceof DownloadError)) throw error;
+      failures.push(error);
+      if (arrived === 0 && failures.filter((failure) => !isAbsent(failure)).length >= HOPELESS_FAILURES) throw error;
+    }
+    files[`${tile.z}/${tile.x}/${tile.y}.png`] = await shareable(data);
+    onProgress?.({ stage: "Downloading terrain tiles", fraction: (arrived + failures.length) / tiles.length });
+  });
+  if (arrived === 0) throw failures[0];
+  return files;
+}
+
+/** `tilesAt` lists the tiles that cover the area at a zoom. */
+export async function downloadTiles(
+  source: TileSource,
+  askedZoom: number | undefined,
+  tilesAt: (zoom: number) => Promise<TileId[]>,
+  options: CallOptions,
+): Promise<Files> {
+  if (!["{z}", "{x}", "{y}"].every((part) => source.url.toLowerCase().includes(part))) {
+    throw new CairnError({ code: "bad_setting", message: "The tile address must hold {z}, {x} and {y}." });
+  }
+  if (askedZoom !== undefined) return downloadLevel(source, await tilesAt(askedZoom), options);
+
+  let zoom = 0;
+  while (zoom < (source.max_zoom ?? DEFAULT_MAX_ZOOM) && (await tilesAt(zoom + 1)).length <= COMFORTABLE_TILE_COUNT)
+    zoom++;
+  for (; ; zoom--) {
+    try {
+      return await downloadLevel(source, await tilesAt(zoom), options);
+    } catch (error) {
+      if (!(error instanceof DownloadError && isAbsent(error) && zoom > (source.full_cover_zoom ?? zoom))) throw error;
+    }
+  }
+}

@@ -1,0 +1,120 @@
+import {
+  circleMarker,
+  divIcon,
+  type LatLng,
+  type Map as LeafletMap,
+  type LeafletMouseEvent,
+  LineUtil,
+  type Marker,
+  marker,
+  polyline,
+} from "leaflet";
+import type { Position, Route, Waypoint } from "../../api/index.ts";
+import { textElement } from "../../ui/parts.ts";
+import { positionAlong } from "../positions.ts";
+import { GEOGRAPHIC, type Projection } from "./projection.ts";
+
+export interface MissionEvents {
+  onMove(index: number, position: Position): void;
+  /** With the distance along the route, or nothing on leaving it. */
+  onHover(distanceM?: number): void;
+}
+
+export interface MissionView {
+  projection: Projection;
+  waypoints: Waypoint[];
+  route?: Route;
+  /** Indices of the waypoints that a failure is about. */
+  faulty: number[];
+}
+
+/** The route and its waypoints. */
+export class MissionLayer {
+  readonly #casing = polyline([], { className: "route-casing", interactive: false, smoothFactor: 0 });
+  readonly #line = polyline([], { className: "route-line", interactive: false, smoothFactor: 0 });
+  /** Invisible, and wide enough to point at. */
+  readonly #target = polyline([], { className: "route-target", smoothFactor: 0 });
+  readonly #cursor = circleMarker([0, 0], { className: "route-cursor", radius: 6, interactive: false });
+  readonly #markers: Marker[] = [];
+  #dragged?: Marker;
+  #view: MissionView = { projection: GEOGRAPHIC, waypoints: [], faulty: [] };
+
+  constructor(
+    private readonly map: LeafletMap,
+    private readonly events: MissionEvents,
+  ) {
+    for (const line of [this.#casing, this.#line, this.#target]) line.addTo(map);
+    this.#target.on("mousemove", (event) => events.onHover(this.#distanceAt(event)));
+    this.#target.on("mouseout", () => events.onHover());
+  }
+
+  show(view: MissionView): void {
+    const { projection, waypoints, route, faulty } = view;
+    if (route !== this.#view.route) {
+      const places = route?.points.flatMap((point) => projection.toMap(point) ?? []) ?? [];
+      for (const line of [this.#casing, this.#line, this.#target]) line.setLatLngs(places);
+      this.#cursor.remove();
+    }
+    this.#view = view;
+
+    // Markers are kept and moved, since replacing one would end its drag.
+    for (const surplus of this.#markers.splice(waypoints.length)) surplus.remove();
+    for (const [index, waypoint] of waypoints.entries()) {
+      this.#markers[index] ??= this.#createMarker(index);
+      const pin = this.#markers[index];
+      const place = projection.toMap(waypoint) ?? this.#reachedPlace(index);
+      if (!place) pin.remove();
+      else if (pin !== this.#dragged) pin.setLatLng(place).addTo(this.map);
+      pin.getElement()?.classList.toggle("faulty", faulty.includes(index));
+      pin.getElement()?.setAttribute("title", waypoint.label || `Waypoint ${index + 1}`);
+    }
+  }
+
+  showCursor(distanceM?: number): void {
+    const { route, projection } = this.#view;
+    const position = route && distanceM !== undefined ? positionAlong(route, distanceM) : undefined;
+    const place = position && projection.toMap(position);
+    if (place) this.#cursor.setLatLng(place).addTo(this.map);
+    else this.#cursor.remove();
+  }
+
+  /** For a waypoint given in the site's own coordinates, which only the core can put on the map. */
+  #reachedPlace(index: number): LatLng | undefined {
+    const { route, projection } = this.#view;
+    const point = route?.points[route.stops[index]?.point ?? -1];
+    return point && projection.toMap(point);
+  }
+
+  #createMarker(index: number): Marker {
+    const icon = divIcon({
+      html: textElement(String(index + 1)),
+      className: index === 0 ? "pin start" : "pin",
+      iconSize: [26, 26],
+    });
+    const pin = marker([0, 0], { icon, draggable: true, autoPan: true });
+    pin.on("drag", () => {
+      this.#dragged = pin;
+      this.events.onMove(index, this.#view.projection.fromMap(pin.getLatLng().wrap()));
+    });
+    pin.on("dragend remove", () => {
+      this.#dragged = undefined;
+    });
+    return pin;
+  }
+
+  #distanceAt({ layerPoint }: LeafletMouseEvent): number | undefined {
+    const points = this.#view.route?.points ?? [];
+    const corners = (this.#line.getLatLngs() as LatLng[]).map((place) => this.map.latLngToLayerPoint(place));
+    let nearest: { gapPx: number; distanceM?: number } = { gapPx: Number.POSITIVE_INFINITY };
+    for (const [index, to] of corners.entries()) {
+      const [from, start, end] = [corners[index - 1], points[index - 1], points[index]];
+      if (!from || !start || !end) continue;
+      const foot = LineUtil.closestPointOnSegment(layerPoint, from, to);
+      const share = from.distanceTo(foot) / (from.distanceTo(to) || 1);
+      const gapPx = foot.distanceTo(layerPoint);
+      if (gapPx < nearest.gapPx)
+        nearest = { gapPx, distanceM: start.distance_m + share * (end.distance_m - start.distance_m) };
+    }
+    return nearest.distanceM;
+  }
+}

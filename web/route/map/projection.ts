@@ -1,0 +1,31 @@
+import { CRS, type LatLng, latLng, point } from "leaflet";
+import type { Position, SiteInfo, XY } from "../../api/index.ts";
+
+/** Between a site's positions and Leaflet's. */
+export interface Projection {
+  /** Nothing for a position of the other kind. */
+  toMap(position: Position): LatLng | undefined;
+  fromMap(place: LatLng): Position;
+}
+
+export const GEOGRAPHIC: Projection = {
+  toMap: (position) => ("lat" in position ? latLng(position.lat, position.lon) : undefined),
+  fromMap: ({ lat, lng }) => ({ lat, lon: lng }),
+};
+
+export function projectionFor(site: SiteInfo): Projection {
+  if (site.center) return GEOGRAPHIC;
+  // A local frame is laid out at the equator, where Web Mercator's metres are true and so is the scale bar.
+  const [origin, east] = site.outline as [XY, XY];
+  const metresPerUnit = (site.cells[0] * site.cell_m[0]) / Math.hypot(east.x - origin.x, east.y - origin.y);
+  return {
+    toMap: (position) =>
+      "x" in position
+        ? CRS.EPSG3857.unproject(point(position.x - origin.x, position.y - origin.y).multiplyBy(metresPerUnit))
+        : undefined,
+    fromMap: (place) => {
+      const { x, y } = CRS.EPSG3857.project(place).divideBy(metresPerUnit);
+      return { x: origin.x + x, y: origin.y + y };
+    },
+  };
+}

@@ -1,0 +1,158 @@
+import { control, type LatLngBounds, Map as LeafletMap, latLngBounds, polygon, type TileLayer } from "leaflet";
+import { CairnError, type LatLon, type Rover, type SiteInfo } from "../../api/index.ts";
+import { textElement } from "../../ui/parts.ts";
+import type { Origin, Workspace } from "../workspace.ts";
+import { drawBox } from "./box-tool.ts";
+import { type Imagery, imageryLayer, MAX_ZOOM } from "./imagery.ts";
+import { MissionLayer } from "./mission-layer.ts";
+import { groundPainter, overlayPainter, type Painter } from "./palette.ts";
+import { GEOGRAPHIC, projectionFor } from "./projection.ts";
+import { type Look, TerrainLayer } from "./terrain-layer.ts";
+
+export type Bounds = [south: number, west: number, north: number, east: number];
+
+export interface MapSettings {
+  imagery?: Imagery;
+  hillshade: boolean;
+  drivability: boolean;
+  /** The user is looking for new terrain, so the map shows the world and clicks add no waypoints. */
+  isExploring: boolean;
+}
+
+function toBounds(box: LatLngBounds): Bounds {
+  const [southWest, northEast] = [box.getSouthWest().wrap(), box.getNorthEast().wrap()];
+  return [southWest.lat, southWest.lng, northEast.lat, northEast.lng];
+}
+
+function faultyWaypoints(error?: Error): number[] {
+  if (!(error instanceof CairnError)) return [];
+  if (error.leg !== undefined) return [error.leg, error.leg + 1];
+  return error.waypoint === undefined ? [] : [error.waypoint];
+}
+
+function creditHtml(credit: Origin["credit"]): string {
+  if (!credit) return "";
+  if (!credit.url) return textElement(credit.text).outerHTML;
+  return Object.assign(document.createElement("a"), { href: credit.url, target: "_blank", textContent: credit.text })
+    .outerHTML;
+}
+
+/** Keeps a Leaflet map in step with the workspace. */
+export class RouteMap {
+  readonly leaflet: LeafletMap;
+  readonly mission: MissionLayer;
+  readonly #outline = polygon([], { className: "outline", interactive: false });
+  readonly #resizing: ResizeObserver;
+  #projection = GEOGRAPHIC;
+  #imagery?: TileLayer;
+  #ground?: TerrainLayer;
+  #overlay?: TerrainLayer;
+  #credit = "";
+  #isExploring = false;
+  /** What the layers show now, so that only what has changed is redrawn. */
+  #shown: { site?: SiteInfo; imagery?: Imagery; rover?: Rover; look?: string } = {};
+
+  constructor(
+    container: HTMLElement,
+    private readonly workspace: Workspace,
+    onHover: (distanceM?: number) => void,
+  ) {
+    this.leaflet = new LeafletMap(container, {
+      maxZoom: MAX_ZOOM,
+      minZoom: 2,
+      zoomSnap: 0.25,
+      doubleClickZoom: false,
+      worldCopyJump: true,
+    });
+    this.leaflet.setView([0, 0], 2).attributionControl.setPrefix(false);
+    control.scale({ imperial: false }).addTo(this.leaflet);
+    this.#outline.addTo(this.leaflet);
+    this.mission = new MissionLayer(this.leaflet, {
+      onMove: (index, position) => workspace.moveWaypoint(index, position),
+      onHover,
+    });
+    this.leaflet.on("click", ({ latlng }) => {
+      if (this.#shown.site && !this.#isExploring) workspace.addWaypoint(this.#projection.fromMap(latlng.wrap()));
+    });
+    this.#resizing = new ResizeObserver(() => {
+      const wasHidden = this.leaflet.getSize().y === 0;
+      this.leaflet.invalidateSize();
+      if (wasHidden) this.#fitSite();
+    });
+    this.#resizing.observe(container);
+  }
+
+  update({ imagery, hillshade, drivability, isExploring }: MapSettings): void {
+    const { site, origin, rover, waypoints, route, planning } = this.workspace;
+    const isOnEarth = Boolean(site?.center) && !origin?.isSynthetic;
+    // A made-up or unplaced site must not be seen against real imagery.
+    const next = {
+      site: isExploring && !isOnEarth ? undefined : site,
+      imagery: isExploring || isOnEarth ? imagery : undefined,
+      rover,
+    };
+    const look = JSON.stringify([hillshade, drivability, Boolean(next.imagery)]);
+    const ground = () => this.#look(groundPainter(hillshade));
+    const overlay = () => this.#look(overlayPainter(hillshade && Boolean(next.imagery), drivability));
+
+    if (next.site !== this.#shown.site) {
+      this.#showSite(next.site, ground(), overlay());
+    } else {
+      if (look !== this.#shown.look) this.#ground?.setLook(ground());
+      if (look !== this.#shown.look || rover !== this.#shown.rover) this.#overlay?.setLook(overlay());
+    }
+    if (next.imagery?.url !== this.#shown.imagery?.url) {
+      this.#imagery?.remove();
+      this.#imagery = next.imagery && imageryLayer(next.imagery).addTo(this.leaflet);
+    }
+    this.#shown = { ...next, look };
+    this.#isExploring = isExploring;
+    this.mission.show({
+      projection: this.#projection,
+      faulty: faultyWaypoints(planning.error),
+      ...(next.site ? { waypoints, route } : { waypoints: [] }),
+    });
+  }
+
+  goTo({ lat, lon }: LatLon): void {
+    this.leaflet.setView([lat, lon], 15, { animate: false });
+  }
+
+  viewBounds(): Bounds {
+    return toBounds(this.leaflet.getBounds());
+  }
+
+  drawBox(signal: AbortSignal, onDrawn: (bounds: Bounds) => void): void {
+    drawBox(this.leaflet, signal, (box) => onDrawn(toBounds(box)));
+  }
+
+  remove(): void {
+    this.#resizing.disconnect();
+    this.leaflet.remove();
+  }
+
+  #look(paint: Painter): Look {
+    return { paint, draw: (view, signal) => this.workspace.planner.draw(view, this.workspace.rover, { signal }) };
+  }
+
+  #showSite(site: SiteInfo | undefined, ground: Look, overlay: Look): void {
+    this.#ground?.remove();
+    this.#overlay?.remove();
+    this.#ground = this.#overlay = undefined;
+    this.leaflet.attributionControl.removeAttribution(this.#credit);
+    this.#projection = site ? projectionFor(site) : GEOGRAPHIC;
+    const corners = site?.outline.flatMap((corner) => this.#projection.toMap(corner) ?? []) ?? [];
+    this.#outline.setLatLngs(corners);
+    if (!site) return;
+    this.#fitSite();
+    this.#ground = new TerrainLayer(latLngBounds(corners), 1, this.#projection, ground).addTo(this.leaflet);
+    this.#overlay = new TerrainLayer(latLngBounds(corners), 3, this.#projection, overlay).addTo(this.leaflet);
+    this.#credit = creditHtml(this.workspace.origin?.credit);
+    this.leaflet.attributionControl.addAttribution(this.#credit);
+  }
+
+  #fitSite(): void {
+    if (!this.#outline.isEmpty())
+      this.leaflet.fitBounds(this.#outline.getBounds(), { padding: [12, 12], animate: false });
+  }
+}

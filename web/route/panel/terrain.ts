@@ -1,0 +1,44 @@
+import { html, nothing, type TemplateResult } from "lit";
+import { type SiteInfo, TILE_SOURCES } from "../../api/index.ts";
+import { pickButton } from "../../ui/files.ts";
+import { formatDistance } from "../../ui/format.ts";
+import { errorNotice, icon, warningNotices } from "../../ui/parts.ts";
+import type { Bounds } from "../map/route-map.ts";
+import type { Workspace } from "../workspace.ts";
+
+/** Two kilometres square around 38.4064, -110.7919. */
+const MARS_DESERT_RESEARCH_STATION: Bounds = [38.3974, -110.8034, 38.4154, -110.7804];
+
+function summary(site: SiteInfo, isSynthetic = false): TemplateResult {
+  const size = site.size_m.map(formatDistance).join(" × ");
+  return html`
+    <div>
+      <p class="row"><strong class="site-name">${site.name}</strong>${isSynthetic ? html`<span class="badge">Synthetic</span>` : nothing}
+        ${site.crs ? nothing : html`<span class="badge">Local frame</span>`}</p>
+      <p class="muted">${[size, `${formatDistance(Math.max(...site.cell_m))} cells`, site.crs].filter(Boolean).join(" · ")}</p>
+    </div>`;
+}
+
+export function terrainSection(workspace: Workspace, folds: unknown): TemplateResult {
+  const { site, origin, loading } = workspace;
+  const openExample = (event: Event) => {
+    const menu = event.target as HTMLSelectElement;
+    if (menu.value === "synthetic") void workspace.openExample();
+    if (menu.value === "mdrs") void workspace.openTiles(MARS_DESERT_RESEARCH_STATION, TILE_SOURCES.aws);
+    menu.value = "";
+  };
+  return html`
+    <section class="stack" aria-labelledby="terrain-title">
+      <h2 id="terrain-title">Terrain</h2>
+      ${site ? summary(site, origin?.isSynthetic) : nothing}
+      <div class="row">
+        ${pickButton(html`${icon("open")} Open LiDAR or DEM`, (files) => workspace.openFiles(files), "grow")}
+        <select class="examples" aria-label="Examples" @change=${openExample}>
+          <option value="" hidden selected>Examples</option>
+          <option value="synthetic">Synthetic badlands</option>
+          <option value="mdrs">Mars Desert Research Station (online)</option>
+        </select>
+      </div>
+      ${errorNotice(loading.error)} ${warningNotices(site?.warnings)} ${folds}
+    </section>`;
+}

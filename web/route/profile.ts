@@ -1,0 +1,113 @@
+import uPlot from "uplot";
+import type { Route } from "../api/index.ts";
+
+// Mid-tones that read on both themes, since a canvas cannot follow CSS.
+const HEIGHT = "#a08664";
+const PITCH = "#3b82f6";
+const SIDE_TILT = "#e0642a";
+const AXIS = "#868380";
+const GRID = "rgb(128 128 128 / 16%)";
+
+const withUnit = (unit: string, decimals: number) => (_: uPlot, value: number | null) =>
+  value === null ? "–" : `${value.toFixed(decimals)}${unit}`;
+
+function axis(unit: string, more: uPlot.Axis): uPlot.Axis {
+  const values = (_: uPlot, ticks: number[]) => ticks.map((tick) => `${tick.toLocaleString("en")}${unit}`);
+  return {
+    stroke: AXIS,
+    font: "11px system-ui, sans-serif",
+    grid: { stroke: GRID, width: 1 },
+    ticks: { show: false },
+    values,
+    ...more,
+  };
+}
+
+/** Height, pitch and side tilt along the route. */
+export class Profile {
+  readonly #chart: uPlot;
+  readonly #resizing: ResizeObserver;
+  #route?: Route;
+
+  constructor(container: HTMLElement, onHover: (distanceM?: number) => void) {
+    const line = { width: 1.25, points: { show: false } };
+    this.#chart = new uPlot(
+      {
+        width: 0,
+        height: 0,
+        padding: [12, 0, 0, 4],
+        scales: {
+          x: { time: false },
+          deg: { range: (_, low, high) => [Math.min(low ?? 0, -10), Math.max(high ?? 0, 10)] },
+        },
+        series: [
+          { label: "Distance", value: withUnit(" m", 0) },
+          {
+            ...line,
+            label: "Height",
+            scale: "m",
+            width: 2,
+            stroke: HEIGHT,
+            fill: `${HEIGHT}30`,
+            fillTo: -1e5,
+            value: withUnit(" m", 1),
+          },
+          { ...line, label: "Pitch", scale: "deg", stroke: PITCH, value: withUnit("°", 1) },
+          { ...line, label: "Side tilt", scale: "deg", stroke: SIDE_TILT, value: withUnit("°", 1) },
+        ],
+        axes: [
+          axis(" m", { size: 22, space: 70 }),
+          axis(" m", { scale: "m", size: 62, space: 24 }),
+          axis("°", { scale: "deg", side: 1, size: 44, space: 24, grid: { show: false } }),
+        ],
+        cursor: { y: false, drag: { x: false, y: false } },
+        hooks: {
+          setCursor: [({ cursor, data }) => onHover(typeof cursor.idx === "number" ? data[0][cursor.idx] : undefined)],
+          draw: [(chart) => this.#markStops(chart)],
+        },
+      },
+      [[], [], [], []],
+      container,
+    );
+    this.#resizing = new ResizeObserver(() => {
+      const legendPx = container.querySelector(".u-legend")?.clientHeight ?? 0;
+      if (container.clientWidth > 0)
+        this.#chart.setSize({ width: container.clientWidth, height: container.clientHeight - legendPx });
+    });
+    this.#resizing.observe(container);
+  }
+
+  show(route?: Route): void {
+    if (route === this.#route) return;
+    this.#route = route;
+    const profile = route?.profile;
+    this.#chart.setData(
+      profile ? [profile.distance_m, profile.height_m, profile.pitch_deg, profile.side_tilt_deg] : [[], [], [], []],
+    );
+  }
+
+  showCursor(distanceM?: number): void {
+    this.#chart.setCursor({ left: distanceM === undefined ? -10 : this.#chart.valToPos(distanceM, "x"), top: 0 });
+  }
+
+  remove(): void {
+    this.#resizing.disconnect();
+    this.#chart.destroy();
+  }
+
+  #markStops(chart: uPlot): void {
+    const { ctx: context, bbox: box } = chart;
+    const { stops = [], points = [] } = this.#route ?? {};
+    context.save();
+    context.fillStyle = AXIS;
+    context.font = `600 ${10 * devicePixelRatio}px system-ui, sans-serif`;
+    context.textAlign = "center";
+    context.textBaseline = "bottom";
+    for (const [index, stop] of stops.entries()) {
+      const x = chart.valToPos(points[stop.point]?.distance_m ?? 0, "x", true);
+      context.fillRect(Math.round(x), box.top, 1, box.height);
+      context.fillText(String(index + 1), x, box.top);
+    }
+    context.restore();
+  }
+}

@@ -1,0 +1,48 @@
+import { html, type TemplateResult } from "lit";
+
+export interface NamedFile {
+  /** With the folders that it was dropped in. */
+  name: string;
+  data: File;
+}
+
+/** A button that opens the system's file picker. */
+export function pickButton(content: unknown, onPick: (files: NamedFile[]) => void, className = ""): TemplateResult {
+  const open = (event: Event) => ((event.currentTarget as Element).nextElementSibling as HTMLInputElement).click();
+  const picked = (event: Event) => {
+    const input = event.target as HTMLInputElement;
+    onPick([...(input.files ?? [])].map((data) => ({ name: data.name, data })));
+    // So that picking the same file again counts as a change.
+    input.value = "";
+  };
+  return html`<button type="button" class=${className} @click=${open}>${content}</button><input type="file" multiple hidden @change=${picked} />`;
+}
+
+/** Everything in a drop, folders included. Call it during the event. */
+export async function droppedFiles(transfer: DataTransfer): Promise<NamedFile[]> {
+  const found = [...transfer.items].map((item) => {
+    const [entry, data] = [item.webkitGetAsEntry(), item.getAsFile()];
+    return entry?.isDirectory ? filesUnder(entry) : data ? [{ name: data.name, data }] : [];
+  });
+  return (await Promise.all(found)).flat();
+}
+
+async function filesUnder(entry: FileSystemEntry): Promise<NamedFile[]> {
+  if (entry.isFile) {
+    const data = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
+    return [{ name: entry.fullPath, data }];
+  }
+  const reader = (entry as FileSystemDirectoryEntry).createReader();
+  const files: NamedFile[] = [];
+  for (;;) {
+    const batch = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
+    if (batch.length === 0) return files;
+    files.push(...(await Promise.all(batch.map(filesUnder))).flat());
+  }
+}
+
+export function saveFile(name: string, bytes: Uint8Array<ArrayBuffer>): void {
+  const href = URL.createObjectURL(new Blob([bytes]));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
