@@ -39,7 +39,9 @@ class ProgressLine {
     if (is_terminal_) std::ignore = std::fputs(("\r\x1b[K" + text).c_str(), stderr);
   }
 
-  bool is_terminal_ = isatty(STDERR_FILENO) != 0;
+  // Under Node `isatty` is always true, so node-setup.js says so through TERM.
+  const char* terminal_ = std::getenv("TERM");
+  bool is_terminal_ = isatty(STDERR_FILENO) != 0 && terminal_ != nullptr && std::string_view(terminal_) != "dumb";
 };
 
 void warn(const std::vector<std::string>& warnings) {

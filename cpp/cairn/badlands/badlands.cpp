@@ -55,7 +55,7 @@ double Badlands::lumps_m(Layer layer, Vec2 point_m, const Lump& lump, Chance cha
 }
 
 double Badlands::distance_to_wash_m(Vec2 point_m) const {
-  return 0.8 * std::abs(point_m.y - 60 - 0.22 * point_m.x - 42 * noise(Layer::meander, {point_m.x, 0}, 95, 2));
+  return 0.8 * std::abs(point_m.y - 60 - 0.22 * point_m.x - 34 * noise(Layer::meander, {point_m.x, 0}, 130));
 }
 
 double Badlands::height_m(Vec2 point_m) const {

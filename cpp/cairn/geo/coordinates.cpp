@@ -106,11 +106,23 @@ int compass_count(const Pair& pair) {
   return (pair.first.compass != nullptr ? 1 : 0) + (pair.second.compass != nullptr ? 1 : 0);
 }
 
-bool halves_match(const Pair& pair) {
+bool touch(const Token& left, const Token& right) { return left.text.end() == right.text.begin(); }
+
+/// A compass word without its partner may be a name, as in "Ridge south 38.4 -110.7" or "E 38.4 -110.7".
+bool is_surely_hemisphere(const Tokens& tokens, const Pair& pair) {
+  const bool is_first = pair.first.compass != nullptr;
+  const Angle& angle = is_first ? pair.first : pair.second;
+  const Token& compass = *angle.compass;
+  if (compass.sign == 0) return true;
+  if (compass.text.size() > 1) return false;
+  return compass.is_north_south == is_first || (!angle.compass_first && touch(tokens[angle.end - 2], compass));
+}
+
+bool halves_match(const Tokens& tokens, const Pair& pair) {
   const auto& [first, second] = std::tie(pair.first, pair.second);
   if (first.parts != second.parts && !(first.is_explicit() && second.is_explicit())) return false;
-  return compass_count(pair) < 2 || (first.compass->is_north_south != second.compass->is_north_south &&
-                                     first.compass_first == second.compass_first);
+  if (compass_count(pair) < 2) return compass_count(pair) == 0 || is_surely_hemisphere(tokens, pair);
+  return first.compass->is_north_south != second.compass->is_north_south && first.compass_first == second.compass_first;
 }
 
 /// Whether the pair could be a fragment of longer coordinates with a mistake in them, such as 75 minutes.
@@ -120,15 +132,21 @@ bool could_be_fragment(const Tokens& tokens, const Pair& pair) {
            (tokens.is(index, Kind::minute_mark) && tokens.is(index - 1, Kind::number));
   };
   if (is_part_of_angle(pair.begin - 1) || is_part_of_angle(pair.second.end)) return true;
-  const bool touches_number = tokens.is(pair.begin - 1, Kind::number) || tokens.is(pair.second.end, Kind::number);
+  const auto adjoins = [&](Kind kind) { return tokens.is(pair.begin - 1, kind) || tokens.is(pair.second.end, kind); };
+  const int last = pair.second.end - 1;
+  const bool runs_on =
+      (tokens.is(last + 1, Kind::word) || tokens.is(last + 1, Kind::compass)) && touch(tokens[last], tokens[last + 1]);
+  const bool lost_its_letter =
+      tokens.is(pair.begin - 1, Kind::compass) && touch(tokens[pair.begin - 1], tokens[pair.begin]);
+  if (runs_on || lost_its_letter || (pair.is_weak && adjoins(Kind::compass))) return true;
   const bool stops_early = pair.second.decimals == 0 && pair.first.decimals > 0;
-  return touches_number && (pair.is_weak || stops_early || pair.first.parts != pair.second.parts);
+  return adjoins(Kind::number) && (pair.is_weak || stops_early || pair.first.parts != pair.second.parts);
 }
 
 std::optional<Pair> assess(const Tokens& tokens, Pair pair, BarePair bare_pair) {
   const auto& [first, second] = std::tie(pair.first, pair.second);
   pair.is_weak = first.is_bare_integer() || second.is_bare_integer();
-  if (!halves_match(pair) || could_be_fragment(tokens, pair)) return std::nullopt;
+  if (!halves_match(tokens, pair) || could_be_fragment(tokens, pair)) return std::nullopt;
 
   const bool is_single = first.parts == 1 && second.parts == 1;
   const bool is_x_y = is_single && (bare_pair == BarePair::x_y || is_too_large_for_degrees(first.value, second.value));
@@ -261,10 +279,15 @@ bool looks_like_coordinates(std::string_view line) {
   int words = 0;
   for (int index = 0; index < tokens.size(); ++index) {
     const Token& token = tokens[index];
-    const bool has_direction = tokens.is(index + 1, Kind::degree_mark) || tokens.is(index - 1, Kind::compass);
-    if (token.kind == Kind::number && (token.decimals >= 3 || token.magnitude >= 100'000 || has_direction)) return true;
-    numbers += token.kind == Kind::number && !tokens.is(index - 1, Kind::joiner) && !tokens.is(index + 1, Kind::joiner);
-    words += token.kind == Kind::word;
+    if (token.kind == Kind::word) {
+      // Two numbers with decimal commas and a comma between them.
+      if (is_digit(token.text[0]) && std::ranges::count(token.text, ',') > 1) return true;
+      ++words;
+    } else if (token.kind == Kind::number) {
+      const bool has_direction = tokens.is(index + 1, Kind::degree_mark) || tokens.is(index - 1, Kind::compass);
+      if (token.decimals >= (index == 0 ? 1 : 3) || token.magnitude >= 100'000 || has_direction) return true;
+      if (!tokens.is(index - 1, Kind::joiner) && !tokens.is(index + 1, Kind::joiner)) ++numbers;
+    }
   }
   return numbers > words;
 }

@@ -42,9 +42,9 @@ void write_example_survey(Sink& sink) {
 
 std::string_view example_waypoints() {
   return "lat,lon,label\n"
-         "38.38900,-110.80500,Base\n"
-         "38.39050,-110.80300,Mesa top\n"
-         "38.38950,-110.80100,Sample site\n";
+         "38.38930,-110.80330,Base\n"
+         "38.39105,-110.80280,Sample site\n"
+         "38.39089,-110.80499,Mesa top\n";
 }
 
 }  // namespace cairn

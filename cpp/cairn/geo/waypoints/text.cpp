@@ -23,7 +23,9 @@ std::string label_around(const FoundPosition& found) {
   after = trim(after, punctuation);
   const std::size_t count_end = before.find_first_not_of("0123456789");
   if (count_end == std::string_view::npos) return std::string(after.empty() ? before : after);
-  if (count_end > 0 && before.find_first_of(".),;\t") == count_end) before = trim(before.substr(count_end + 1));
+  const bool has_decimals = before[count_end] == '.' && before.find_first_of("0123456789", count_end) == count_end + 1;
+  if (count_end > 0 && !has_decimals && before.find_first_of(".),;\t") == count_end)
+    before = trim(before.substr(count_end + 1));
   return std::string(trim(fmt::format("{} {}", before, after)));
 }
 

@@ -4,7 +4,6 @@
 #include <cstring>
 
 #include "cairn/base/error.hpp"
-#include "cairn/terrain/placement.hpp"
 
 namespace cairn {
 namespace {
@@ -206,8 +205,6 @@ void PointBins::add(std::span<const LasPoint> points, const Binning& binning) {
       object_bins[cell].add(within, flags_of(point));
     }
   }
-  // Headers can understate the bounds, and a damaged chunk scatters its points over the world.
-  check_site_size(totals.bounds.size() / binning.cell_size, {binning.cell_m, binning.cell_m});
 }
 
 void PointBins::merge(PointBins other) {

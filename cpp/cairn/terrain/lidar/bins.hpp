@@ -145,7 +145,6 @@ struct PointBins {
   Blocks<GroundBin> ground;
   Blocks<ObjectBin> objects;
 
-  /// Throws `too_large` once the points spread past the limits of a site.
   void add(std::span<const LasPoint> points, const Binning& binning);
   void merge(PointBins other);
 

@@ -35,17 +35,26 @@ struct RecordList {
   bool is_extended = false;
 };
 
-void take_record(LasHeader& header, std::string_view owner, std::uint16_t id, std::string_view content) {
-  constexpr std::uint16_t wkt_id = 2112;
-  if (owner == "laszip encoded") {
-    constexpr std::uint16_t unchunked = 1;
-    const auto chunk_size = field<std::uint32_t>(content, 12);
-    if (field<std::uint16_t>(content, 0) == unchunked) {
-      header.points_per_chunk = LasHeader::one_chunk;
-    } else if (chunk_size > 0 && chunk_size != UINT32_MAX) {
-      header.points_per_chunk = chunk_size;
+void take_laszip_record(LasHeader& header, std::string_view content, std::uint64_t content_offset) {
+  constexpr std::uint16_t unchunked = 1;
+  const auto chunk_size = field<std::uint32_t>(content, 12);
+  if (field<std::uint16_t>(content, 0) == unchunked) {
+    header.points_per_chunk = LasHeader::one_chunk;
+  } else if (chunk_size > 0 && chunk_size != UINT32_MAX) {
+    header.points_per_chunk = chunk_size;
+  }
+  // Items follow, each a type, a size and a version.
+  constexpr std::uint16_t waveform_packet = 9;
+  for (std::size_t item = 34; item < content.size(); item += 6) {
+    if (field<std::uint16_t>(content, item) == waveform_packet && field<std::uint16_t>(content, item + 4) == 2) {
+      header.mislabelled_version_offset = content_offset + item + 4;
     }
-  } else if (id == wkt_id) {
+  }
+}
+
+void take_crs_record(LasHeader& header, std::uint16_t id, std::string_view content) {
+  constexpr std::uint16_t wkt_id = 2112;
+  if (id == wkt_id) {
     if (const std::string_view wkt = trim(until_null(content), " \r\n'"); !wkt.empty()) header.wkt = wkt;
   } else if (id == GeoKeys::directory_tag) {
     header.geokeys.directory = array_of<std::uint16_t>(content);
@@ -73,10 +82,13 @@ void read_records(ByteSource& source, RecordList list, LasHeader& header) {
                   index);
     }
     const std::string_view owner = until_null(std::string_view(prefix).substr(2, 16));
-    if (owner == "LASF_Projection" || owner == "liblas" || owner == "laszip encoded") {
-      take_record(header, owner, field<std::uint16_t>(prefix, 18),
-                  source.read(list.offset + prefix_size, static_cast<std::size_t>(std::min(length, longest_content))));
-    }
+    const std::uint64_t start = list.offset + prefix_size;
+    const auto content = [&] {
+      return source.read(start, static_cast<std::size_t>(std::min(length, longest_content)));
+    };
+    if (owner == "LASF_Projection" || owner == "liblas")
+      take_crs_record(header, field<std::uint16_t>(prefix, 18), content());
+    if (owner == "laszip encoded") take_laszip_record(header, content(), start);
     list.offset += prefix_size + length;
   }
 }
@@ -142,6 +154,7 @@ LasHeader read_las_header(ByteSource& source) {
 
   LasHeader header{.point_count = minor >= 4 ? field<std::uint64_t>(bytes, 247) : 0,
                    .bounds = {{number(187), number(179)}, {number(203), number(195)}},
+                   .heights = {number(219), number(211)},
                    .xy_resolution = std::abs(number(131)),
                    .prefers_wkt = (field<std::uint16_t>(bytes, 6) & 0x10U) != 0};
   if (header.point_count == 0) header.point_count = field<std::uint32_t>(bytes, 107);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "cairn/base/geometry.hpp"
@@ -17,9 +18,14 @@ struct LasHeader {
 
   std::uint64_t point_count = 0;
   Box bounds;
+  Interval heights;
   double xy_resolution = 0;
   /// Decoding can start at any multiple of this without wasted work.
   std::uint64_t points_per_chunk = 1;
+
+  /// The laz-rs library, which laspy writes with, labels the coding of waveform packets as version 2. There is only
+  /// version 1, and LASzip refuses any other. This is where in the file that label is.
+  std::optional<std::uint64_t> mislabelled_version_offset;
 
   GeoKeys geokeys;
   std::string wkt;

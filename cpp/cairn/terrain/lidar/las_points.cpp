@@ -8,6 +8,7 @@
 
 #include "cairn/base/error.hpp"
 #include "cairn/base/text.hpp"
+#include "cairn/terrain/lidar/las_header.hpp"
 
 namespace cairn {
 namespace {
@@ -49,6 +50,24 @@ class Laszip {
   laszip_POINTER handle_ = nullptr;
 };
 
+/// The file as LASzip needs it to be; see `LasHeader::mislabelled_version_offset`.
+class CorrectedSource final : public ByteSource {
+ public:
+  explicit CorrectedSource(ByteSource& source)
+      : source_(source), version_offset_(read_las_header(source).mislabelled_version_offset.value_or(UINT64_MAX)) {}
+  [[nodiscard]] std::uint64_t size() const override { return source_.size(); }
+
+ private:
+  void fill(std::uint64_t offset, std::span<char> into) override {
+    source_.read(offset, into);
+    if (version_offset_ >= offset && version_offset_ - offset < into.size())
+      into[static_cast<std::size_t>(version_offset_ - offset)] = 1;
+  }
+
+  ByteSource& source_;
+  std::uint64_t version_offset_;
+};
+
 constexpr int first_extended_format = 6;
 
 void describe_points(std::span<const LasPoint> points, const LasLayout& layout, laszip_header& header) {
@@ -81,8 +100,9 @@ void describe_points(std::span<const LasPoint> points, const LasLayout& layout, 
 }  // namespace
 
 struct LasReader::State {
-  explicit State(ByteSource& source) : buffer(source), stream(&buffer) {}
+  explicit State(ByteSource& file) : source(file), buffer(source), stream(&buffer) {}
 
+  CorrectedSource source;
   SourceBuffer buffer;
   std::istream stream;
   Laszip laszip;

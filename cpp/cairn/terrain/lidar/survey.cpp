@@ -36,7 +36,8 @@ SurveyFile inspect(const FileTree& files, const std::string& path) {
   LasReader(*source, 0).read({&first, 1});
   Box& bounds = file.footprint.bounds;
   file.has_true_bounds = !bounds.empty() && std::isfinite(norm(bounds.size())) &&
-                         norm(bounds.nearest_to(first.xy) - first.xy) <= 100 * file.header.xy_resolution;
+                         norm(bounds.nearest_to(first.xy) - first.xy) <= 100 * file.header.xy_resolution &&
+                         Interval{file.header.heights.low - 1, file.header.heights.high + 1}.contains(first.z);
   if (!file.has_true_bounds) bounds = {{first.xy.x, first.xy.x}, {first.xy.y, first.xy.y}};
   file.footprint.could_be_degrees = file.header.xy_resolution <= 1e-5 && norm(bounds.size()) < 1;
   return file;
@@ -72,6 +73,37 @@ Binning binning_for(const Placement& placement, const LoadOptions& options) {
   return binning;
 }
 
+void check_size(const Box& bounds, const Binning& binning) {
+  check_site_size(bounds.size() / binning.cell_size, {binning.cell_m, binning.cell_m});
+}
+
+/// For the whole file. The margins are wide, since editing a file can leave its header a little stale.
+DecodeTask task_for(const SurveyFile& file, const Binning& binning) {
+  DecodeTask task{
+      .point_count = file.header.point_count, .points_in_file = file.header.point_count, .binning = binning};
+  if (!file.has_true_bounds) return task;
+  const auto widened = [](Interval range, double margin) {
+    return Interval{range.low - range.size() - margin, range.high + range.size() + margin};
+  };
+  const Vec2 kilometre = binning.cell_size * (1000 / binning.cell_m);
+  task.plausible_bounds = {widened(file.header.bounds.x, kilometre.x), widened(file.header.bounds.y, kilometre.y)};
+  const auto [low, high] = file.header.heights;
+  task.plausible_height_m = widened({low * binning.metres_per_height_unit, high * binning.metres_per_height_unit}, 500);
+  return task;
+}
+
+void check_plausible(const PointTotals& totals, const DecodeTask& task, std::uint64_t sound_points) {
+  if (totals.bounds.within(task.plausible_bounds) == totals.bounds &&
+      totals.ground_height_m.within(task.plausible_height_m) == totals.ground_height_m) {
+    return;
+  }
+  throw Error(
+      ErrorCode::corrupt_file,
+      "The file is damaged: its header promises {} points, and after about {} they fall far outside its bounds. "
+      "Copy or download it again.",
+      with_thousands(task.points_in_file), with_thousands(sound_points));
+}
+
 }  // namespace
 
 Job<PointBins> decode(ByteSource& source, DecodeTask task) {
@@ -82,10 +114,12 @@ Job<PointBins> decode(ByteSource& source, DecodeTask task) {
     points.resize(static_cast<std::size_t>(std::min<std::uint64_t>(points_per_pause, task.point_count - done)));
     reader.read(points);
     bins.add(points, task.binning);
+    check_plausible(bins.totals, task, task.first_point + done);
+    check_size(bins.totals.bounds, task.binning);
     co_yield Progress{"Reading points", static_cast<double>(done) / static_cast<double>(task.point_count)};
   }
   // LASzip checks a chunk only on entering the next.
-  if (!task.ends_file) reader.read(std::span(points).first(1));
+  if (task.first_point + task.point_count < task.points_in_file) reader.read(std::span(points).first(1));
   co_return bins;
 }
 
@@ -103,7 +137,7 @@ Survey::Survey(const FileTree& files, const std::vector<std::string>& paths, con
 
   placement_ = place(footprints, options);
   binning_ = binning_for(placement_, options);
-  check_site_size(placement_.bounds.size() / binning_.cell_size, {binning_.cell_m, binning_.cell_m});
+  check_size(placement_.bounds, binning_);
 
   std::erase_if(inspected, [&](const SurveyFile& file) {
     return file.has_true_bounds && file.header.bounds.within(placement_.crop).empty();
@@ -116,12 +150,13 @@ Survey::Survey(const FileTree& files, const std::vector<std::string>& paths, con
   }
 
   const std::uint64_t share = std::max(fewest_points_per_task, static_cast<std::uint64_t>(point_count) / most_tasks);
-  for (const auto& [path, header, footprint, has_true_bounds] : inspected) {
-    const std::uint64_t stride =
-        (share + header.points_per_chunk - 1) / header.points_per_chunk * header.points_per_chunk;
-    for (std::uint64_t first = 0; first < header.point_count; first += stride) {
-      const std::uint64_t left = header.point_count - first;
-      parts_.push_back({path, {first, std::min(stride, left), left <= stride, binning_}});
+  for (const SurveyFile& file : inspected) {
+    const std::uint64_t chunk = file.header.points_per_chunk;
+    const std::uint64_t stride = (share + chunk - 1) / chunk * chunk;
+    for (DecodeTask task = task_for(file, binning_); task.first_point < task.points_in_file;
+         task.first_point += stride) {
+      task.point_count = std::min(stride, task.points_in_file - task.first_point);
+      parts_.push_back({file.path, task});
     }
   }
 }
@@ -129,7 +164,7 @@ Survey::Survey(const FileTree& files, const std::vector<std::string>& paths, con
 void Survey::merge(std::size_t part, PointBins bins) {
   totals_by_path_[parts_.at(part).path].merge(bins.totals);
   bins_.merge(std::move(bins));
-  check_site_size(bins_.totals.bounds.size() / binning_.cell_size, {binning_.cell_m, binning_.cell_m});
+  check_size(bins_.totals.bounds, binning_);
 }
 
 Job<Site> Survey::finish() {

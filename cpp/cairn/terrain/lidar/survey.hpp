@@ -15,8 +15,11 @@ namespace cairn {
 struct DecodeTask {
   std::uint64_t first_point = 0;
   std::uint64_t point_count = 0;
-  bool ends_file = true;
+  std::uint64_t points_in_file = 0;
   Binning binning;
+  /// LAZ has no checksums, but damage scatters points far beyond what the header allows for.
+  Box plausible_bounds = Box::everywhere();
+  Interval plausible_height_m = Box::everywhere().x;
 };
 
 Job<PointBins> decode(ByteSource& source, DecodeTask task);

@@ -1,0 +1,10 @@
+find_package(Catch2 3 REQUIRED)
+include(Catch)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(cairn-tests ${sources})
+target_include_directories(cairn-tests PRIVATE .)
+target_link_libraries(cairn-tests PRIVATE cairn::rover cairn::badlands Catch2::Catch2WithMain)
+target_compile_definitions(cairn-tests PRIVATE PROJECT_FOLDER="${PROJECT_SOURCE_DIR}")
+target_compile_options(cairn-tests PRIVATE -O1)
+catch_discover_tests(cairn-tests)

@@ -1,0 +1,186 @@
+"""Writes the small files in `fixtures` with GDAL, laspy and Pillow, so that Cairn's readers meet other people's writers.
+
+Every file in `fixtures/same-ground` shows one plane, stored another way. The rasters have one cell of no data.
+Needs numpy, laspy with lazrs, pyproj, rasterio and Pillow.
+"""
+
+import zipfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import laspy
+import numpy as np
+import pyproj
+import rasterio
+from laspy.vlrs.known import WktCoordinateSystemVlr
+from laspy.vlrs.vlrlist import VLRList
+from numpy.typing import NDArray
+from PIL import Image, PngImagePlugin
+from rasterio.transform import Affine
+
+Floats = NDArray[np.float64]
+
+FIXTURES = Path(__file__).resolve().parents[1] / "fixtures"
+SAME_GROUND = FIXTURES / "same-ground"
+TRUE_METRES = pyproj.CRS("+proj=aeqd +lat_0=38.4064 +lon_0=-110.7919 +datum=WGS84")
+HOLE_M = (6.0, 5.0)
+US_FOOT_M = 1200 / 3937
+SIDE = 24
+
+
+def plane_m(east_m: Floats, north_m: Floats) -> Floats:
+    return 1300 + 0.3 * east_m + 0.2 * north_m
+
+
+def transform(source: Any, target: Any) -> Callable[..., Any]:
+    return pyproj.Transformer.from_crs(source, target, always_xy=True).transform
+
+
+def grid(crs: Any, cell: float, turn_deg: float = 0, south_up: bool = False) -> tuple[Affine, Floats]:
+    """A lattice around the centre and its heights, with NaN in the hole."""
+    centre = Affine.translation(*transform(TRUE_METRES, crs)(0, 0)) * Affine.rotation(turn_deg)
+    lattice = centre * Affine.scale(cell, cell if south_up else -cell) * Affine.translation(-SIDE / 2, -SIDE / 2)
+    cols, rows = np.meshgrid(np.arange(SIDE) + 0.5, np.arange(SIDE) + 0.5)
+    heights = plane_m(*transform(crs, TRUE_METRES)(*(lattice * (cols, rows))))
+    col, row = ~lattice * transform(TRUE_METRES, crs)(*HOLE_M)
+    heights[int(row), int(col)] = np.nan
+    return lattice, heights
+
+
+def write_tiff(
+    name: str,
+    crs: Any = "EPSG:26912",
+    cell: float = 1,
+    *,
+    dtype: str = "float32",
+    filler: float = -9999,
+    unit_m: float = 1,
+    finish: Callable[[Any, Floats], None] = lambda raster, heights: None,
+    turn_deg: float = 0,
+    south_up: bool = False,
+    folder: Path = SAME_GROUND,
+    **profile: Any,
+) -> None:
+    lattice, heights = grid(crs, cell, turn_deg, south_up)
+    stored = np.where(np.isnan(heights), filler, heights / unit_m)
+    profile = {"driver": "GTiff", "nodata": filler, "count": 1, "compress": "deflate", **profile}
+    size = {"width": SIDE, "height": SIDE}
+    with rasterio.open(folder / name, "w", crs=crs, transform=lattice, dtype=dtype, **size, **profile) as raster:
+        raster.write((stored if "float" in dtype else stored.round()).astype(dtype), 1)
+        finish(raster, heights)
+
+
+def write_tiffs() -> None:
+    def setting(key: str, value: Any) -> Callable[[Any, Floats], None]:
+        return lambda raster, _: setattr(raster, key, (value,))
+
+    tiles = {"tiled": True, "blockxsize": 16, "blockysize": 16}
+    write_tiff("plain.tif", compress="none")
+    write_tiff("lzw-strips-big-endian.tif", compress="lzw", blockysize=5, endianness="big")
+    write_tiff("zstd-tiles-predictor.tif", compress="zstd", predictor=3, **tiles)
+    write_tiff("packbits-float64-bigtiff.tif", dtype="float64", compress="packbits", bigtiff="yes")
+    write_tiff("int32-millimetres.tif", dtype="int32", unit_m=0.001, filler=0, predictor=2, finish=setting("scales", 0.001))
+    write_tiff("uint16-scaled.tif", dtype="uint16", unit_m=0.025, filler=65535, finish=setting("scales", 0.025))
+    write_tiff("nodata-nan.tif", filler=np.nan)
+    write_tiff("nodata-lowest-float.tif", filler=float(np.finfo("float32").min))
+    write_tiff("nodata-inexact.tif", filler=-0.1)
+    write_tiff("nodata-undeclared.tif", nodata=None)
+    write_tiff("nodata-mask.tif", filler=0, nodata=None, finish=lambda raster, z: raster.write_mask(~np.isnan(z)))
+    write_tiff("two-bands.tif", count=2, interleave="pixel")
+    write_tiff("two-planes.tif", count=2, interleave="band", **tiles)
+    write_tiff("pixel-is-point.tif", finish=lambda raster, _: raster.update_tags(AREA_OR_POINT="Point"))
+    write_tiff("south-up.tif", south_up=True)
+    write_tiff("turned.tif", turn_deg=25)
+    write_tiff("degrees.tif", "EPSG:4326", 1e-5)
+    write_tiff("web-mercator.tif", "EPSG:3857", 1.25)
+    write_tiff("user-defined.tif", "+proj=tmerc +lat_0=38 +lon_0=-111 +k=0.9999 +x_0=1000 +datum=WGS84")
+    write_tiff("us-feet.tif", "EPSG:3567", 3, unit_m=US_FOOT_M)
+    write_tiff("us-feet-heights-metres.tif", "EPSG:3567", 3, finish=setting("units", "metre"))
+    write_tiff("heights-us-feet.tif", "EPSG:26912+6360", unit_m=US_FOOT_M)
+    write_tiff("esri.asc", driver="AAIGrid", compress=None, decimal_precision=3)
+    write_tiff("lerc.tif", compress="lerc", folder=FIXTURES)
+
+
+def write_las(
+    name: str, version: str, point_format: int, crs: str = "EPSG:26912", *, z_unit_m: float = 1, record: str = "usual"
+) -> None:
+    system = pyproj.CRS(crs)
+    horizontal = system.sub_crs_list[0] if system.is_compound else system
+    random = np.random.default_rng(1)
+    east_m, north_m = (axis.ravel() + random.uniform(0, 1.5, 196) for axis in np.mgrid[-10:10:1.5, -10:10:1.5])
+    x, y = transform(TRUE_METRES, horizontal)(east_m, north_m)
+
+    header = laspy.LasHeader(version=version, point_format=point_format)
+    resolution = 1e-8 if horizontal.is_geographic else 0.001
+    header.scales, header.offsets = [resolution, resolution, 0.001], [round(x[0]), round(y[0]), 0]
+    if record == "usual":
+        header.add_crs(system)
+    if name.startswith("extra-bytes"):
+        header.add_extra_dim(laspy.ExtraBytesParams("echo_width", "f4"))
+    las = laspy.LasData(header)
+    las.x, las.y, las.z = x, y, plane_m(east_m, north_m) / z_unit_m
+    las.classification[:] = 2
+    # One point each of low noise, high noise and withheld ground, all far off the plane.
+    las.z[:3] = np.array([0, 9000, 2000])
+    las.classification[:2] = [7, 18]
+    las.withheld[2] = 1
+    if record == "evlr":
+        las.header.global_encoding.wkt = True
+        las.evlrs = VLRList([WktCoordinateSystemVlr(system.to_wkt("WKT1_GDAL"))])
+    las.write(SAME_GROUND / name)
+
+
+def write_point_clouds() -> None:
+    for point_format, version in enumerate(["1.1", "1.1", "1.2", "1.2", "1.3", "1.3"] + ["1.4"] * 5):
+        write_las(f"format-{point_format}.laz", version, point_format)
+    write_las("uncompressed-0.las", "1.2", 0)
+    write_las("extra-bytes.las", "1.4", 6)
+    write_las("extra-bytes.laz", "1.4", 7)
+    write_las("wkt-in-evlr.laz", "1.4", 6, record="evlr")
+    write_las("degrees.laz", "1.2", 0, "EPSG:4326")
+    write_las("web-mercator.laz", "1.2", 0, "EPSG:3857")
+    write_las("us-feet.laz", "1.2", 0, "EPSG:3567", z_unit_m=US_FOOT_M)
+    write_las("heights-us-feet.laz", "1.4", 6, "EPSG:26912+6360", z_unit_m=US_FOOT_M)
+    write_las("heights-international-feet.laz", "1.4", 6, "EPSG:26912+8228", z_unit_m=0.3048)
+    write_las("us-feet-heights-metres.laz", "1.4", 6, "EPSG:3567+5703")
+
+
+def write_tiles() -> None:
+    """Four 32-pixel tiles of the same plane, meeting near its centre, in each encoding and format."""
+    zoom, side_px = 20, 32
+    edge = transform(4326, 3857)(180, 0)[0]
+    side = 2 * edge / 2**zoom
+    x, y = transform(TRUE_METRES, 3857)(0, 0)
+    corner_x, corner_y = round((x + edge) / side), round((edge - y) / side)
+    gamma = PngImagePlugin.PngInfo()
+    gamma.add(b"gAMA", (100_000).to_bytes(4, "big"))
+    for tile_x in (corner_x - 1, corner_x):
+        for tile_y in (corner_y - 1, corner_y):
+            cols, rows = np.meshgrid(*[(np.arange(side_px) + 0.5) / side_px] * 2)
+            heights = plane_m(*transform(3857, TRUE_METRES)((tile_x + cols) * side - edge, edge - (tile_y + rows) * side))
+            for folder, steps, extension, options in [
+                ("terrarium", (heights + 32768) * 256, "png", {"pnginfo": gamma}),
+                ("terrain-rgb", (heights + 10000) * 10, "png", {}),
+                ("terrarium-webp", (heights + 32768) * 256, "webp", {"lossless": True}),
+            ]:
+                whole = steps.round().astype(int)
+                path = FIXTURES / "tiles" / folder / f"{zoom}/{tile_x}/{tile_y}.{extension}"
+                path.parent.mkdir(parents=True, exist_ok=True)
+                Image.fromarray(np.dstack([whole >> 16, whole >> 8, whole]).astype("uint8")).save(path, **options)
+
+
+def write_kmz() -> None:
+    placemark = "<Placemark><name>Post</name><Point><coordinates>-110.79,38.41,0</coordinates></Point></Placemark>"
+    with zipfile.ZipFile(FIXTURES / "post.kmz", "w") as archive:
+        archive.writestr(zipfile.ZipInfo("files/icon.png"), b"")
+        archive.writestr(zipfile.ZipInfo("doc.kml"), f"<kml>{placemark}</kml>", zipfile.ZIP_DEFLATED)
+
+
+if __name__ == "__main__":
+    SAME_GROUND.mkdir(parents=True, exist_ok=True)
+    with rasterio.Env(GDAL_PAM_ENABLED="NO", GDAL_TIFF_INTERNAL_MASK="YES"):
+        write_tiffs()
+    write_point_clouds()
+    write_tiles()
+    write_kmz()
