@@ -1,0 +1,3 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({ test: { include: ["node/*.test.ts"], testTimeout: 180_000, hookTimeout: 180_000 } });
