@@ -26,7 +26,7 @@ TEST_CASE("A job pauses inside the jobs that it awaits, and reports their progre
   int counted = 0;
   Job<int> job = count_twice(4, counted);
   CHECK(counted == 0);
-  while (counted < 3) REQUIRE_FALSE(job.step({}));
+  for (int step = 0; step < 20 && counted < 3; ++step) REQUIRE_FALSE(job.step({}));
   CHECK(job.progress().stage == "Counting");
   CHECK(job.progress().fraction == 0.75);
   CHECK(job.finish() == 8);
@@ -37,7 +37,7 @@ TEST_CASE("Destroying a job stops it and frees what its inner jobs hold") {
   const auto held = std::make_shared<int>();
   {
     Job<int> job = count_twice(100, counted, held);
-    while (counted < 5) job.step({});
+    for (int step = 0; step < 20 && counted < 5; ++step) job.step({});
     CHECK(held.use_count() == 2);
   }
   CHECK(counted == 5);

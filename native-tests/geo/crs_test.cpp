@@ -48,6 +48,8 @@ TEST_CASE("Systems are found by code, name or area") {
   CHECK(search_crs("6341", 5).at(0).name == "NAD83(2011) / UTM zone 12N");
   CHECK(search_crs("wgs 84 UTM 12n", 1).at(0).code == "EPSG:32612");
   CHECK_THAT(search_crs("utah ftus", 1).at(0).name, ContainsSubstring("Utah"));
+  CHECK(search_crs("utm 13n nad83", 1).at(0).code == "EPSG:26913");
+  CHECK(search_crs("22213", 5).size() == 1);
   CHECK(search_crs("atlantis", 5).empty());
 }
 

@@ -60,9 +60,7 @@ TEST_CASE("Every notation of a place reads as that place") {
            "38-25-30.0N 110-47-15.0W",
            "38d25m30sN 110d47m15sW",
            R"(38 deg 25' 30.00" N, 110 deg 47' 15.00" W)",
-           "38\xB0"
-           "25'30\"N 110\xB0"
-           "47'15\"W",
+           "38\26025'30\"N 110\26047'15\"W",
            "12S 518549 4252993",
            "12N 518549 4252993",
            "12 north, 518549, 4252993",
@@ -79,6 +77,7 @@ TEST_CASE("Names and numbers around the coordinates are not taken for them") {
   check_is_the_place("Post 1 38 25.5 -110 47.25", "Post 1");
   check_is_the_place("3. Mallet: 38.425, -110.7875", "Mallet");
   check_is_the_place("7,38.425,-110.7875,Gate 2", "Gate 2");
+  check_is_the_place("#38.5,-110.5\n#2 38.425 -110.7875", "#2");
   check_is_the_place("E1 38.425 -110.7875", "E1");
   check_is_the_place("38.425 -110.7875 North gate", "North gate");
   check_is_the_place("38.425, -110.7875 East ridge", "East ridge");
@@ -105,6 +104,8 @@ TEST_CASE("Columns are found by name, in any order and with any separator") {
            "lat_deg,lat_min,lat_sec,lon_deg,lon_min,lon_sec,name\n38,25,30,-110,47,15,Post",
            "note,lat,lon,name\n\"two\nlines, \"\"quoted\"\"\",\"38°25'30\"\"N\",\"110°47'15\"\"W\",Post",
            "Name,Zone,Easting,Northing\nPost,12S,\"518,549.0\",\"4,252,993\"",
+           "name,zone,band,easting,northing\nPost,12.0,S,518549.0,4252993.0",
+           "```json\n[{\"lat\": 38.425, \"lon\": -110.7875, \"name\": \"Post\"}]\n```",
            "Name,Position\nPost,\"38.425, -110.7875\"",
        }) {
     check_is_the_place(text, "Post");
@@ -113,6 +114,7 @@ TEST_CASE("Columns are found by name, in any order and with any separator") {
 
 TEST_CASE("A mistake is refused with its line, never read as another place") {
   CHECK_FAILS(read("38.4, -110.7\n\n38.4x, -110.7\n"), "bad_waypoints: Line 3");
+  CHECK_FAILS(read("#DIV/0!,-110.7875\n38.4, -110.7"), "Line 1");
   CHECK_FAILS(read("38.425\n38.4, -110.7"), "Line 1");
   CHECK_FAILS(read("-110.7875, 38.425"), "Line 1.*look swapped");
   CHECK_FAILS(read("lat,lon\n110.7W,38.4N"), "Line 2.*look swapped");

@@ -60,13 +60,13 @@ def write_tiff(
     turn_deg: float = 0,
     south_up: bool = False,
     folder: Path = SAME_GROUND,
-    **profile: Any,
+    **options: Any,
 ) -> None:
     lattice, heights = grid(crs, cell, turn_deg, south_up)
     stored = np.where(np.isnan(heights), filler, heights / unit_m)
-    profile = {"driver": "GTiff", "nodata": filler, "count": 1, "compress": "deflate", **profile}
+    options = {"driver": "GTiff", "nodata": filler, "count": 1, "compress": "deflate", **options}
     size = {"width": SIDE, "height": SIDE}
-    with rasterio.open(folder / name, "w", crs=crs, transform=lattice, dtype=dtype, **size, **profile) as raster:
+    with rasterio.open(folder / name, "w", crs=crs, transform=lattice, dtype=dtype, **size, **options) as raster:
         raster.write((stored if "float" in dtype else stored.round()).astype(dtype), 1)
         finish(raster, heights)
 
@@ -99,7 +99,13 @@ def write_tiffs() -> None:
     write_tiff("us-feet-heights-metres.tif", "EPSG:3567", 3, finish=setting("units", "metre"))
     write_tiff("heights-us-feet.tif", "EPSG:26912+6360", unit_m=US_FOOT_M)
     write_tiff("esri.asc", driver="AAIGrid", compress=None, decimal_precision=3)
+    write_tiff("user-defined-stereographic.tif", "+proj=sterea +lat_0=36 +lon_0=-108 +k=0.9999 +datum=WGS84")
+    write_tiff("user-defined-datum-shift.tif", "+proj=tmerc +lon_0=-111 +ellps=intl +towgs84=-87,-98,-121")
+    with rasterio.Env(GDAL_PAM_ENABLED="YES", GDAL_TIFF_INTERNAL_MASK="NO"):
+        write_tiff("aux-xml.tif", filler=0, unit_m=0.5, profile="BASELINE", finish=setting("scales", 0.5))
+        write_tiff("msk.tif", filler=0, nodata=None, finish=lambda raster, z: raster.write_mask(~np.isnan(z)))
     write_tiff("lerc.tif", compress="lerc", folder=FIXTURES)
+    write_tiff("oblique-mercator.tif", "+proj=omerc +lat_0=38 +lonc=-110 +alpha=30 +datum=WGS84", folder=FIXTURES)
 
 
 def write_las(

@@ -37,6 +37,11 @@ TEST_CASE("A waypoint just outside the edge snaps in") {
              WithinAbs(2, 0.01));
 }
 
+TEST_CASE("A waypoint at the foot of a cliff does not snap to its top") {
+  const Site site = dem({30, 30}, [](Vec2 point) { return point.x < 2 ? 0 : 20; });
+  CHECK_FAILS(plan(site, {Vec2{1.4, 15.5}, Vec2{25, 15}}), "undrivable_waypoint|no_route");
+}
+
 TEST_CASE("A waypoint on undrivable ground names the limit") {
   const Site site = dem({60, 30}, [](Vec2 point) { return 1.2 * std::max(point.x - 20, 0.0); });
   CHECK_FAILS(plan(site, {Vec2{5, 15}, Vec2{40, 15}}),
@@ -79,7 +84,8 @@ TEST_CASE("Rover settings read from YAML or JSON as people write them") {
     CAPTURE(text);
     CHECK(read_rover(text) == expected);
   }
-  CHECK(read_rover("") == Rover{});
+  CHECK(read_rover("width_m:\u00A00.5\rmax_climb_deg: 30") == expected);
+  CHECK(read_rover("{}") == Rover{});
 }
 
 TEST_CASE("A bad rover setting is refused by name") {
@@ -92,6 +98,7 @@ TEST_CASE("A bad rover setting is refused by name") {
   CHECK_FAILS(read_rover("width_m: 1\nwidth_m: 2"), "twice");
   CHECK_FAILS(read_rover("obstacle_min_height_m: 2"), "above obstacle_max_height_m");
   CHECK_FAILS(read_rover("width_m = 1"), "lines such as");
+  CHECK_FAILS(read_rover("\n"), "No rover settings");
   CHECK_FAILS(read_rover("width_m: " + std::string(100'000, '[')), "bad_setting");
 }
 

@@ -119,6 +119,45 @@ TEST_CASE("Brush, water and buildings block; grass and canopy do not") {
   }
 }
 
+TEST_CASE("A wall or a ditch blocks in a survey that classes only its ground") {
+  const double points_per_m2 = GENERATE(2, 8);
+  const double offset_m = GENERATE(2.0, -1.5);
+  CAPTURE(points_per_m2, offset_m);
+  std::vector<LasPoint> points = scan({40, 20}, points_per_m2, ramp(5), 0.02);
+  for (LasPoint& point : points) {
+    if (std::abs(point.xy.x - 20.3) < 1.2) point = {point.xy, point.z + offset_m, las_class::unclassified};
+  }
+  CHECK_FAILS(plan(load_points(points), west_to_east), "no_route");
+}
+
+TEST_CASE("A ledge blocks in a dense survey with no classes at all") {
+  const auto unclassed = [](double ledge_m) {
+    std::vector<LasPoint> points =
+        scan({40, 20}, 40, [=](Vec2 point) { return ramp(10)(point) + (point.x > 20.5 ? ledge_m : 0); }, 0.02);
+    for (LasPoint& point : points) point.classification = las_class::unclassified;
+    return load_points(points);
+  };
+  CHECK_FAILS(plan(unclassed(0.55), west_to_east), "no_route");
+  CHECK(plan(unclassed(0), west_to_east).points.size() == 2);
+}
+
+TEST_CASE("On fine cells, a ledge that falls inside one still blocks, and is named as the cause") {
+  const double cell_m = GENERATE(0.2, 0.25, 0.3);
+  const int side = static_cast<int>(40 / cell_m);
+  const Site site =
+      dem({side, side / 2}, [&](Vec2 point) { return 0.2 * std::clamp(std::floor(point.x / cell_m) - 70, 0.0, 2.0); },
+          {cell_m, cell_m});
+  CHECK_FAILS(plan(site, west_to_east), "no_route.*past max_step_m \\(0.22 m\\)");
+}
+
+TEST_CASE("A long rover feels a bank that is only as wide as itself") {
+  const Site site =
+      dem({100, 100}, [](Vec2 point) { return 0.65 * std::clamp(point.y - 5.05, -0.6, 0.6); }, {0.1, 0.1});
+  const Planner planner = planner_for(site, {.width_m = 1.2, .length_m = 2.4, .max_step_m = 9});
+  CHECK(slope_deg(planner.graph().surface().gradient({50, 50}).y) < 25);
+  CHECK(planner.graph().surface().hazard({50, 50}, {1, 0}) == Hazard::side_tilt);
+}
+
 TEST_CASE("On coarse cells, a break in slope is not a ledge, and the route still reaches its waypoints") {
   const Site site =
       dem({30, 30}, [](Vec2 point) { return std::round(20 * std::sin(point.x / 150) + point.y / 20); }, {22, 30});

@@ -56,7 +56,6 @@ TEST_CASE("Costs equal an independent Dijkstra's, and every segment passes an in
       const Cell goal = any_cell();
       if (goal == start) continue;
       CAPTURE(trial, query);
-      // The kernel alone, since the planner may step a waypoint out of a pocket.
       const MoveGraph& graph = planner.graph();
       const std::optional<Path> path = PathSearch().find(graph, graph.node_at(start), graph.node_at(goal)).finish();
       REQUIRE(path.has_value() == std::isfinite(expected[goal]));
@@ -131,7 +130,8 @@ TEST_CASE("The built-in mission can be driven, without a warning") {
   const Site site = load({{"example.laz", survey.bytes}});
   const Route route =
       planner_for(site).plan(read_waypoints(example_waypoints(), FrameKind::geographic).waypoints).finish();
-  CHECK(joined(site.facts.warnings) + joined(route.warnings) == "");
+  CHECK(site.facts.warnings.empty());
+  CHECK(route.warnings.empty());
   CHECK(route.measures.climb_m > 10);
 }
 

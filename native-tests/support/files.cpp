@@ -6,6 +6,8 @@
 
 #include <catch2/catch_test_macros.hpp>
 
+#include "cairn/terrain/sidecar.hpp"
+
 namespace cairn::test {
 
 namespace fs = std::filesystem;
@@ -22,7 +24,9 @@ Files files_at(const fs::path& path) {
     if (fs::is_regular_file(file)) files[file.generic_string()] = read_file(file);
   };
   add(path);
-  add(fs::path(path).replace_extension("prj"));
+  for (const auto& entry : fs::directory_iterator(path.parent_path())) {
+    if (is_sidecar_of(entry.path().string(), path.string())) add(entry.path());
+  }
   if (fs::is_directory(path)) {
     for (const auto& entry : fs::recursive_directory_iterator(path)) add(entry.path());
   }

@@ -10,7 +10,7 @@ using Files = std::map<std::string, std::string>;
 
 std::string read_file(const std::filesystem::path& path);
 
-/// A file with its .prj, or all the files in a folder.
+/// A file with its sidecars, or all the files in a folder.
 Files files_at(const std::filesystem::path& path);
 
 std::filesystem::path fixture(const std::string& relative_path);

@@ -76,6 +76,20 @@ TEST_CASE("Rasters are joined if their cells line up, and a step between them is
       "do not line up");
 }
 
+TEST_CASE("Overlapping rasters are never averaged") {
+  CHECK(load({{"a.asc", square_grid(0, 5)}, {"b.asc", square_grid(10, 5)}}).size() == GridSize{30, 20});
+  CHECK_FAILS(load({{"dem.asc", square_grid(0, 5)}, {"slope.asc", square_grid(0, 40)}}),
+              "different heights for the same ground");
+  const Site edge = load({{"a.asc", square_grid(0, 5)}, {"b.asc", square_grid(19, 6)}});
+  CHECK(height_of(edge, Vec2{19.5, 10}) == 5);
+  CHECK_THAT(joined(edge.facts.warnings), ContainsSubstring("overlap and differ") && ContainsSubstring("whole metres"));
+}
+
+TEST_CASE("Terrain of another world keeps its own metres, and is never measured on Earth") {
+  CHECK(load({{"mars.asc", square_grid(0, 5)}, {"mars.prj", "IAU_2015:49910"}}).frame.is_local());
+  CHECK_FAILS(load({{"mars.asc", square_grid(0, 5)}, {"mars.prj", "IAU_2015:49900"}}), "bad_crs.*another world");
+}
+
 TEST_CASE("An .hgt file is placed by its name") {
   // 258 m, with a void in the north-west corner and 513 m beside it.
   std::string bytes;
@@ -85,6 +99,7 @@ TEST_CASE("An .hgt file is placed by its name") {
   CHECK(std::isnan(height_of(site, LatLon{-33, -71})));
   CHECK_THAT(height_of(site, LatLon{-33, -71 + 1.0 / 1200}), WithinAbs(513, 0.1));
   CHECK(height_of(site, LatLon{-34, -70}) == 258);
+  CHECK_FAILS(load({{"S17E179.hgt", bytes}, {"S17W180.hgt", bytes}}), "both sides of the 180° meridian");
   CHECK_FAILS(load({{"download.hgt", bytes}}), "only by its name");
   CHECK_FAILS(load({{"N01E001.hgt", bytes.substr(2)}}), "2,884,802.*2,884,800");
 }

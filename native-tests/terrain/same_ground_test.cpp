@@ -1,5 +1,5 @@
 // One plane, stored in many ways by GDAL, laspy and Pillow; see peers/make_fixtures.py.
-#include "cairn/base/text.hpp"
+#include "cairn/terrain/sidecar.hpp"
 #include "support/checks.hpp"
 #include "support/sites.hpp"
 
@@ -24,7 +24,7 @@ TEST_CASE("Every way of storing the plane gives the same ground") {
   int checked = 0;
   for (const auto& entry : std::filesystem::directory_iterator(fixture("same-ground"))) {
     const std::string name = entry.path().filename().string();
-    if (extension_of(name) == "prj") continue;
+    if (is_sidecar(name)) continue;
     CAPTURE(name);
     const Site site = load(files_at(entry.path()));
     check_is_the_plane(site, name == "uint16-scaled.tif" ? 0.02 : 0.005);
@@ -37,7 +37,7 @@ TEST_CASE("Every way of storing the plane gives the same ground") {
     }
     ++checked;
   }
-  CHECK(checked == 44);
+  CHECK(checked == 48);
 }
 
 TEST_CASE("Tiles in every encoding and format give the plane, with no seam") {
@@ -113,6 +113,10 @@ TEST_CASE("What is not terrain is named for what it is") {
   Files mixed = files_at(fixture("same-ground/plain.tif"));
   mixed.merge(files_at(fixture("same-ground/degrees.laz")));
   CHECK_FAILS(load(mixed), "different kinds");
+}
+
+TEST_CASE("A projection that libgeotiff cannot spell out gives a local frame, not a wrong place") {
+  CHECK(load(files_at(fixture("oblique-mercator.tif"))).frame.is_local());
 }
 
 TEST_CASE("Files in different systems are not mixed") {

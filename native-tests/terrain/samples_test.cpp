@@ -44,7 +44,7 @@ TEST_CASE("Every sample of terrain agrees with an independent reader") {
     REQUIRE(info["center"].is_null() == expected["center"].is_null());
     if (expected["center"].is_null()) CHECK_THAT(warnings, ContainsSubstring("local frame"));
     // Versions of PROJ choose datum shifts that differ by a metre or two.
-    check_near(info["center"], expected["center"], name.find("lidar/") == 0 ? 2e-5 : 1e-7);
+    check_near(info["center"], expected["center"], name.starts_with("lidar/") ? 2e-5 : 1e-7);
     check_near(info["size_m"], expected["size_m"], 0.02 + 1e-4 * expected["size_m"][0].get<double>());
     if (expected.contains("points")) check_near(info["points"], expected["points"], 0);
     if (expected.contains("known_share")) CHECK_THAT(site.known_share(), WithinAbs(expected["known_share"], 1e-6));
@@ -115,7 +115,7 @@ TEST_CASE("The ground filter misjudges under a tenth of the ISPRS reference poin
            (point.classification == las_class::ground);
   });
   const double total_error = static_cast<double>(misjudged) / static_cast<double>(labelled.size());
-  CAPTURE(is_whole_site);
+  CAPTURE(is_whole_site, total_error);
   CHECK(total_error < 0.1);
 }
 

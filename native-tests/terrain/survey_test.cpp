@@ -88,6 +88,13 @@ TEST_CASE("Sparse points and points on a regular grid both give their plane") {
   CHECK(worst_m < 0.005);
 }
 
+TEST_CASE("A handful of ground points among unclassed ones is called out, and the remedy works") {
+  std::vector<LasPoint> points = scan({60, 60}, 4, level);
+  for (LasPoint& point : points) point.classification = point.xy.y < 3 ? las_class::road : las_class::unclassified;
+  CHECK_THAT(joined(load_points(points).facts.warnings), ContainsSubstring("--ignore-classes 2,8,11"));
+  CHECK(load_points(points, {.ignore_classes = {2, 8, 11}}).known_share() > 0.9);
+}
+
 TEST_CASE("Classes can be ignored") {
   std::vector<LasPoint> points = scan({20, 20}, 4, level);
   points.push_back({.xy = {10, 10}, .z = 100.6, .classification = 49});
@@ -108,7 +115,7 @@ TEST_CASE("Without a ground class, the filter finds the ground under a building,
   CHECK_THAT(joined(site.facts.warnings), ContainsSubstring("SMRF"));
   CHECK(site.facts.height_m.low > 98.5);
   CHECK_THAT(height_of(site, Vec2{75, 30}), WithinAbs(hill({75, 30}), 0.05));
-  CHECK_FAILS(plan(site, {Vec2{5, 28}, Vec2{26, 28}}), "building or another solid object");
+  CHECK_FAILS(plan(site, {Vec2{5, 28}, Vec2{26, 28}}), "a building, wall, boulder or ditch");
   CHECK(plan(site, {Vec2{5, 50}, Vec2{85, 50}}).measures.length_m < 85);
 }
 

@@ -54,6 +54,19 @@ test("clicks add waypoints, a drag replans, and the CSV is the route", async ({ 
   expect(rows.map((row) => row.split(",", 2))).toEqual(points.map(({ lat, lon }) => [lat.toFixed(9), lon.toFixed(9)]));
 });
 
+test("waypoints that new terrain leaves behind can be brought back", async ({ app, page }) => {
+  await app.drop(fixture("same-ground/plain.tif"));
+  await app.expectSite("plain.tif");
+  await app.paste(PLANE_MISSION);
+  await app.pick(asFile("elsewhere.asc", rollingGrid(30)));
+  await app.expectSite("elsewhere.asc");
+  await expect(app.pins).toHaveCount(0);
+  await app.drop(fixture("same-ground/format-6.laz"));
+  await app.expectSite("format-6.laz");
+  await page.getByRole("button", { name: "Bring back the last 2" }).click();
+  expect((await app.route()).stops.map(({ label }) => label)).toEqual(["Base", "Post"]);
+});
+
 test("the paste box echoes what it understood, as text, and gives the line of a mistake", async ({ app, page }) => {
   await app.type("38°23'24\"N 110°48'09\"W <img src=x onerror=alert(1)>");
   await expect(page.getByLabel("Understood as")).toHaveText(

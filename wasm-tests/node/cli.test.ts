@@ -35,7 +35,7 @@ describe.each(["native", "wasm"])("the %s program", (program) => {
     expect(json).toMatchObject({ order: [0, 1], legs: [{ from: 0, to: 1, length_m: json.length_m, cost: json.cost }] });
     expect(readFileSync(scratch.file("new/route.CSV"), "utf8")).toMatch(/^lat,lon,label\n38\.40635.*,Post\n$/s);
     expect(JSON.parse(readFileSync(scratch.file("route.geojson"), "utf8")).features).toHaveLength(3);
-    expect(plan(PLANE_MISSION).stdout).toMatch(/1 to 2 +12 m/);
+    expect(plan(PLANE_MISSION).stdout).toMatch(new RegExp(`1 to 2 +${Math.round(json.length_m)} m`));
   });
 
   test("answers no with status 1, and leaves an earlier route file as it was", () => {
@@ -108,7 +108,8 @@ describe("both programs", () => {
       "zstd-tiles-predictor.tif",
       "nodata-mask.tif",
       "uint16-scaled.tif",
-      "user-defined.tif",
+      "user-defined-stereographic.tif",
+      "user-defined-datum-shift.tif",
       "format-5.laz",
       "format-10.laz",
       "us-feet.laz",

@@ -116,6 +116,7 @@ test("terrain comes from paths, folders, Files and addresses", async () => {
   const server = await serve(folder(fixture("same-ground")));
   const inputs = [
     fixture("same-ground/esri.asc"),
+    fixture("same-ground/aux-xml.tif"),
     fixture("tiles/terrarium"),
     new File([readFileSync(PLANE)], "plain.tif"),
     `${server.origin}/esri.asc`,

@@ -3,7 +3,7 @@ import { afterAll, afterEach, expect, test } from "vitest";
 import { Planner } from "../../dist/lib/cairn.js";
 import { serve, terrariumTile } from "../support/server.ts";
 
-/** Four tiles by four at zoom 15. */
+/** A dozen tiles at zoom 15. */
 const BOUNDS = [38.395, -110.805, 38.418, -110.775];
 
 const planner = new Planner();
@@ -34,7 +34,7 @@ test("tiles come a few at a time, and make one site in true metres", async () =>
 });
 
 test("a passing failure is retried, and a lasting one is unknown ground and never 0 m", async () => {
-  const [flaky, broken, absent] = ["/15/6298/12592.png", "/15/6299/12593.png", "/15/6300/12594.png"];
+  const [flaky, broken, absent] = ["/15/6298/12592.png", "/15/6299/12593.png", "/15/6300/12591.png"];
   const count = (path) => server.requests.filter((request) => request === path).length;
   const site = await load((path) => {
     if (path === broken || (path === flaky && count(flaky) === 1)) return 503;

@@ -7,9 +7,9 @@ export function rollingGrid(side = 1200) {
   return Buffer.from(`ncols ${side}\nnrows ${side}\nxllcorner 0\nyllcorner 0\ncellsize 1\n${rows.join("\n")}`);
 }
 
-/** An uncompressed LAS 1.2 file of level ground at 16 points a square metre, with no CRS. */
-export function levelLas(sideM) {
-  const perSide = 4 * sideM;
+/** An uncompressed LAS 1.2 file of level ground, with no CRS. */
+export function levelLas(sideM, pointsPerMetre = 4) {
+  const perSide = pointsPerMetre * sideM;
   const bytes = Buffer.alloc(227 + 20 * perSide ** 2);
   bytes.write("LASF");
   bytes.set([1, 2], 24);
@@ -17,7 +17,18 @@ export function levelLas(sideM) {
   bytes.writeUInt32LE(227, 96);
   bytes.writeUInt16LE(20, 105);
   bytes.writeUInt32LE(perSide ** 2, 107);
-  for (const [index, value] of [0.25, 0.25, 0.01, 0.1, 0.1, 0, sideM, 0, sideM, 0].entries())
+  for (const [index, value] of [
+    1 / pointsPerMetre,
+    1 / pointsPerMetre,
+    0.01,
+    0.1,
+    0.1,
+    0,
+    sideM,
+    0,
+    sideM,
+    0,
+  ].entries())
     bytes.writeDoubleLE(value, 131 + 8 * index);
   for (let point = 0; point < perSide ** 2; point++) {
     bytes.writeInt32LE(point % perSide, 227 + 20 * point);

@@ -6,6 +6,9 @@ import type { Bytes, CallOptions, TerrainInput } from "./types.ts";
 /** What a worker can read synchronously without a copy of its own: a Blob in a browser; a path or shared bytes in Node. */
 export type FileData = Blob | Uint8Array | string;
 
+/** As in cpp/cairn/terrain/sidecar.cpp. */
+const SIDECAR_SUFFIXES = [".prj", ".tfw", ".aux.xml", ".msk"];
+
 /** By path. */
 export type Files = Record<string, FileData>;
 
@@ -69,14 +72,13 @@ async function onDisk(input: string | URL): Promise<[string, FileData][]> {
     throw new CairnError({ code: "file_access", message: `There is no file ${path}.` });
   });
   const isFolder = stats.isDirectory();
-  const wanted = [
-    basename(path),
-    ...["prj", "tfw"].map((extension) => `${parse(path).name}.${extension}`.toLowerCase()),
-  ];
+  const sidecars = [parse(path).name, basename(path)].flatMap((stem) =>
+    SIDECAR_SUFFIXES.map((suffix) => (stem + suffix).toLowerCase()),
+  );
   const entries = await fs.readdir(isFolder ? path : dirname(path), { recursive: isFolder, withFileTypes: true });
   return entries
     .filter((entry) =>
-      isFolder ? !entry.isDirectory() : entry.name === wanted[0] || wanted.slice(1).includes(entry.name.toLowerCase()),
+      isFolder ? !entry.isDirectory() : entry.name === basename(path) || sidecars.includes(entry.name.toLowerCase()),
     )
     .map((entry) => join(entry.parentPath, entry.name))
     .map((file) => [file.replaceAll(sep, "/"), file]);

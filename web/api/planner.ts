@@ -106,7 +106,7 @@ export class Planner {
   }
 
   /** Reads YAML or JSON, and fills in the defaults. With no argument, gives the defaults. */
-  async readRover(content: string | Data.Bytes = ""): Promise<Data.Rover> {
+  async readRover(content: string | Data.Bytes = "{}"): Promise<Data.Rover> {
     return unwrap(await this.#liveCore().call("parseRover", await bytesOf(content)));
   }
 

@@ -165,5 +165,13 @@ export interface View {
 }
 
 /** In the order of the numbers that `Planner.draw` gives them. */
-export const DRIVABILITIES = ["unknown", "any_heading", "some_headings", "too_steep", "step", "obstacle"] as const;
+export const DRIVABILITIES = [
+  "outside",
+  "unknown",
+  "any_heading",
+  "some_headings",
+  "too_steep",
+  "step",
+  "obstacle",
+] as const;
 export type Drivability = (typeof DRIVABILITIES)[number];

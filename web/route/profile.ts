@@ -38,7 +38,7 @@ export class Profile {
         padding: [12, 0, 0, 4],
         scales: {
           x: { time: false },
-          deg: { range: (_, low, high) => [Math.min(low ?? 0, -10), Math.max(high ?? 0, 10)] },
+          deg: { range: (_, low, high) => [Math.min(low ?? 0, -8) - 4, Math.max(high ?? 0, 8) + 4] },
         },
         series: [
           { label: "Distance", value: withUnit(" m", 0) },

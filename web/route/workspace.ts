@@ -82,22 +82,21 @@ export class Workspace {
     const isAgain = origin === this.origin;
     this.attempt = { origin, options };
     this.loading.cancel();
-    await this.loading.run(
-      async (call) => {
-        this.rover ??= await this.planner.readRover();
-        return origin.load(options, call);
-      },
-      (site) => {
-        const isStranded = !this.waypoints.some((waypoint) => isNearSite(waypoint, site));
-        const leftBehind = isStranded && !this.origin?.isSynthetic ? this.waypoints : [];
-        [this.site, this.origin, this.options, this.route] = [site, origin, options, undefined];
-        this.setWaypoints(isStranded ? [] : this.waypoints);
-        this.setAside = leftBehind;
-      },
-    );
+    await this.loading.run(async (call) => {
+      this.rover ??= await this.planner.readRover();
+      // A load that ends has replaced the planner's site, even if a cancel came at the last moment.
+      this.#showSite(await origin.load(options, call), origin, options);
+    });
     if (this.origin === origin && origin.waypoints && !isAgain) {
       await this.reading.run(origin.waypoints, (waypoints) => this.setWaypoints(waypoints, [], this.setAside));
     }
+  }
+
+  #showSite(site: SiteInfo, origin: Origin, options: TerrainOptions): void {
+    const isStranded = !this.waypoints.some((waypoint) => isNearSite(waypoint, site));
+    const isWorthKeeping = isStranded && this.waypoints.length > 0 && !this.origin?.isSynthetic;
+    [this.site, this.origin, this.options, this.route] = [site, origin, options, undefined];
+    this.setWaypoints(isStranded ? [] : this.waypoints, [], isWorthKeeping ? this.waypoints : this.setAside);
   }
 
   /** Takes any mix of terrain, waypoints and rover settings. */

@@ -13,7 +13,7 @@ export class Task {
   }
 
   /** Cancels the run before it. `onSuccess` is called only if this run is still wanted when it ends. */
-  async run<T>(work: (call: Required<CallOptions>) => Promise<T>, onSuccess: (result: T) => void): Promise<void> {
+  async run<T>(work: (call: Required<CallOptions>) => Promise<T>, onSuccess?: (result: T) => void): Promise<void> {
     this.#controller?.abort();
     const controller = new AbortController();
     const { signal } = controller;
@@ -28,7 +28,7 @@ export class Task {
       const result = await work({ signal, onProgress });
       if (signal.aborted) return;
       this.#end();
-      onSuccess(result);
+      onSuccess?.(result);
     } catch (error) {
       if (!signal.aborted) this.#end((error as Error).name === "AbortError" ? undefined : (error as Error));
     }

@@ -36,8 +36,10 @@ struct JobState {
     if (innermost != this && !innermost->progress.stage.empty()) progress = std::exchange(innermost->progress, {});
   }
 
-  static std::suspend_always initial_suspend() { return {}; }
-  static std::suspend_always final_suspend() noexcept { return {}; }
+  // NOLINTBEGIN(readability-convert-member-functions-to-static): the compiler calls these on an instance.
+  std::suspend_always initial_suspend() { return {}; }
+  std::suspend_always final_suspend() noexcept { return {}; }
+  // NOLINTEND(readability-convert-member-functions-to-static)
   void unhandled_exception() { failure = std::current_exception(); }
   std::suspend_always yield_value(Progress reached) {
     progress = reached;

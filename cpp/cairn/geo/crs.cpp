@@ -77,6 +77,13 @@ std::optional<double> Crs::metres_per_unit() const {
   return proj_get_type(unbound(object_).get()) == PJ_TYPE_PROJECTED_CRS ? axis_unit(object_, 0) : std::nullopt;
 }
 
+bool Crs::is_on_earth() const {
+  double radius_m = 0;
+  proj_ellipsoid_get_parameters(proj_context(), own(proj_get_ellipsoid(proj_context(), unbound(object_).get())).get(),
+                                &radius_m, nullptr, nullptr, nullptr);
+  return std::abs(radius_m / 6'378'137 - 1) < 0.01;
+}
+
 bool Crs::same_as(const Crs& other) const {
   const bool same_code = !code_.empty() && code_ == other.code_ && metres_per_unit() == other.metres_per_unit();
   return same_code || proj_is_equivalent_to(get(), other.get(), PJ_COMP_EQUIVALENT_EXCEPT_AXIS_ORDER_GEOGCRS) != 0;
@@ -152,6 +159,10 @@ std::vector<CrsEntry> search_crs(std::string_view query, std::size_t most) {
           {fmt::format("EPSG:{}", crs->code), crs->name, crs->area_name != nullptr ? crs->area_name : ""});
     }
     proj_crs_info_list_destroy(list);
+    // The shortest name is usually the one meant. A system is listed once for each of its uses.
+    std::ranges::stable_sort(entries, {},
+                             [](const CrsEntry& entry) { return std::pair(entry.name.size(), entry.code); });
+    entries.erase(std::ranges::unique(entries, {}, &CrsEntry::code).begin(), entries.end());
     return entries;
   }();
 

@@ -21,6 +21,7 @@ class Crs {
   [[nodiscard]] std::string code_or_name() const { return code_.empty() ? name() : code_; }
   /// Nothing for degrees.
   [[nodiscard]] std::optional<double> metres_per_unit() const;
+  [[nodiscard]] bool is_on_earth() const;
   [[nodiscard]] bool same_as(const Crs& other) const;
   /// False only for a place so far outside the system's area of use that the label must be wrong.
   [[nodiscard]] bool could_be_used_at(LatLon place) const;

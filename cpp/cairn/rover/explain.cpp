@@ -19,20 +19,24 @@ Vec2 nearest_on_grid(const Site& site, const Position& position) {
   return site.size().box().nearest_to(site.frame.grid_point_of(position).value_or(Vec2{}));
 }
 
+std::string slip_question(bool is_swapped, Vec2 signs, Vec2 meant, std::string_view axes) {
+  const std::string swap = fmt::format("{} look swapped", axes);
+  if (signs == Vec2{1, 1}) return swap + ".";
+  const bool lacks_minus = (signs.x < 0 && meant.x < 0) || (signs.y < 0 && meant.y < 0);
+  return (is_swapped ? swap + ", and " : "") +
+         (lacks_minus ? "is a minus sign missing?" : "is there a minus sign too many?");
+}
+
 std::string likely_slip(const Site& site, const Position& position) {
   const auto* place = std::get_if<LatLon>(&position);
   const Vec2 typed = place != nullptr ? Vec2{place->lat_deg, place->lon_deg} : std::get<Vec2>(position);
+  const std::string_view axes = place != nullptr ? "latitude and longitude" : "x and y";
   for (const bool is_swapped : {false, true}) {
     for (const Vec2 signs : {Vec2{1, 1}, Vec2{1, -1}, Vec2{-1, 1}, Vec2{-1, -1}}) {
       const Vec2 meant = (is_swapped ? Vec2{typed.y, typed.x} : typed) * signs;
       const Position guess = place != nullptr ? Position(LatLon{meant.x, meant.y}) : Position(meant);
       if (meant == typed || !locate(site, guess, 0)) continue;
-      const std::string_view swap = place != nullptr ? "latitude and longitude look swapped" : "x and y look swapped";
-      const bool lacks_minus = (signs.x < 0 && meant.x < 0) || (signs.y < 0 && meant.y < 0);
-      const std::string_view sign = lacks_minus ? "is a minus sign missing?" : "is there a minus sign too many?";
-      if (!is_swapped) return fmt::format("{} would be on it: {}", describe(guess), sign);
-      if (signs == Vec2{1, 1}) return fmt::format("{} would be on it: {}.", describe(guess), swap);
-      return fmt::format("{} would be on it: {}, and {}", describe(guess), swap, sign);
+      return fmt::format("{} would be on it: {}", describe(guess), slip_question(is_swapped, signs, meant, axes));
     }
   }
   return fmt::format("Its centre is {}.", describe(site.frame.position_of(site.size().box().centre())));
@@ -66,7 +70,7 @@ std::string problem_at(const MoveGraph& graph, Cell cell) {
   const Surface& surface = graph.surface();
   const Hazard hazard = surface.hazard(cell);
   if (hazard == Hazard::water) return "it is in water";
-  if (hazard == Hazard::building) return "it is in a building or another solid object";
+  if (hazard == Hazard::structure) return "a building, wall, boulder or ditch is there";
   if (hazard == Hazard::unknown_ground) return "too little of the ground there was measured";
   if (hazard == Hazard::vegetation) return "vegetation stands there";
   const std::string step = fmt::format("there is a step of {:.2f} m, past max_step_m ({:g} m)", surface.step_m(cell),

@@ -7,7 +7,7 @@
 namespace cairn {
 
 /// The numbers are part of the JavaScript interface; see web/api/types.ts.
-enum class Drivability : std::uint8_t { unknown, any_heading, some_headings, too_steep, step, obstacle };
+enum class Drivability : std::uint8_t { outside, unknown, any_heading, some_headings, too_steep, step, obstacle };
 
 Drivability drivability_of(const MoveGraph& graph, Cell cell);
 
@@ -17,7 +17,7 @@ struct MapPixel {
   std::uint8_t shade = 0;
   /// From the site's lowest ground to its highest.
   std::uint8_t height = 0;
-  Drivability drivability = Drivability::unknown;
+  Drivability drivability = Drivability::outside;
 };
 
 /// The site between two corners, top row first. Pixels are spaced as in Web Mercator, or evenly in a local frame, so

@@ -35,7 +35,7 @@ class PlaneFitter {
     Vector3d moments = Vector3d::Zero();
     for (int offset = std::max(-reach_.col, -col); offset <= std::min(reach_.col, height_m_.size().cols - 1 - col);
          ++offset) {
-      const Column& c = columns_[static_cast<std::size_t>(col + offset)];
+      const Column& c = *std::next(columns_.begin(), col + offset);
       const double x = offset;
       normal += Matrix3d{{c.count, x * c.count, c.y}, {x * c.count, x * x * c.count, x * c.y}, {c.y, x * c.y, c.yy}};
       moments += Vector3d{c.z, x * c.z, c.yz};

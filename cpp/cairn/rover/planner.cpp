@@ -37,14 +37,24 @@ Job<std::optional<Track>> Planner::search(Anchor from, Anchor to) {
   co_return track;
 }
 
-Job<bool> Planner::is_open_without_vegetation(Anchor from, Anchor to) const {
-  Rover rover = graph_.surface().rover();
+Job<std::string> Planner::why_blocked(Anchor from, Anchor to) const {
   const Site& site = graph_.surface().site();
-  if (site.clutter.empty() || rover.obstacle_min_points == 0) co_return false;
-  rover.obstacle_min_points = 0;
-  Planner heedless = co_await create(site, rover);
-  const std::optional<Track> track = co_await heedless.search(from, to);
-  co_return track.has_value();
+  const Rover rover = graph_.surface().rover();
+  Rover heedless = rover;
+  if (!site.clutter.empty()) heedless.obstacle_min_points = 0;
+  Rover agile = rover;
+  agile.max_step_m = std::min(3 * rover.max_step_m, 1000.0);
+  const std::array suspects{
+      std::pair{heedless, "vegetation blocks every way. " + vegetation_advice(rover)},
+      std::pair{agile,
+                fmt::format("every way crosses a ledge or rough ground past max_step_m ({:g} m).", rover.max_step_m)}};
+  for (const auto& [relaxed, cause] : suspects) {
+    if (relaxed == rover) continue;
+    Planner planner = co_await create(site, relaxed);
+    const std::optional<Track> track = co_await planner.search(from, to);
+    if (track) co_return cause;
+  }
+  co_return "every way crosses a slope, step, obstacle or unknown ground that the rover's limits rule out.";
 }
 
 Job<Route> Planner::plan(std::vector<Waypoint> waypoints) {
@@ -61,11 +71,7 @@ Job<Route> Planner::plan(std::vector<Waypoint> waypoints) {
   for (std::size_t leg = 0; leg + 1 < waypoints.size(); ++leg) {
     const std::optional<Track> track = co_await search(anchors[leg], anchors[leg + 1]);
     if (!track) {
-      const bool blames_vegetation = co_await is_open_without_vegetation(anchors[leg], anchors[leg + 1]);
-      const std::string cause =
-          blames_vegetation
-              ? "vegetation blocks every way. " + vegetation_advice(graph_.surface().rover())
-              : "every way crosses a slope, step, obstacle or unknown ground that the rover's limits rule out.";
+      const std::string cause = co_await why_blocked(anchors[leg], anchors[leg + 1]);
       throw Error(ErrorCode::no_route, "There is no route for leg {}, from {} to {}: {}", leg + 1,
                   waypoint_name(waypoints[leg], leg), waypoint_name(waypoints[leg + 1], leg + 1), cause)
           .at_leg(leg);

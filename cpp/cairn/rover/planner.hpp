@@ -26,7 +26,8 @@ class Planner {
 
   [[nodiscard]] Anchor anchor_for(const Waypoint& waypoint, std::size_t index) const;
   Job<std::optional<Track>> search(Anchor from, Anchor to);
-  Job<bool> is_open_without_vegetation(Anchor from, Anchor to) const;
+  /// Searches again with one rule lifted at a time, to name the setting that is in the way.
+  [[nodiscard]] Job<std::string> why_blocked(Anchor from, Anchor to) const;
 
   MoveGraph graph_;
   PathSearch search_;

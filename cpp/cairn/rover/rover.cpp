@@ -12,8 +12,11 @@ namespace cairn {
 namespace {
 
 YAML::Node parse(std::string_view text) {
+  // yaml-cpp knows neither a lone carriage return nor a no-break space.
+  std::string plain;
+  for (const std::string_view line : lines_of(text)) plain += replace_all(line, "\u00A0", " ") + "\n";
   try {
-    return YAML::Load(std::string(text));
+    return YAML::Load(plain);
   } catch (const YAML::Exception& error) {
     throw Error(ErrorCode::bad_setting, "Line {}: this is not valid YAML or JSON ({}).", error.mark.line + 1,
                 error.msg);
@@ -55,8 +58,10 @@ Rover read_rover(std::string_view text) {
   const YAML::Node root = parse(text);
   // Teams keep the settings under a heading in a larger file.
   const YAML::Node settings = root.IsMap() && root["rover"] && root["rover"].IsMap() ? root["rover"] : root;
-  if (!settings.IsMap() && !settings.IsNull()) {
-    throw Error(ErrorCode::bad_setting, "Rover settings are lines such as \"max_climb_deg: 30\", or the same in JSON.");
+  // An empty file is more likely a failed copy than a wish for the default limits.
+  if (!settings.IsMap()) {
+    throw Error(ErrorCode::bad_setting,
+                "No rover settings found. They are lines such as \"max_climb_deg: 30\", or the same in JSON.");
   }
   Rover rover;
   std::set<std::string_view> seen;

@@ -13,7 +13,8 @@ constexpr double pocket_radius_m = 5;
 
 enum class Direction : std::uint8_t { outward, inward };
 
-bool gets_away(const MoveGraph& graph, Cell start, Direction direction, double radius_m) {
+/// Whether the rover can drive between `start` and somewhere more than `radius_m` from `origin`.
+bool gets_away(const MoveGraph& graph, Vec2 origin, Cell start, Direction direction, double radius_m) {
   std::set<Cell> seen{start};
   for (std::vector<Cell> open{start}; !open.empty();) {
     const Cell cell = open.back();
@@ -21,7 +22,7 @@ bool gets_away(const MoveGraph& graph, Cell start, Direction direction, double r
     for (std::size_t move = 0; move < moves.size(); ++move) {
       const Cell next = direction == Direction::outward ? cell + moves[move] : cell - moves[move];
       if (!graph.allows(direction == Direction::outward ? cell : next, move) || !seen.insert(next).second) continue;
-      if (norm(as_vector(next - start) * graph.surface().cell_m()) > radius_m) return true;
+      if (norm((centre_of(next) - origin) * graph.surface().cell_m()) > radius_m) return true;
       open.push_back(next);
     }
   }
@@ -34,6 +35,7 @@ std::vector<Anchor> candidates(const MoveGraph& graph, Vec2 point) {
   const double max_snap_m = surface.rover().max_snap_m;
   const Cell reach = cell_at(Vec2{max_snap_m, max_snap_m} / surface.cell_m()) + Cell{2, 2};
   const auto distance_m = [&](Cell cell) { return norm((centre_of(cell) - point) * surface.cell_m()); };
+  const double height_m = height_at(surface.site().height_m, point);
   std::vector<Anchor> found;
   graph.size().for_each_near(cell_at(point), reach, [&](Cell cell) {
     if (graph.headings_in(cell) == 0) return;
@@ -45,7 +47,9 @@ std::vector<Anchor> candidates(const MoveGraph& graph, Vec2 point) {
     }
     if (norm(centre - point) < 1.5 && can_drive(surface, point, centre) && can_drive(surface, centre, point))
       found.push_back({point, cell, 0});
-    if (distance_m(cell) <= max_snap_m) found.push_back({centre, cell, distance_m(cell)});
+    // Height counts too, or a waypoint at the foot of a cliff could snap to its top.
+    const double rise_m = std::isnan(height_m) ? 0 : surface.site().height_m[cell] - height_m;
+    if (norm({distance_m(cell), rise_m}) <= max_snap_m) found.push_back({centre, cell, distance_m(cell)});
   });
   std::ranges::stable_sort(found, {},
                            [&](const Anchor& anchor) { return std::pair(anchor.snap_m, distance_m(anchor.cell)); });
@@ -56,15 +60,16 @@ std::vector<Anchor> candidates(const MoveGraph& graph, Vec2 point) {
 
 std::optional<Anchor> snap(const MoveGraph& graph, Vec2 grid_point) {
   const std::vector<Anchor> anchors = candidates(graph, grid_point);
+  const auto can_go = [&](const Anchor& anchor, Direction direction, double radius_m) {
+    return gets_away(graph, anchor.point, anchor.cell, direction, radius_m);
+  };
   for (const Anchor& anchor : anchors) {
-    if (gets_away(graph, anchor.cell, Direction::outward, pocket_radius_m) &&
-        gets_away(graph, anchor.cell, Direction::inward, pocket_radius_m))
+    if (can_go(anchor, Direction::outward, pocket_radius_m) && can_go(anchor, Direction::inward, pocket_radius_m))
       return anchor;
   }
   // A pocket or a one-way slope will do if there is nothing better: the search decides whether it is enough.
   for (const Anchor& anchor : anchors) {
-    if (gets_away(graph, anchor.cell, Direction::outward, 0) || gets_away(graph, anchor.cell, Direction::inward, 0))
-      return anchor;
+    if (can_go(anchor, Direction::outward, 0) || can_go(anchor, Direction::inward, 0)) return anchor;
   }
   return std::nullopt;
 }

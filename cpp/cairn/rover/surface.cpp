@@ -19,9 +19,11 @@ TiltLimits limits_of(const Rover& rover, double allowance_deg) {
   return {gradient(rover.max_climb_deg), gradient(rover.max_descent_deg), gradient(rover.max_side_tilt_deg)};
 }
 
-/// At least one cell, each way.
-Cell cells_in(double length_m, Vec2 cell_m) {
-  const Cell whole = cell_at(Vec2{length_m, length_m} / cell_m + Vec2{0.01, 0.01});
+/// Whole cells, and at least one, along each axis. `round_up` is 0 to round down, and 1 to round up.
+Cell cells_in(double length_m, Vec2 cell_m, double round_up) {
+  // A cell of 1.0004 m, as in UTM, is to count as 1 m.
+  const double slack = std::clamp(round_up, 0.01, 0.99);
+  const Cell whole = cell_at(Vec2{length_m, length_m} / cell_m + Vec2{slack, slack});
   return {std::max(whole.col, 1), std::max(whole.row, 1)};
 }
 
@@ -48,7 +50,7 @@ Surface::Surface(const Site& site, const Rover& rover)
       // A coarse cell has room for a ramp, so there a break in slope blocks only if no drivable ramp could explain it.
       step_limit_m_(rover.max_step_m + std::min(limits_.climb, limits_.descent) *
                                            std::max(0.0, std::max(cell_m().x, cell_m().y) - widest_fine_cell_m)),
-      step_span_(cells_in(least_step_span_m, cell_m())),
+      step_span_(cells_in(least_step_span_m, cell_m(), 1)),
       crest_gradients_(site.size()),
       hazards_(site.size()) {}
 
@@ -56,10 +58,11 @@ Job<Surface> Surface::assess(const Site& site, Rover rover) {
   validate(rover);
   Surface surface(site, rover);
   // The footprint and no more: smoothing over 5 by 5 metres already hides 4 degrees.
-  const Cell reach = cells_in(std::max(rover.width_m, rover.length_m) / 2, surface.cell_m());
+  const Cell reach = cells_in(std::max(rover.width_m, rover.length_m) / 2, surface.cell_m(), 0);
+  const Cell crest_reach = cells_in(std::min(rover.width_m, rover.length_m) / 2, surface.cell_m(), 0.5);
   surface.gradients_ = co_await fit_planes(site.height_m, surface.cell_m(), reach);
   co_await for_each_cell("Finding obstacles", site.size(), [&](Cell cell) {
-    const Vec2 crest = rise_per_cell(site.height_m, cell, reach) / surface.cell_m();
+    const Vec2 crest = rise_per_cell(site.height_m, cell, crest_reach) / surface.cell_m();
     surface.crest_gradients_[cell] = {static_cast<float>(crest.x), static_cast<float>(crest.y)};
     surface.hazards_[cell] = surface.find_hazard(cell);
   });
@@ -81,7 +84,7 @@ double Surface::step_m(Cell cell) const {
 
 Hazard Surface::find_hazard(Cell cell) const {
   const Cover cover = site_->cover.value_or(cell, Cover::open);
-  if (cover != Cover::open) return cover == Cover::water ? Hazard::water : Hazard::building;
+  if (cover != Cover::open) return cover == Cover::water ? Hazard::water : Hazard::structure;
   if (std::isnan(gradients_[cell].x)) return Hazard::unknown_ground;
   return step_m(cell) > step_limit_m_ ? Hazard::step : Hazard::none;
 }

@@ -10,7 +10,17 @@
 namespace cairn {
 
 /// What can stop a rover in a cell. The last three depend on its heading.
-enum class Hazard : std::uint8_t { none, unknown_ground, water, building, vegetation, step, climb, descent, side_tilt };
+enum class Hazard : std::uint8_t {
+  none,
+  unknown_ground,
+  water,
+  structure,
+  vegetation,
+  step,
+  climb,
+  descent,
+  side_tilt
+};
 
 /// As rise over run.
 struct Tilt {
@@ -98,7 +108,8 @@ class Surface {
   /// In cells, along each axis.
   Cell step_span_;
   Grid<Gradient> gradients_;
-  /// Straight across the middle of the footprint. The plane averages away a narrow crest that the wheels would ride.
+  /// Between two heights as far apart as the footprint's shorter side. The plane averages away a narrow crest that the
+  /// wheels would ride.
   Grid<Gradient> crest_gradients_;
   Grid<Hazard> hazards_;
 };

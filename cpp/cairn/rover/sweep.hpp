@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tuple>
+
 #include "cairn/base/grid.hpp"
 
 namespace cairn {
@@ -15,7 +17,7 @@ class Sweep {
 
   /// Whether `accept` holds for every cell that the sweep overlaps, however slightly. It stops at the first that fails.
   template <class Accept>
-  bool all_cells(Accept accept) const {
+  [[nodiscard]] bool all_cells(Accept accept) const {
     for (int row = first_row_; row <= last_row_; ++row) {
       const auto [first_col, last_col] = columns_in(row);
       for (int col = first_col; col <= last_col; ++col) {
@@ -27,7 +29,7 @@ class Sweep {
 
   template <class Visit>
   void for_each_cell(Visit visit) const {
-    all_cells([&](Cell cell) {
+    std::ignore = all_cells([&](Cell cell) {
       visit(cell);
       return true;
     });
@@ -41,7 +43,7 @@ class Sweep {
   Vec2 cell_m_;
   Vec2 from_m_;
   Vec2 to_m_;
-  double radius_m_;
+  double radius_m_ = 0;
   double run_m_;
   Vec2 heading_;
   int first_row_;

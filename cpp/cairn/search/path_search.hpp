@@ -81,11 +81,11 @@ class PathSearch {
       if (is_settled(node)) continue;
       labels_[node].mark = reached_mark_ + 1;
       const double cost_here = labels_[node].cost;
-      graph.for_each_edge(node, [&](Node next, double edge_cost) {
+      graph.for_each_edge(node, [&, parent = node](Node next, double edge_cost) {
         const Label& known = labels_[next];
         const double cost = cost_here + edge_cost;
         if (known.mark < reached_mark_ || (known.mark == reached_mark_ && cost < known.cost)) {
-          reach(next, node, cost, graph.least_cost(next, goal));
+          reach(next, parent, cost, graph.least_cost(next, goal));
         }
       });
     }

@@ -42,8 +42,8 @@ void write_example_survey(Sink& sink) {
 
 std::string_view example_waypoints() {
   return "lat,lon,label\n"
-         "38.38930,-110.80330,Base\n"
-         "38.39105,-110.80280,Sample site\n"
+         "38.38945,-110.80130,Base\n"
+         "38.39128,-110.80225,Sample site\n"
          "38.39089,-110.80499,Mesa top\n";
 }
 

@@ -1,8 +1,11 @@
 #include "cairn/terrain/geokeys.hpp"
 
+#include <algorithm>
+#include <array>
 #include <memory>
+#include <span>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <geo_normalize.h>
 #include <geo_simpletags.h>
 #include <geovalues.h>
@@ -63,6 +66,19 @@ std::vector<std::uint16_t> sound_entries(const GeoKeys& keys) {
   return sound;
 }
 
+/// libgeotiff's PROJ strings for other projections lose parameters, which can move a site by kilometres.
+constexpr auto faithful_projections =
+    std::to_array<short>({CT_TransverseMercator, CT_Mercator, CT_LambertConfConic_2SP, CT_LambertConfConic_1SP,
+                          CT_LambertAzimEqualArea, CT_AlbersEqualArea, CT_AzimuthalEquidistant, CT_Stereographic,
+                          CT_PolarStereographic, CT_ObliqueStereographic, CT_CassiniSoldner});
+
+/// The EPSG code of the geographic system. For the older datums it is the datum's own code less 2000.
+std::optional<int> geographic_code(const GeoKeys& keys) {
+  const int datum = code(keys, GeogGeodeticDatumGeoKey).value_or(0);
+  if (const auto given = code(keys, GeographicTypeGeoKey)) return given;
+  return datum > 6100 && datum < 6800 ? std::optional(datum - 2000) : std::nullopt;
+}
+
 /// The PROJ string of a system that is spelled out key by key.
 std::string spelled_out(const GeoKeys& keys) {
   std::vector<std::uint16_t> directory = sound_entries(keys);
@@ -78,7 +94,18 @@ std::string spelled_out(const GeoKeys& keys) {
   GTIFDefn definition{};
   if (GTIFGetDefn(geotiff.get(), &definition) == 0) return "";
   const std::unique_ptr<char, decltype(&GTIFFreeMemory)> text(GTIFGetProj4Defn(&definition), GTIFFreeMemory);
-  return text ? text.get() : "";
+  if (!text || (definition.Model == ModelTypeProjected &&
+                std::ranges::count(faithful_projections, definition.CTProjection) == 0))
+    return "";
+  std::string spelled = text.get();
+  if (definition.CTProjection == CT_ObliqueStereographic)
+    spelled = replace_all(spelled, "+proj=stere ", "+proj=sterea ");
+  if (definition.TOWGS84Count > 0) {
+    spelled +=
+        fmt::format(" +towgs84={}",
+                    fmt::join(std::span(definition.TOWGS84, static_cast<std::size_t>(definition.TOWGS84Count)), ","));
+  }
+  return spelled;
 }
 
 /// ArcGIS puts the whole WKT in a citation when the keys cannot express its system.
@@ -93,9 +120,9 @@ DeclaredCrs esri_citation(const GeoKeys& keys) {
 DeclaredCrs user_defined(const GeoKeys& keys) {
   if (DeclaredCrs cited = esri_citation(keys); cited.horizontal) return cited;
   DeclaredCrs declared = parse_crs(spelled_out(keys));
-  if (!declared.horizontal) return {.problem = "its GeoTIFF keys do not describe a projection"};
+  if (!declared.horizontal) return {.problem = "its GeoTIFF keys do not describe a projection that Cairn can follow"};
   // A PROJ string keeps only the ellipsoid, which would lose the datum shift.
-  const std::optional<int> datum_code = code(keys, GeographicTypeGeoKey);
+  const std::optional<int> datum_code = geographic_code(keys);
   if (const auto datum = datum_code ? catalogued(*datum_code).horizontal : std::nullopt) {
     if (const auto crs = own(proj_crs_alter_geodetic_crs(proj_context(), declared.horizontal->get(), datum->get()))) {
       declared.horizontal.emplace(crs);

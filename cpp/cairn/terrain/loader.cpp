@@ -23,8 +23,8 @@ FileKind kind_of(const FileTree& files, const std::string& path) {
   if (tile_id_of(path)) return FileKind::tile;
   const std::string extension = extension_of(path);
   // What GIS programs and file managers leave beside the data. An .ovr is itself a TIFF.
-  const bool is_litter = extension == "ovr" || extension == "msk" || extension == "xml" || extension == "lax" ||
-                         file_name_of(path).starts_with('.');
+  const bool is_litter =
+      extension == "ovr" || extension == "xml" || extension == "lax" || file_name_of(path).starts_with('.');
   if (is_sidecar(path) || is_litter) return FileKind::companion;
   if (extension == "hgt") return FileKind::hgt;
   const std::string head = files.open(path)->read(0, 1024);
@@ -67,6 +67,12 @@ void warn_of_blind_spots(Site& site) {
         fmt::format("The cells are {} wide: too coarse to show the rocks, ledges and gullies that stop a rover. Treat "
                     "a route as a rough guide.",
                     describe_distance(cell_m)));
+    if (site.facts.points) warnings.back() += " Vegetation is ignored.";
+  } else if (site.facts.height_m.size() > 0 &&
+             std::ranges::none_of(site.height_m.values(), [](float height) { return height > std::floor(height); })) {
+    warnings.emplace_back(
+        "The heights are whole metres, so every slope is a staircase that blocks the rover. Use the original model, or "
+        "coarser cells (--cell-m 5).");
   } else if (spacing_m > widest_fine_cell_m) {
     warnings.push_back(
         fmt::format("The ground points are about {} apart: too sparse to show rocks and ledges smaller than that.",

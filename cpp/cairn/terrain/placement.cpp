@@ -76,6 +76,15 @@ std::optional<Georeference> georeference_in(DeclaredCrs& declared, const Box& bo
                                             SiteFacts& facts) {
   if (!declared.horizontal) return std::nullopt;
   const Crs crs = *declared.horizontal;
+  if (!crs.is_on_earth()) {
+    if (!crs.metres_per_unit())
+      throw Error(ErrorCode::bad_crs, "The terrain is in degrees on another world ({}). Project it to metres first.",
+                  crs.name());
+    declared = {.metres_per_unit = crs.metres_per_unit(),
+                .metres_per_height_unit = declared.metres_per_height_unit,
+                .problem = "it is not on Earth"};
+    return std::nullopt;
+  }
   const bool fits_degrees = bounds.size().x <= 180 && bounds.y.low >= -91 && bounds.y.high <= 91;
   std::optional<Georeference> georeference;
   if (crs.metres_per_unit() || fits_degrees) georeference = Georeference::create(crs, bounds.centre());
@@ -94,6 +103,17 @@ std::optional<Georeference> georeference_in(DeclaredCrs& declared, const Box& bo
   // A record that is wrong about the place cannot be trusted about the units.
   declared = {.problem = problem};
   return std::nullopt;
+}
+
+/// Such files are neighbours on the globe, but a world apart in their coordinates.
+void refuse_antimeridian(const std::vector<Footprint>& files, const DeclaredCrs& declared, const Box& bounds) {
+  if (files.size() < 2 || !declared.horizontal) return;
+  const bool is_degrees = !declared.horizontal->metres_per_unit();
+  if (!is_degrees && declared.horizontal->code() != "EPSG:3857") return;
+  if (bounds.size().x > (is_degrees ? 350 : 39e6)) {
+    throw Error(ErrorCode::unsupported_file,
+                "The files lie on both sides of the 180° meridian. Load one side, or merge them first.");
+  }
 }
 
 double height_unit(const DeclaredCrs& declared, double metres_per_unit, const LoadOptions& options, SiteFacts& facts) {
@@ -166,6 +186,8 @@ Placement place(const std::vector<Footprint>& files, const LoadOptions& options)
     facts.warnings.emplace_back(
         "The file names no coordinate system, but its coordinates look like degrees; WGS 84 was assumed.");
   }
+
+  refuse_antimeridian(files, declared, placement.bounds);
 
   double metres_per_unit = 1;
   if (auto georeference = georeference_in(declared, placement.bounds, !options.crs.empty(), facts)) {

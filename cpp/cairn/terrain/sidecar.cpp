@@ -1,8 +1,11 @@
 #include "cairn/terrain/sidecar.hpp"
 
+#include <algorithm>
+#include <array>
 #include <map>
 
 #include <fmt/format.h>
+#include <pugixml.hpp>
 
 #include "cairn/base/text.hpp"
 #include "cairn/base/units.hpp"
@@ -10,7 +13,13 @@
 namespace cairn {
 namespace {
 
-std::string_view without_extension(std::string_view path) { return path.substr(0, path.rfind('.')); }
+constexpr auto suffixes = std::to_array<std::string_view>({".prj", ".tfw", ".aux.xml", ".msk"});
+
+/// "dem.prj" and "dem.tif.msk" both belong to "dem.tif".
+bool is_named_for(std::string_view candidate, std::string_view path, std::string_view suffix) {
+  const std::string lower = lowercase(candidate);
+  return lower == lowercase(path).append(suffix) || lower == lowercase(path.substr(0, path.rfind('.'))).append(suffix);
+}
 
 /// ArcInfo's older .prj is "key value" lines and not WKT. Grids still ship with it, nearly always UTM or degrees.
 DeclaredCrs parse_arcinfo_prj(const std::string& lowercase_text) {
@@ -37,26 +46,37 @@ DeclaredCrs parse_arcinfo_prj(const std::string& lowercase_text) {
 
 }  // namespace
 
-bool is_sidecar(std::string_view path) { return extension_of(path) == "prj" || extension_of(path) == "tfw"; }
-
-bool is_sidecar_of(std::string_view candidate, std::string_view path) {
-  return is_sidecar(candidate) && lowercase(without_extension(candidate)) == lowercase(without_extension(path));
+bool is_sidecar(std::string_view path) {
+  return std::ranges::any_of(suffixes,
+                             [lower = lowercase(path)](std::string_view suffix) { return lower.ends_with(suffix); });
 }
 
-std::optional<std::string> read_sidecar(const FileTree& files, std::string_view path, std::string_view extension) {
+bool is_sidecar_of(std::string_view candidate, std::string_view path) {
+  return std::ranges::any_of(suffixes, [&](std::string_view suffix) { return is_named_for(candidate, path, suffix); });
+}
+
+std::optional<std::string> find_sidecar(const FileTree& files, std::string_view path, std::string_view suffix) {
   for (const std::string& candidate : files.paths()) {
-    if (extension_of(candidate) == extension && is_sidecar_of(candidate, path)) {
-      return std::string(without_byte_order_mark(files.open(candidate)->read_all(1'000'000)));
-    }
+    if (is_named_for(candidate, path, suffix)) return candidate;
   }
   return std::nullopt;
 }
 
+std::string read_sidecar(const FileTree& files, std::string_view path, std::string_view suffix) {
+  const std::optional<std::string> found = find_sidecar(files, path, suffix);
+  return found ? std::string(without_byte_order_mark(files.open(*found)->read_all(20'000'000))) : "";
+}
+
 DeclaredCrs sidecar_crs(const FileTree& files, std::string_view path) {
-  const std::optional<std::string> text = read_sidecar(files, path, "prj");
-  if (!text) return {};
-  const std::string lower = lowercase(trim(*text));
-  return lower.starts_with("projection") ? parse_arcinfo_prj(lower) : parse_crs(*text);
+  std::string text = read_sidecar(files, path, ".prj");
+  if (text.empty()) {
+    pugi::xml_document gdal_notes;
+    gdal_notes.load_string(read_sidecar(files, path, ".aux.xml").c_str());
+    text = gdal_notes.document_element().child_value("SRS");
+  }
+  if (text.empty()) return {};
+  const std::string lower = lowercase(trim(text));
+  return lower.starts_with("projection") ? parse_arcinfo_prj(lower) : parse_crs(text);
 }
 
 }  // namespace cairn

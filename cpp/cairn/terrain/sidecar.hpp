@@ -15,9 +15,13 @@ bool is_sidecar(std::string_view path);
 /// Whether `candidate` is a sidecar of `path`, in any letter case.
 bool is_sidecar_of(std::string_view candidate, std::string_view path);
 
-std::optional<std::string> read_sidecar(const FileTree& files, std::string_view path, std::string_view extension);
+/// `suffix` is ".prj", ".tfw", ".aux.xml" or ".msk".
+std::optional<std::string> find_sidecar(const FileTree& files, std::string_view path, std::string_view suffix);
 
-/// From the .prj file, if there is one.
+/// Empty if there is none.
+std::string read_sidecar(const FileTree& files, std::string_view path, std::string_view suffix);
+
+/// From the .prj file or else the .aux.xml, if there is one.
 DeclaredCrs sidecar_crs(const FileTree& files, std::string_view path);
 
 }  // namespace cairn

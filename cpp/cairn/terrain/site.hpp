@@ -16,7 +16,8 @@ inline constexpr float unknown_height = std::numeric_limits<float>::quiet_NaN();
 /// Cells wider than this cannot tell a ledge from a ramp, or a bush from a slope.
 inline constexpr double widest_fine_cell_m = 2.05;
 
-enum class Cover : std::uint8_t { open, water, building };
+/// A structure is a building, or something solid that the survey left unclassed: a wall, a boulder, a ditch.
+enum class Cover : std::uint8_t { open, water, structure };
 
 /// Something that a survey saw a little above the ground: brush, a fence, a rock that was not classed as ground.
 struct Clutter {

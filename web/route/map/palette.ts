@@ -11,6 +11,7 @@ export const LEGEND: { kind: Drivability; name: string; colour: Rgb; opacity: nu
   { kind: "too_steep", name: "Too steep", colour: [214, 48, 38], opacity: 0.58 },
   { kind: "step", name: "Ledge or rock", colour: [132, 58, 170], opacity: 0.55 },
   { kind: "obstacle", name: "Brush, water, building", colour: [16, 122, 92], opacity: 0.65 },
+  { kind: "unknown", name: "No data", colour: [92, 96, 104], opacity: 0.5 },
 ];
 
 const LEVEL_SHADE = 180;
@@ -18,7 +19,7 @@ const LOW: Rgb = [196, 174, 146];
 const HIGH: Rgb = [244, 232, 208];
 const SHADOW: Rgb = [40, 34, 48];
 const WHITE: Rgb = [255, 255, 255];
-const UNKNOWN = DRIVABILITIES.indexOf("unknown");
+const HAS_GROUND = DRIVABILITIES.map((kind) => kind !== "outside" && kind !== "unknown");
 const STYLES = DRIVABILITIES.map((kind) => LEGEND.find((entry) => entry.kind === kind));
 
 /** Lays a translucent colour over what is already in the pixel. */
@@ -40,7 +41,7 @@ function addRelief(out: Uint8ClampedArray, at: number, shade: number, strength: 
 /** The ground itself. It lies under the imagery, and so shows wherever that is missing. */
 export function groundPainter(isShaded: boolean): Painter {
   return (shade, height, drivability, out, at) => {
-    if (drivability === UNKNOWN) return;
+    if (!HAS_GROUND[drivability]) return;
     blend(out, at, LOW, 1);
     blend(out, at, HIGH, height / 255);
     if (isShaded) addRelief(out, at, shade, 0.9);
@@ -50,7 +51,7 @@ export function groundPainter(isShaded: boolean): Painter {
 /** What goes on top of the imagery. */
 export function overlayPainter(isShaded: boolean, showsDrivability: boolean): Painter {
   return (shade, _height, drivability, out, at) => {
-    if (isShaded && drivability !== UNKNOWN) addRelief(out, at, shade, 0.5);
+    if (isShaded && HAS_GROUND[drivability]) addRelief(out, at, shade, 0.5);
     const style = STYLES[drivability];
     if (showsDrivability && style) blend(out, at, style.colour, style.opacity);
   };

@@ -54,7 +54,7 @@ export class OnlineTerrainFold {
             <button class="grow primary" aria-pressed=${this.isDrawing} @click=${() => this.#setDrawing(!this.isDrawing)}>
               ${this.isDrawing ? "Stop drawing" : "Draw a box"}
             </button>
-            <button class="grow" @click=${() => this.#load(this.map()?.viewBounds())}>Take the whole view</button>
+            <button class="grow" @click=${() => this.#load(this.map()?.viewBounds())}>Use this view</button>
           </div>
           <form class="row" @submit=${onSubmit((value) => this.workspace.openTerrain([value("address")]))}>
             <input class="grow" name="address" type="url" required aria-label="Address of a terrain file" placeholder="Or a file: https://…/survey.laz" />

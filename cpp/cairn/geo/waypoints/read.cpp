@@ -6,12 +6,19 @@
 namespace cairn {
 namespace {
 
+/// Text copied from a chat or a README. The line ends stay, so that line numbers hold.
+std::string_view without_code_fence(std::string_view text) {
+  if (!text.starts_with("```")) return text;
+  text.remove_prefix(std::min(text.find_first_of("\r\n"), text.size()));
+  return text.substr(0, text.rfind("```"));
+}
+
 WaypointList read_by_content(std::string_view bytes, FrameKind frame) {
   if (bytes.starts_with("PK\x03\x04")) return waypoint_formats::read_kmz(bytes);
   if (bytes.find('\0') != std::string_view::npos) {
     throw Error(ErrorCode::bad_waypoints, "This is not UTF-8 text. If it is a table or UTF-16, save it as CSV UTF-8.");
   }
-  const std::string_view text = without_byte_order_mark(bytes);
+  const std::string_view text = without_code_fence(without_byte_order_mark(bytes));
   const std::string_view content = trim(text);
   if (content.starts_with('<')) return waypoint_formats::read_xml(content);
   // A pasted list may be "[38.4, -110.7]" on every line, which is not JSON.

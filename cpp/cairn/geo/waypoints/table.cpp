@@ -166,7 +166,8 @@ FoundPosition Columns::position(std::span<const std::string> cells, FrameKind fr
     // GIS programs call longitude and latitude X and Y.
     return {.position = position_from(point.x, point.y, frame == FrameKind::local ? BarePair::x_y : BarePair::lon_lat)};
   }
-  const std::string zone = cell(cells, Role::zone) + cell(cells, Role::band);
+  // Data frames write whole numbers as "12.0".
+  const std::string zone = replace_all(cell(cells, Role::zone), ".0", "") + cell(cells, Role::band);
   const auto found = find_position(fmt::format("{} {:.4f} {:.4f}", zone, point.x, point.y), BarePair::lat_lon);
   if (!found || !std::holds_alternative<LatLon>(found->position)) {
     throw Error(ErrorCode::bad_waypoints, "{} is not a UTM zone with a band or hemisphere, such as 12S or 12 north",

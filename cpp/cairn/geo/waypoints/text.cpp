@@ -29,6 +29,15 @@ std::string label_around(const FoundPosition& found) {
   return std::string(trim(fmt::format("{} {}", before, after)));
 }
 
+/// "#1" numbers a waypoint, and "#REF!" is a coordinate that a spreadsheet has lost. Neither may vanish as a comment.
+bool is_comment(std::string_view line) {
+  if (!line.starts_with('#')) return line.starts_with("//");
+  const std::string_view first = line.substr(0, line.find_first_of(" \t,;"));
+  const std::string_view count = trim(first, "#.:)");
+  const bool is_numbered = !count.empty() && std::ranges::all_of(count, is_digit);
+  return !is_numbered && first != "#N/A" && !first.ends_with('!') && !first.ends_with('?');
+}
+
 class TextReader {
  public:
   TextReader(std::string_view text, FrameKind frame)
@@ -46,10 +55,7 @@ class TextReader {
     const std::string_view line = trim(lines_[index_]);
     if (line.size() > longest_line) throw Error(ErrorCode::bad_waypoints, "it is far too long for one waypoint");
     if (trim(line, " \t,;|\"").empty() || read_header(line)) return;
-    // "#1" numbers a waypoint; "# 38.4, -110.7" comments one out.
-    const bool is_comment =
-        line.starts_with("//") || (line.starts_with('#') && !(line.size() > 1 && is_digit(line[1])));
-    if (is_comment || read_row() || read_free_form(line)) return;
+    if (is_comment(line) || read_row() || read_free_form(line)) return;
     if (looks_like_coordinates(line)) {
       throw Error(ErrorCode::bad_waypoints, "{} is not a pair of coordinates", excerpt(line));
     }

@@ -1,7 +1,6 @@
 #include "cairn/terrain/lidar/bins.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "cairn/base/error.hpp"
 
@@ -25,7 +24,7 @@ class BlockCursor {
       block_ = &blocks_.blocks[corner];
       corner_ = corner;
     }
-    return (*block_)[Blocks<Bin>::block_size.index_of(cell - corner)];
+    return (*block_)[Blocks<Bin>::block_size().index_of(cell - corner)];
   }
 
  private:
@@ -54,8 +53,7 @@ template <class T>
 T consume(std::string_view& bytes) {
   T value;
   if (bytes.size() < sizeof value) throw Error(ErrorCode::internal, "A worker's result is cut short.");
-  std::memcpy(&value, bytes.data(), sizeof value);
-  bytes.remove_prefix(sizeof value);
+  bytes.remove_prefix(bytes.copy(reinterpret_cast<char*>(&value), sizeof value));
   return value;
 }
 
@@ -82,9 +80,11 @@ bool is_ground(std::uint8_t classification) {
 }
 
 std::uint8_t flags_of(const LasPoint& point) {
+  const bool is_vegetation =
+      point.classification >= las_class::low_vegetation && point.classification <= las_class::high_vegetation;
   return (point.classification == las_class::water ? ObjectBin::water : 0) |
          (point.classification == las_class::building ? ObjectBin::building : 0) |
-         (point.is_see_through ? ObjectBin::see_through : 0);
+         (point.is_see_through || is_vegetation ? ObjectBin::see_through : 0);
 }
 
 }  // namespace

@@ -115,7 +115,7 @@ struct Blocks {
   std::map<Cell, Block> blocks;
 
   static Cell corner_of(Cell cell) { return {cell.col & -side, cell.row & -side}; }
-  static constexpr GridSize block_size{side, side};
+  static constexpr GridSize block_size() { return {side, side}; }
 };
 
 /// How points become cells. The lattice is anchored at the CRS's origin, so every file of a survey shares it.

@@ -4,6 +4,7 @@
 
 #include "cairn/base/error.hpp"
 #include "cairn/base/text.hpp"
+#include "cairn/terrain/lidar/gap.hpp"
 #include "cairn/terrain/lidar/ground_filter.hpp"
 #include "cairn/terrain/lidar/interpolate.hpp"
 
@@ -39,7 +40,7 @@ class SiteBuilder {
     co_await for_each_bin(bins_.objects, [&](Cell cell, const ObjectBin& bin) {
       if (!bin.empty()) is_seen_[cell] = 1;
       if (bin.has(ObjectBin::water)) site_.cover[cell] = Cover::water;
-      if (bin.has(ObjectBin::building)) site_.cover[cell] = Cover::building;
+      if (bin.has(ObjectBin::building)) site_.cover[cell] = Cover::structure;
     });
     const double surveyed_cells = count_surveyed_cells();
     const auto seen_cells = static_cast<double>(std::ranges::count(is_seen_.values(), 1));
@@ -59,9 +60,18 @@ class SiteBuilder {
 
     const double reach_m = std::clamp(1.5 * points.ground_spacing_m, least_reach_m, greatest_reach_m);
     site_.height_m = co_await interpolate(ground, std::max(reach_m / cell_m_, 1.5));
-    ground = {};
+    if (cell_m_ <= widest_fine_cell_m) {
+      co_await measure_detail();
+      // Where ground points are sparser than this, one return from a tree would wall off metres of ground.
+      const bool is_dense = totals.ground > 0 && points.ground_spacing_m <= widest_fine_cell_m;
+      if (is_dense) co_await find_unclassed_solids(ground, points.ground_spacing_m / cell_m_);
+    }
     co_await spread_cover(seen_spacing_cells);
-    if (cell_m_ <= widest_fine_cell_m) co_await measure_detail();
+    if (totals.ground > 0 && site_.known_share() < 0.2 * surveyed_cells / static_cast<double>(size_.cell_count())) {
+      site_.facts.warnings.emplace_back(
+          "The points classed as ground cover little of the survey. To have the ground estimated instead, ignore their "
+          "classes (--ignore-classes 2,8,11).");
+    }
     co_return std::move(site_);
   }
 
@@ -75,7 +85,7 @@ class SiteBuilder {
     double done = 0;
     for (const auto& [corner, block] : bins.blocks) {
       for (std::size_t index = 0; index < block.size(); ++index) {
-        const Cell cell = corner - first_ + Blocks<Bin>::block_size.cell_of(index);
+        const Cell cell = corner - first_ + Blocks<Bin>::block_size().cell_of(index);
         if (size_.contains(cell)) work(cell, block[index]);
       }
       co_yield Progress{stage, ++done / static_cast<double>(bins.blocks.size())};
@@ -108,7 +118,7 @@ class SiteBuilder {
         site_.facts.height_m.include(ground[cell].z_m);
       } else if (!bin.empty() && !bin.has(ObjectBin::see_through) && site_.cover[cell] == Cover::open) {
         // With no classes, the top of a boulder or a roof would otherwise pass for canopy.
-        site_.cover[cell] = Cover::building;
+        site_.cover[cell] = Cover::structure;
       }
     });
     site_.facts.warnings.emplace_back(
@@ -135,11 +145,42 @@ class SiteBuilder {
         site_.roughness_m[cell] = static_cast<float>(bin.detrended_range_m(rise_per_cell(site_.height_m, cell)));
     });
     co_await for_each_bin(bins_.objects, [&](Cell cell, const ObjectBin& bin) {
+      Interval near_ground_m;
       bin.for_each_voxel([&](const Sample& voxel, bool or_higher) {
-        const double height_m = voxel.z_m - height_at(site_.height_m, centre_of(cell) + voxel.offset());
+        const double height_m = above_ground_m(cell, voxel);
+        if (height_m < 0.3 && !or_higher) near_ground_m.include(height_m);
         if (!(height_m <= Clutter::highest_m) || (height_m < 0.1 && !or_higher)) return;
         site_.clutter.push_back({static_cast<std::uint32_t>(size_.index_of(cell)),
                                  static_cast<std::int16_t>(std::lround(100 * std::max(height_m, 0.0))), or_higher});
+      });
+      if (bins_.totals.ground > 0 || near_ground_m.empty()) return;
+      // Without classes the voxels stand in for ground points, less what a voxel's own size accounts for. The ground
+      // cuts through the middle of a ledge, so points below it show half of one.
+      const Vec2 rise = rise_per_cell(site_.height_m, cell);
+      const double range_m = std::max(near_ground_m.size(), -2 * near_ground_m.low);
+      site_.roughness_m[cell] =
+          static_cast<float>(std::max(0.0, range_m - 0.1 - (std::abs(rise.x) + std::abs(rise.y)) / 4));
+    });
+  }
+
+  [[nodiscard]] double above_ground_m(Cell cell, const Sample& point) const {
+    return point.z_m - height_at(site_.height_m, centre_of(cell) + point.offset());
+  }
+
+  /// Many surveys class only the ground. A wall or a ditch then shows as returns that stopped every pulse, where ground
+  /// is missing; the ground would be interpolated straight through it, and a wall's top pass for canopy.
+  Job<> find_unclassed_solids(const Grid<Sample>& ground, double ground_spacing_cells) {
+    // A gap with room for seven ground points is empty by chance once in a thousand times.
+    const double least_gap_cells = 7 * ground_spacing_cells * ground_spacing_cells;
+    return for_each_bin(bins_.objects, [this, &ground, least_gap_cells](Cell cell, const ObjectBin& bin) {
+      if (bin.empty() || bin.has(ObjectBin::see_through) || site_.cover[cell] != Cover::open) return;
+      const double height_m = above_ground_m(cell, bin.lowest());
+      const auto gap = height_m > 1.2 || height_m < -0.3 ? gap_around(ground, cell, least_gap_cells) : std::nullopt;
+      if (!gap) return;
+      // Cells of the gap that no pulse hit are part of the same thing.
+      std::ignore = gap->all_cells([&](Cell part) {
+        if (part == cell || is_seen_[part] == 0) site_.cover[part] = Cover::structure;
+        return true;
       });
     });
   }

@@ -69,9 +69,17 @@ Grid<float> with_unknown_as(const Grid<float>& values, const Grid<float>& surfac
 Job<> remove_objects(Grid<Sample>& samples, Grid<float> surface, double cell_m) {
   const int widest = static_cast<int>(std::ceil(widest_window_radius_m / cell_m));
   Grid<float> scratch(surface.size());
+  // The surface misses a sample beside a gap, or a treetop in the very corner of its cell. Both must be judged.
+  for (std::size_t index = 0; index < surface.values().size(); ++index) {
+    const Sample& sample = samples.values()[index];
+    if (sample.exists() && !(surface.values()[index] > sample.z_m - 1)) surface.values()[index] = sample.z_m;
+  }
+  // Windows widen by about a metre at a time, however fine the cells.
+  const int stride = std::max(1, static_cast<int>(1 / cell_m));
   Grid<float> eroded = with_unknown_as(surface, surface, HUGE_VALF);
   for (int radius = 1; radius <= widest; ++radius) {
     spread(eroded, scratch, radius, [](float a, float b) { return std::min(a, b); });
+    if (radius % stride != 0) continue;
     Grid<float> opened = with_unknown_as(eroded, surface, -HUGE_VALF);
     for (int pass = 1; pass <= radius; ++pass) {
       spread(opened, scratch, pass, [](float a, float b) { return std::max(a, b); });
@@ -102,11 +110,12 @@ Job<Grid<Sample>> filter_ground(Grid<Sample> lowest, double cell_m, double spaci
     if (lowest[cell].exists() && !has_company(lowest, cell, cell_m, company_reach)) ground[cell] = {};
   });
 
-  Grid<float> surface = co_await interpolate(ground, 2 * spacing_cells);
+  Grid<float> surface = co_await interpolate(ground, std::min(2 * spacing_cells, widest_window_radius_m / cell_m));
   co_await remove_objects(ground, std::move(surface), cell_m);
 
   // The opening also shaves ridges. Points near the surface through what is left are ground after all.
-  const Grid<float> provisional = co_await interpolate(ground, std::max(5 / cell_m, 3 * spacing_cells));
+  const Grid<float> provisional =
+      co_await interpolate(ground, std::clamp(3 * spacing_cells, 5 / cell_m, widest_window_radius_m / cell_m));
   co_await for_each_cell(stage, lowest.size(), [&](Cell cell) {
     const Sample& point = lowest[cell];
     if (point.exists() && is_near_ground(provisional, cell_m, centre_of(cell) + point.offset(), point.z_m))

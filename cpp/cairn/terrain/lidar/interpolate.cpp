@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 
+#include "cairn/terrain/lidar/sample_index.hpp"
 #include "cairn/terrain/site.hpp"
 
 namespace cairn {
@@ -92,7 +93,10 @@ struct Triangle {
 class Interpolator {
  public:
   Interpolator(const Grid<Sample>& samples, double reach_cells)
-      : samples_(samples), reach_cells_(reach_cells), widest_(static_cast<int>(std::ceil(3 * reach_cells))) {}
+      : samples_(samples),
+        index_(samples, std::max(1, static_cast<int>(reach_cells / 1.5))),
+        reach_cells_(reach_cells),
+        widest_(static_cast<int>(std::ceil(3 * reach_cells))) {}
 
   float height_at(Cell cell) {
     // Its corners have no height, so a centre outside the samples' hull comes out unknown.
@@ -115,9 +119,8 @@ class Interpolator {
   bool gather(Cell cell, int window) {
     vertices_.clear();
     bool is_in_reach = false;
-    samples_.size().for_each_near(cell, {window, window}, [&](Cell near) {
+    index_.for_each_near(cell, window, [&](Cell near) {
       const Sample& sample = samples_[near];
-      if (!sample.exists()) return;
       const Vec2 at = as_vector(near - cell) + sample.offset();
       is_in_reach = is_in_reach || dot(at, at) <= reach_cells_ * reach_cells_;
       vertices_.push_back({at, sample.z_m});
@@ -126,6 +129,7 @@ class Interpolator {
   }
 
   const Grid<Sample>& samples_;
+  SampleIndex index_;
   double reach_cells_;
   int widest_;
   std::vector<Vertex> vertices_;

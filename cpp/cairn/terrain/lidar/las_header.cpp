@@ -121,12 +121,12 @@ void check_length(ByteSource& source, std::string_view bytes, const LasHeader& h
 }  // namespace
 
 DeclaredCrs LasHeader::crs() const {
-  const DeclaredCrs from_keys = geokeys.crs();
+  DeclaredCrs from_keys = geokeys.crs();
   if (wkt.empty()) return from_keys;
   const DeclaredCrs from_wkt = parse_crs(wkt);
   // Keys that name only a datum must not hide a projection in the WKT, nor the other way round.
   const auto rank = [](const DeclaredCrs& crs) {
-    return crs.horizontal ? (crs.horizontal->metres_per_unit() ? 2 : 1) : 0;
+    return std::pair(crs.horizontal.has_value(), crs.horizontal && crs.horizontal->metres_per_unit());
   };
   const bool wkt_wins =
       rank(from_wkt) == rank(from_keys) ? prefers_wkt || !geokeys.has_epsg_code() : rank(from_wkt) > rank(from_keys);

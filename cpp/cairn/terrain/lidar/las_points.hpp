@@ -15,6 +15,7 @@ namespace las_class {
 inline constexpr std::uint8_t unclassified = 1;
 inline constexpr std::uint8_t ground = 2;
 inline constexpr std::uint8_t low_vegetation = 3;
+inline constexpr std::uint8_t high_vegetation = 5;
 inline constexpr std::uint8_t building = 6;
 inline constexpr std::uint8_t low_noise = 7;
 inline constexpr std::uint8_t ground_key_point = 8;

@@ -2,13 +2,12 @@
 #include <cfloat>
 #include <cstring>
 
-#include <pugixml.hpp>
 #include <xtiffio.h>
 
 #include "cairn/base/error.hpp"
 #include "cairn/base/text.hpp"
-#include "cairn/base/units.hpp"
 #include "cairn/terrain/geokeys.hpp"
+#include "cairn/terrain/raster/band_metadata.hpp"
 #include "cairn/terrain/raster/tiff_file.hpp"
 #include "cairn/terrain/sidecar.hpp"
 
@@ -24,28 +23,28 @@ double read_sample(const char* bytes) {
   return static_cast<double>(value);
 }
 
+struct SampleType {
+  int format;
+  int bits;
+  SampleReader read;
+};
+
+template <class T>
+constexpr SampleType sample_type(int format) {
+  return {format, 8 * sizeof(T), read_sample<T>};
+}
+
 SampleReader sample_reader(int format, int bits) {
-  const bool is_signed = format == SAMPLEFORMAT_INT;
-  if (format == SAMPLEFORMAT_IEEEFP && bits == 32) return read_sample<float>;
-  if (format == SAMPLEFORMAT_IEEEFP && bits == 64) return read_sample<double>;
-  if (is_signed || format == SAMPLEFORMAT_UINT) {
-    if (bits == 8) return is_signed ? read_sample<std::int8_t> : read_sample<std::uint8_t>;
-    if (bits == 16) return is_signed ? read_sample<std::int16_t> : read_sample<std::uint16_t>;
-    if (bits == 32) return is_signed ? read_sample<std::int32_t> : read_sample<std::uint32_t>;
-    if (bits == 64) return is_signed ? read_sample<std::int64_t> : read_sample<std::uint64_t>;
+  for (const SampleType type :
+       {sample_type<float>(SAMPLEFORMAT_IEEEFP), sample_type<double>(SAMPLEFORMAT_IEEEFP),
+        sample_type<std::int8_t>(SAMPLEFORMAT_INT), sample_type<std::int16_t>(SAMPLEFORMAT_INT),
+        sample_type<std::int32_t>(SAMPLEFORMAT_INT), sample_type<std::int64_t>(SAMPLEFORMAT_INT),
+        sample_type<std::uint8_t>(SAMPLEFORMAT_UINT), sample_type<std::uint16_t>(SAMPLEFORMAT_UINT),
+        sample_type<std::uint32_t>(SAMPLEFORMAT_UINT), sample_type<std::uint64_t>(SAMPLEFORMAT_UINT)}) {
+    if (type.format == format && type.bits == bits) return type.read;
   }
   throw Error(ErrorCode::unsupported_file,
               "Its {}-bit samples of format {} are not supported. Save it as 32-bit floats.", bits, format);
-}
-
-std::optional<double> unit_named(const std::string& name) {
-  if (name == "m" || name.starts_with("met")) return 1;
-  if (name == "cm" || name.starts_with("centimet")) return 0.01;
-  if (name == "mm" || name.starts_with("millimet")) return 0.001;
-  const bool is_feet = name.find("ft") != std::string::npos || name.find("foot") != std::string::npos ||
-                       name.find("feet") != std::string::npos;
-  if (!is_feet) return std::nullopt;
-  return name.find("us") != std::string::npos ? metres_per_us_foot : metres_per_foot;
 }
 
 std::optional<Lattice> lattice_in_tags(const TiffFile& tiff) {
@@ -75,8 +74,12 @@ class GeoTiff final : public Raster {
     name = file_name_of(path_);
     size = tiff.size();
     read_layout(tiff);
+    band_.read_tags(tiff.text(TIFFTAG_GDAL_NODATA), tiff.text(TIFFTAG_GDAL_METADATA));
+    band_.read_aux_xml(read_sidecar(files, path_, ".aux.xml"));
+    // It is written as text, with more digits than a 32-bit sample keeps.
+    if (read_sample_ == read_sample<float> && std::abs(band_.no_data) <= FLT_MAX)
+      band_.no_data = static_cast<float>(band_.no_data);
     read_position(tiff);
-    read_gdal_tags(tiff);
   }
 
   Job<> read(Window window, RunSink sink) override {
@@ -121,9 +124,10 @@ class GeoTiff final : public Raster {
                        tiff.text(GeoKeys::ascii_tag)};
     crs = keys.crs();
     crs.complete_from(sidecar_crs(files_, path_));
-    std::optional<Lattice> found = lattice_in_tags(tiff);
-    const bool starts_at_centre = !found || keys.pixel_is_point();
-    if (!found) found = lattice_in_world_file(read_sidecar(files_, path_, "tfw").value_or(""));
+    crs.complete_from({.metres_per_height_unit = band_.metres_per_height_unit});
+    std::optional<Lattice> found = band_.lattice ? band_.lattice : lattice_in_tags(tiff);
+    const bool starts_at_centre = !found || (keys.pixel_is_point() && !band_.lattice);
+    if (!found) found = lattice_in_world_file(read_sidecar(files_, path_, ".tfw"));
     if (!found || !std::isnormal(cross(found->col_step, found->row_step)) || !std::isfinite(norm(found->origin))) {
       throw Error(ErrorCode::bad_crs,
                   "The TIFF does not say how large its cells are, so slopes cannot be known. Save it as a GeoTIFF, or "
@@ -133,48 +137,30 @@ class GeoTiff final : public Raster {
     if (starts_at_centre) lattice.origin = lattice.to_crs({-0.5, -0.5});
   }
 
-  void read_gdal_tags(const TiffFile& tiff) {
-    no_data_ = parse_number(replace_all(trim(tiff.text(TIFFTAG_GDAL_NODATA)), ",", ".")).value_or(NAN);
-    // It is written as text, with more digits than a 32-bit sample keeps.
-    if (read_sample_ == read_sample<float> && std::abs(no_data_) <= FLT_MAX) no_data_ = static_cast<float>(no_data_);
-    pugi::xml_document metadata;
-    metadata.load_string(tiff.text(TIFFTAG_GDAL_METADATA).c_str());
-    for (const pugi::xml_node item : metadata.document_element().children("Item")) {
-      if (item.attribute("sample").as_int(-1) != 0) continue;
-      const std::string_view role = item.attribute("role").value();
-      const std::string_view value = trim(item.text().get());
-      if (role == "scale") scale_ = parse_number(value).value_or(1);
-      if (role == "offset") offset_ = parse_number(value).value_or(0);
-      if (role == "unittype") crs.complete_from({.metres_per_height_unit = unit_named(lowercase(value))});
-    }
-  }
-
   [[nodiscard]] float height_of(const char* pixel) const {
     const double raw = read_sample_(pixel);
-    const double height = raw * scale_ + offset_;
+    const double height = raw * band_.scale + band_.offset;
     const bool is_transparent = alpha_offset_ > 0 && read_sample_(pixel + alpha_offset_) == 0;
-    return raw == no_data_ || is_transparent || !(std::abs(height) < FLT_MAX) ? unknown_height
-                                                                              : static_cast<float>(height);
+    return raw == band_.no_data || is_transparent || !(std::abs(height) < FLT_MAX) ? unknown_height
+                                                                                   : static_cast<float>(height);
   }
 
-  /// Some files mark no-data in a one-bit image of its own. The result is empty for the others.
+  /// Some files mark no-data in an image of its own, inside or in a .msk file. The result is empty for the others.
   Job<std::vector<bool>> read_mask(Window window) const {
-    std::vector<bool> is_masked;
-    TiffFile tiff(files_.open(path_));
-    while (is_masked.empty() && tiff.next_image()) {
-      if (tiff.number<std::uint32_t>(TIFFTAG_SUBFILETYPE) != FILETYPE_MASK || tiff.size() != size ||
-          tiff.number<std::uint16_t>(TIFFTAG_BITSPERSAMPLE) != 1) {
-        continue;
-      }
-      is_masked.resize(window.size.cell_count(), true);
-      co_await tiff.read(window, [&](Cell first, int count, const char* bits) {
-        for (int bit = 0; bit < count; ++bit) {
-          const Cell cell = first - window.first + Cell{bit, 0};
-          if (window.size.contains(cell))
-            is_masked[window.size.index_of(cell)] = (bits[bit / 8] & 0x80 >> bit % 8) == 0;
-        }
-      });
+    const std::optional<std::string> sidecar = find_sidecar(files_, path_, ".msk");
+    TiffFile tiff(files_.open(sidecar.value_or(path_)));
+    while (tiff.size() != size || !(sidecar || tiff.number<std::uint32_t>(TIFFTAG_SUBFILETYPE) == FILETYPE_MASK)) {
+      if (!tiff.next_image()) co_return {};
     }
+    const int bits = tiff.number<std::uint16_t>(TIFFTAG_BITSPERSAMPLE);
+    std::vector<bool> is_masked(window.size.cell_count(), true);
+    co_await tiff.read(window, [&](Cell first, int count, const char* pixels) {
+      for (int pixel = 0; pixel < count; ++pixel) {
+        const Cell cell = first - window.first + Cell{pixel, 0};
+        const int value = bits < 8 ? pixels[pixel / 8] & 0x80 >> pixel % 8 : pixels[pixel];
+        if (window.size.contains(cell)) is_masked[window.size.index_of(cell)] = value == 0;
+      }
+    });
     co_return is_masked;
   }
 
@@ -183,9 +169,7 @@ class GeoTiff final : public Raster {
   SampleReader read_sample_ = nullptr;
   int pixel_bytes_ = 0;
   int alpha_offset_ = 0;
-  double no_data_ = NAN;
-  double scale_ = 1;
-  double offset_ = 0;
+  BandMetadata band_;
 };
 
 }  // namespace

@@ -48,10 +48,7 @@ class Canvas {
     Cell from = first - source_.first;
     for (const float raw : heights) {
       if (source_.size.contains(from) && is_a_height(raw, metres_per_unit)) {
-        const Cell cell = site_cell(from);
-        const auto value_m = static_cast<float>(raw * metres_per_unit);
-        float& mean_m = height_m_[cell];
-        mean_m = ++counts_[cell] == 1 ? value_m : mean_m + (value_m - mean_m) / static_cast<float>(counts_[cell]);
+        add_to(site_cell(from), static_cast<float>(raw * metres_per_unit));
       }
       ++from.col;
     }
@@ -78,14 +75,29 @@ class Canvas {
 
   /// The mean of part of a group would sit off the cell's centre and tilt it, so such a cell is unknown.
   Grid<float> take_heights() {
-    const auto whole = static_cast<std::uint32_t>(group_.col * group_.row);
     for (std::size_t index = 0; index < counts_.values().size(); ++index) {
-      if (counts_.values()[index] < whole - whole / 10) height_m_.values()[index] = unknown_height;
+      if (counts_.values()[index] < whole() - whole() / 10) height_m_.values()[index] = unknown_height;
     }
     return std::move(height_m_);
   }
 
+  /// The share of the heights given that were for a cell already full, and differed from it.
+  [[nodiscard]] double contradicted_share() const { return contradicted_ / std::max(given_, 1.0); }
+
  private:
+  [[nodiscard]] std::uint32_t whole() const { return static_cast<std::uint32_t>(group_.col * group_.row); }
+
+  /// Where files overlap the first one stands: the mean of two surfaces would be neither, and halve their ledges.
+  void add_to(Cell cell, float value_m) {
+    float& mean_m = height_m_[cell];
+    ++given_;
+    if (counts_[cell] == whole()) {
+      if (std::abs(value_m - mean_m) > 0.1F) ++contradicted_;
+      return;
+    }
+    mean_m = ++counts_[cell] == 1 ? value_m : mean_m + (value_m - mean_m) / static_cast<float>(counts_[cell]);
+  }
+
   [[nodiscard]] Cell site_cell(Cell from) const {
     const int row = from.row / group_.row;
     return {from.col / group_.col, flips_ ? height_m_.size().rows - 1 - row : row};
@@ -97,6 +109,8 @@ class Canvas {
   Lattice lattice_;
   Grid<float> height_m_;
   Grid<std::uint32_t> counts_;
+  double given_ = 0;
+  double contradicted_ = 0;
 };
 
 Placement place_rasters(const Rasters& rasters, const LoadOptions& options) {
@@ -122,6 +136,26 @@ Box wanted_cells(const Rasters& rasters, const Box& bounds) {
     return Interval{std::floor(range.low + 1e-6), std::ceil(range.high - 1e-6)};
   };
   return covered.within({outward(wanted.x), outward(wanted.y)});
+}
+
+void check_joins(const Rasters& rasters, const Canvas& canvas, std::vector<std::string>& warnings) {
+  const Raster& base = *rasters.front();
+  // Neighbouring tiles overlap by a few cells. A DEM and its slope map, or a surface model, overlap everywhere.
+  if (canvas.contradicted_share() > 0.05) {
+    throw Error(ErrorCode::unsupported_file,
+                "The files, from {} to {}, give different heights for the same ground. Load only the elevation model.",
+                base.name, rasters.back()->name);
+  }
+  if (canvas.contradicted_share() > 0)
+    warnings.emplace_back("The files overlap and differ in places. The first by name was used there.");
+  for (const auto& raster : rasters) {
+    const Cell corner = cell_at(corner_on(base, *raster));
+    if (std::max(canvas.seam_m(corner, {1, 0}, raster->size.rows), canvas.seam_m(corner, {0, 1}, raster->size.cols)) >
+        0.2) {
+      warnings.push_back(
+          fmt::format("{} does not meet its neighbour smoothly: there is a false ledge along the seam.", raster->name));
+    }
+  }
 }
 
 }  // namespace
@@ -163,14 +197,7 @@ Job<Site> mosaic(Rasters rasters, LoadOptions options) {
     ++done;
     facts.warnings.insert(facts.warnings.end(), raster->warnings.begin(), raster->warnings.end());
   }
-  for (const auto& raster : rasters) {
-    const Cell corner = cell_at(corner_on(base, *raster));
-    if (std::max(canvas.seam_m(corner, {1, 0}, raster->size.rows), canvas.seam_m(corner, {0, 1}, raster->size.cols)) >
-        0.2) {
-      facts.warnings.push_back(
-          fmt::format("{} does not meet its neighbour smoothly: there is a false ledge along the seam.", raster->name));
-    }
-  }
+  check_joins(rasters, canvas, facts.warnings);
 
   Grid<float> height_m = canvas.take_heights();
   for (const float height : height_m.values()) {
