@@ -91,12 +91,14 @@ Json plan(const TerrainArguments& terrain, const PlanArguments& arguments) {
   warn(route.warnings);
 
   std::list<FileSink> files;
-  for (const std::string& path : arguments.output_paths)
+  for (const std::string& path : arguments.output_paths) {
     route_format(extension_of(path)).write(route, files.emplace_back(path));
+  }
   for (FileSink& file : files) file.commit();
 
-  for (const auto* earlier : {&list.warnings, &site.facts.warnings})
+  for (const auto* earlier : {&list.warnings, &site.facts.warnings}) {
     route.warnings.insert(route.warnings.begin(), earlier->begin(), earlier->end());
+  }
   Json json = route_json(route);
   json.erase("profile");
   json["files"] = arguments.output_paths;

@@ -60,8 +60,9 @@ DiskTree::DiskTree(const std::vector<std::string>& arguments) {
     }
     found.insert(path.generic_string());
     for (const auto& neighbour : fs::directory_iterator(path.parent_path(), error)) {
-      if (is_sidecar_of(neighbour.path().generic_string(), path.generic_string()))
+      if (is_sidecar_of(neighbour.path().generic_string(), path.generic_string())) {
         found.insert(neighbour.path().generic_string());
+      }
     }
   }
   paths_.assign(found.begin(), found.end());
@@ -93,9 +94,10 @@ FileSink::FileSink(const fs::path& destination)
   std::error_code ignored;
   if (destination.has_parent_path()) fs::create_directories(destination.parent_path(), ignored);
   if (!fs::is_directory(destination, ignored)) stream_.open(draft_, std::ios::binary);
-  if (!stream_.is_open())
+  if (!stream_.is_open()) {
     throw Error(ErrorCode::file_access, "{} cannot be written. Check the path and its permissions.",
                 destination.string());
+  }
 }
 
 FileSink::~FileSink() {
@@ -107,8 +109,9 @@ void FileSink::commit() {
   stream_.close();
   std::error_code error;
   if (stream_) fs::rename(draft_, destination_, error);
-  if (!stream_ || error)
+  if (!stream_ || error) {
     throw Error(ErrorCode::file_access, "{} could not be written. Is the disk full?", destination_.string());
+  }
 }
 
 }  // namespace cairn::cli

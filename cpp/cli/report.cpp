@@ -58,16 +58,18 @@ std::string site_report(const Json& site) {
 std::string route_report(const Json& route) {
   std::string report = fmt::format("{:<9}{:>9}{:>9}{:>9}{:>12}{:>9}{:>10}\n", "Leg", "Length", "Climb", "Pitch",
                                    "Side tilt", "Time", "Cost");
-  for (const Json& leg : route["legs"])
+  for (const Json& leg : route["legs"]) {
     report += leg_row(fmt::format("{} to {}", number(leg["from"]) + 1, number(leg["to"]) + 1), leg);
+  }
   report += leg_row("Total", route);
   return report + fmt::format("The route has {} points.\n", route["points"].size()) + files_report(route);
 }
 
 std::string crs_report(const Json& found) {
   std::string report;
-  for (const Json& entry : found["systems"])
+  for (const Json& entry : found["systems"]) {
     report += fmt::format("{:<12}{}\n", text(entry["code"]), text(entry["name"]));
+  }
   return report.empty() ? "No coordinate system matches.\n" : report;
 }
 

@@ -111,8 +111,9 @@ TEST_CASE("Brush, water and buildings block; grass and canopy do not") {
   CHECK_FAILS(plan(brush, west_to_east), "no_route.*vegetation.*obstacle_min_points");
   CHECK_FAILS(plan(with_barrier(las_class::water, 0, slope_deg), west_to_east), "no_route.*every way crosses");
   CHECK_FAILS(plan(with_barrier(las_class::building, 6, slope_deg), west_to_east), "no_route");
-  for (const double height_m : {0.1, 1.5, 12.0})
+  for (const double height_m : {0.1, 1.5, 12.0}) {
     CHECK(plan(with_barrier(las_class::unclassified, height_m, slope_deg), west_to_east).points.size() == 2);
+  }
   for (const Rover& rover :
        {Rover{.obstacle_min_points = 0}, Rover{.obstacle_min_points = 60}, Rover{.obstacle_min_height_m = 1}}) {
     CHECK(plan(brush, west_to_east, rover).points.size() == 2);

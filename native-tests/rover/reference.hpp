@@ -38,8 +38,9 @@ class Reference {
         const Cell move{index % 5 - 2, index / 5 - 2};
         const Cell next = cell + move;
         if (std::gcd(move.col, move.row) != 1 || !std::isinf(costs.value_or(next, 0)) ||
-            !can_drive(centre_of(cell), centre_of(next)))
+            !can_drive(centre_of(cell), centre_of(next))) {
           continue;
+        }
         const double run_m = std::hypot(move.col, move.row);
         const double rise_m = z(next) - z(cell);
         const double share = rise_m > 0 ? rover_.slope_multiplier / rover_.max_climb_deg

@@ -50,8 +50,9 @@ TEST_CASE("One search, reused on random graphs, always agrees with Bellman-Ford"
         continue;
       }
       double walked = 0;
-      for (std::size_t step = 1; step < path->nodes.size(); ++step)
+      for (std::size_t step = 1; step < path->nodes.size(); ++step) {
         walked += graph.edges[path->nodes[step - 1]].at(path->nodes[step]);
+      }
       REQUIRE(std::tuple(path->nodes.front(), path->nodes.back(), path->costs.back(), walked) ==
               std::tuple(start, goal, expected[goal], expected[goal]));
     }

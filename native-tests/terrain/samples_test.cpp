@@ -93,8 +93,9 @@ TEST_CASE("Four tiles of one survey join without a seam") {
   };
   // The tiles meet near these rows, and a tile read alone loses its outermost row.
   for (const int seam : {243, 543, 843}) {
-    for (int row = seam - 3; row <= seam + 3; ++row)
+    for (int row = seam - 3; row <= seam + 3; ++row) {
       CHECK(known_in(row) >= std::min(known_in(seam - 6), known_in(seam + 6)) - 12);
+    }
   }
 }
 

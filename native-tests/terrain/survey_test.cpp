@@ -82,8 +82,9 @@ TEST_CASE("Sparse points and points on a regular grid both give their plane") {
   CHECK(site.known_share() > 0.85);
   double worst_m = 0;
   for_each_cell("", site.size(), [&](Cell cell) {
-    if (site.is_known(cell))
+    if (site.is_known(cell)) {
       worst_m = std::max(worst_m, std::abs(site.height_m[cell] - plane(site.frame.lattice().to_crs(centre_of(cell)))));
+    }
   }).finish();
   CHECK(worst_m < 0.005);
 }

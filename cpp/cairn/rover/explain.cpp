@@ -10,8 +10,9 @@ namespace {
 /// The distance to a point of the grid. It goes through the ellipsoid, since a projection is no guide far from home.
 double distance_to(const Site& site, const Position& position, Vec2 grid_point) {
   const Frame& frame = site.frame;
-  if (const auto* place = std::get_if<LatLon>(&position))
+  if (const auto* place = std::get_if<LatLon>(&position)) {
     return distance_m(*place, std::get<LatLon>(frame.position_of(grid_point)));
+  }
   return norm((frame.lattice().to_grid(std::get<Vec2>(position)) - grid_point) * frame.cell_m());
 }
 

@@ -106,8 +106,9 @@ Json crs_entries_json(const std::vector<CrsEntry>& entries) { return entries; }
 
 Position position_from_json(const Json& json) {
   return reading("A position", [&]() -> Position {
-    if (json.contains("x") && !json.contains("lat"))
+    if (json.contains("x") && !json.contains("lat")) {
       return Vec2{json.at("x").get<double>(), json.at("y").get<double>()};
+    }
     return LatLon{json.at("lat").get<double>(), json.at("lon").get<double>()};
   });
 }
@@ -115,8 +116,9 @@ Position position_from_json(const Json& json) {
 std::vector<Waypoint> waypoints_from_json(const Json& json) {
   return reading("The list of waypoints", [&] {
     std::vector<Waypoint> waypoints;
-    for (const Json& entry : json.get_ref<const Json::array_t&>())
+    for (const Json& entry : json.get_ref<const Json::array_t&>()) {
       waypoints.push_back({position_from_json(entry), entry.value("label", "")});
+    }
     return waypoints;
   });
 }

@@ -54,8 +54,9 @@ Job<MoveGraph> MoveGraph::build(Surface surface) {
 
   graph.moves_from_ = Grid<MoveSet>(size, every_move);
   co_await for_each_index(stage, size.rows, [&](int row) {
-    for (const auto& [offset, sweeping] : moves_sweeping)
+    for (const auto& [offset, sweeping] : moves_sweeping) {
       restrict_row(graph.moves_from_.row(row), row, graph.headings_, offset, sweeping);
+    }
   });
   co_return graph;
 }

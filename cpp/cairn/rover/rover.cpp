@@ -68,8 +68,9 @@ Rover read_rover(std::string_view text) {
   for (const auto& entry : settings) {
     const RoverSetting& setting = setting_named(entry.first);
     const int line = entry.first.Mark().line + 1;
-    if (!seen.insert(setting.key).second)
+    if (!seen.insert(setting.key).second) {
       throw Error(ErrorCode::bad_setting, "Line {}: {} is given twice.", line, setting.key);
+    }
     const std::optional<double> number = number_in(entry.second.Scalar());
     if (!number) {
       throw Error(ErrorCode::bad_setting, "Line {}: {} is {}; it must be a plain number, such as {}.", line,

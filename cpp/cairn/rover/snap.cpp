@@ -45,8 +45,9 @@ std::vector<Anchor> candidates(const MoveGraph& graph, Vec2 point) {
       found.push_back({centre, cell, 0});
       return;
     }
-    if (norm(centre - point) < 1.5 && can_drive(surface, point, centre) && can_drive(surface, centre, point))
+    if (norm(centre - point) < 1.5 && can_drive(surface, point, centre) && can_drive(surface, centre, point)) {
       found.push_back({point, cell, 0});
+    }
     // Height counts too, or a waypoint at the foot of a cliff could snap to its top.
     const double rise_m = std::isnan(height_m) ? 0 : surface.site().height_m[cell] - height_m;
     if (norm({distance_m(cell), rise_m}) <= max_snap_m) found.push_back({centre, cell, distance_m(cell)});
@@ -64,8 +65,9 @@ std::optional<Anchor> snap(const MoveGraph& graph, Vec2 grid_point) {
     return gets_away(graph, anchor.point, anchor.cell, direction, radius_m);
   };
   for (const Anchor& anchor : anchors) {
-    if (can_go(anchor, Direction::outward, pocket_radius_m) && can_go(anchor, Direction::inward, pocket_radius_m))
+    if (can_go(anchor, Direction::outward, pocket_radius_m) && can_go(anchor, Direction::inward, pocket_radius_m)) {
       return anchor;
+    }
   }
   // A pocket or a one-way slope will do if there is nothing better: the search decides whether it is enough.
   for (const Anchor& anchor : anchors) {

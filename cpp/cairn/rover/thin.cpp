@@ -45,8 +45,9 @@ Job<std::vector<Vec2>> thin(const Surface& surface, const Track& track) {
   }
 
   std::vector<Vec2> kept{points.back()};
-  for (std::size_t index = points.size() - 1; index > 0; index = came_from[index])
+  for (std::size_t index = points.size() - 1; index > 0; index = came_from[index]) {
     kept.push_back(points[came_from[index]]);
+  }
   std::ranges::reverse(kept);
   co_return kept;
 }

@@ -85,8 +85,9 @@ std::string spelled_out(const GeoKeys& keys) {
   std::vector<double> doubles = keys.doubles;
   const std::unique_ptr<ST_TIFF, decltype(&ST_Destroy)> tags(ST_Create(), ST_Destroy);
   ST_SetKey(tags.get(), GeoKeys::directory_tag, static_cast<int>(directory.size()), STT_SHORT, directory.data());
-  if (!doubles.empty())
+  if (!doubles.empty()) {
     ST_SetKey(tags.get(), GeoKeys::doubles_tag, static_cast<int>(doubles.size()), STT_DOUBLE, doubles.data());
+  }
 
   const std::unique_ptr<GTIF, decltype(&GTIFFree)> geotiff(GTIFNewSimpleTags(tags.get()), GTIFFree);
   if (!geotiff) return "";
@@ -95,11 +96,13 @@ std::string spelled_out(const GeoKeys& keys) {
   if (GTIFGetDefn(geotiff.get(), &definition) == 0) return "";
   const std::unique_ptr<char, decltype(&GTIFFreeMemory)> text(GTIFGetProj4Defn(&definition), GTIFFreeMemory);
   if (!text || (definition.Model == ModelTypeProjected &&
-                std::ranges::count(faithful_projections, definition.CTProjection) == 0))
+                std::ranges::count(faithful_projections, definition.CTProjection) == 0)) {
     return "";
+  }
   std::string spelled = text.get();
-  if (definition.CTProjection == CT_ObliqueStereographic)
+  if (definition.CTProjection == CT_ObliqueStereographic) {
     spelled = replace_all(spelled, "+proj=stere ", "+proj=sterea ");
+  }
   if (definition.TOWGS84Count > 0) {
     spelled +=
         fmt::format(" +towgs84={}",

@@ -40,15 +40,17 @@ Error not_terrain(const FileTree& files, const std::string& path) {
   std::string_view reason =
       "Cairn reads LAS, LAZ, GeoTIFF, Esri ASCII grids, .hgt files and z/x/y folders of terrain tiles.";
   if (head.empty()) reason = "It is empty.";
-  if (head.starts_with("PK\x03\x04") || head.starts_with("\x1F\x8B"))
+  if (head.starts_with("PK\x03\x04") || head.starts_with("\x1F\x8B")) {
     reason = "It is a compressed archive: unpack it first.";
+  }
   if (head.starts_with("version https://git-lfs")) reason = "It is a Git LFS pointer: run git lfs pull.";
   if (lowercase(trim(head)).starts_with("<!doctype html") || lowercase(trim(head)).starts_with("<html")) {
     reason = "It is a web page, so the download probably failed.";
   }
   if (head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF")) reason = "It is UTF-16 text: save it as UTF-8.";
-  if (head.starts_with("\x89PNG") || head.starts_with("RIFF"))
+  if (head.starts_with("\x89PNG") || head.starts_with("RIFF")) {
     reason = "A tile has a position only inside its z/x/y folders.";
+  }
   return {ErrorCode::unsupported_file, "{} is not a terrain file. {}", file_name_of(path), reason};
 }
 

@@ -77,9 +77,10 @@ std::optional<Georeference> georeference_in(DeclaredCrs& declared, const Box& bo
   if (!declared.horizontal) return std::nullopt;
   const Crs crs = *declared.horizontal;
   if (!crs.is_on_earth()) {
-    if (!crs.metres_per_unit())
+    if (!crs.metres_per_unit()) {
       throw Error(ErrorCode::bad_crs, "The terrain is in degrees on another world ({}). Project it to metres first.",
                   crs.name());
+    }
     declared = {.metres_per_unit = crs.metres_per_unit(),
                 .metres_per_height_unit = declared.metres_per_height_unit,
                 .problem = "it is not on Earth"};

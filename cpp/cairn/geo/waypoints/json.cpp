@@ -71,12 +71,14 @@ class GeoJsonReader {
       at("Feature", 1, [&] { read_feature(root); });
     }
     WaypointList list;
-    if (!points_.empty() && !lines_.empty())
+    if (!points_.empty() && !lines_.empty()) {
       list.warnings.emplace_back("The points were read, and the lines left out.");
+    }
     if (points_.empty()) {
       for (const json* line : lines_) {
-        for (const json& pair : *line)
+        for (const json& pair : *line) {
           at("Vertex", points_.size() + 1, [&] { add(points_, {pair_of(pair, order_), ""}); });
+        }
       }
     }
     list.waypoints = std::move(points_);

@@ -22,8 +22,9 @@ bool names_a_place(const MissionItem& item) {
 
 WaypointList mission_waypoints(const MissionItem& home, const std::vector<MissionItem>& items) {
   WaypointList list;
-  if (names_a_place(home))
+  if (names_a_place(home)) {
     at("Item", 0, [&] { add(list.waypoints, {checked_lat_lon(home.lat_deg, home.lon_deg), "Home"}); });
+  }
   std::size_t skipped = 0;
   for (std::size_t index = 0; index < items.size(); ++index) {
     const MissionItem& item = items[index];
@@ -38,8 +39,9 @@ WaypointList mission_waypoints(const MissionItem& home, const std::vector<Missio
       add(list.waypoints, {checked_lat_lon(item.lat_deg, item.lon_deg), ""});
     });
   }
-  if (skipped > 0)
+  if (skipped > 0) {
     list.warnings.push_back(fmt::format("Mission items without a destination were skipped: {}.", skipped));
+  }
   return list;
 }
 

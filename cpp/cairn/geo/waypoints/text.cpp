@@ -24,8 +24,9 @@ std::string label_around(const FoundPosition& found) {
   const std::size_t count_end = before.find_first_not_of("0123456789");
   if (count_end == std::string_view::npos) return std::string(after.empty() ? before : after);
   const bool has_decimals = before[count_end] == '.' && before.find_first_of("0123456789", count_end) == count_end + 1;
-  if (count_end > 0 && !has_decimals && before.find_first_of(".),;\t") == count_end)
+  if (count_end > 0 && !has_decimals && before.find_first_of(".),;\t") == count_end) {
     before = trim(before.substr(count_end + 1));
+  }
   return std::string(trim(fmt::format("{} {}", before, after)));
 }
 
@@ -59,8 +60,9 @@ class TextReader {
     if (looks_like_coordinates(line)) {
       throw Error(ErrorCode::bad_waypoints, "{} is not a pair of coordinates", excerpt(line));
     }
-    if (++skipped_lines_ > most_skipped_lines)
+    if (++skipped_lines_ > most_skipped_lines) {
       throw Error(ErrorCode::bad_waypoints, "too many lines have no coordinates");
+    }
     // Titles come before the data. Anything later may be a waypoint that lost its numbers.
     if (columns_ || !list_.waypoints.empty()) {
       list_.warnings.push_back(
@@ -75,8 +77,9 @@ class TextReader {
           Columns::find(split_record(std::span(lines_).subspan(index_, 1), delimiter).cells);
       // "x=10, y=20" names its numbers, and is not a header.
       if (!columns || line.find('=') != std::string_view::npos) continue;
-      if (frame_ == FrameKind::geographic)
+      if (frame_ == FrameKind::geographic) {
         bare_pair_ = columns->is_east_first() ? BarePair::lon_lat : BarePair::lat_lon;
+      }
       // Spaces also occur inside angles and names, so such a header gives only the order.
       columns_ = delimiter == ' ' ? std::nullopt : std::move(columns);
       delimiter_ = delimiter;

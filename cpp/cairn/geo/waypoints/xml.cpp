@@ -87,8 +87,9 @@ WaypointList read_kml(std::string_view text, pugi::xml_node root) {
   WaypointList list;
   const std::vector<pugi::xml_node> points = descendants(root, "point");
   const std::vector<pugi::xml_node> lines = descendants(root, "linestring");
-  if (!points.empty() && !lines.empty())
+  if (!points.empty() && !lines.empty()) {
     list.warnings.emplace_back("The placemarks were read, and the paths left out.");
+  }
   for (const pugi::xml_node geometry : points.empty() ? lines : points) {
     const pugi::xml_node parent = geometry.parent();
     const pugi::xml_node placemark = tag_of(parent) == "multigeometry" ? parent.parent() : parent;

@@ -53,8 +53,9 @@ class SiteBuilder {
       ground = co_await estimate_ground(seen_spacing_cells);
       points.ground = static_cast<std::uint64_t>(std::ranges::count_if(ground.values(), &Sample::exists));
     }
-    if (points.ground == 0)
+    if (points.ground == 0) {
       throw Error(ErrorCode::no_ground, "The points are too few or too scattered to show any ground.");
+    }
     points.ground_spacing_m = cell_m_ * std::sqrt(surveyed_cells / static_cast<double>(points.ground));
     site_.facts.points = points;
 
@@ -141,8 +142,9 @@ class SiteBuilder {
   Job<> measure_detail() {
     site_.roughness_m = Grid<float>(size_);
     co_await for_each_bin(bins_.ground, [&](Cell cell, const GroundBin& bin) {
-      if (bin.count() > 1)
+      if (bin.count() > 1) {
         site_.roughness_m[cell] = static_cast<float>(bin.detrended_range_m(rise_per_cell(site_.height_m, cell)));
+      }
     });
     co_await for_each_bin(bins_.objects, [&](Cell cell, const ObjectBin& bin) {
       Interval near_ground_m;

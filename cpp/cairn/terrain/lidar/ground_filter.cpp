@@ -38,8 +38,9 @@ void spread(Grid<float>& grid, Grid<float>& scratch, int pass, Pick pick) {
     const std::span<const float> from = grid.row(row);
     const std::span<float> to = scratch.row(row);
     to.front() = pick(from.front(), from[std::min<std::size_t>(1, from.size() - 1)]);
-    for (std::size_t col = 1; col + 1 < from.size(); ++col)
+    for (std::size_t col = 1; col + 1 < from.size(); ++col) {
       to[col] = pick(from[col], pick(from[col - 1], from[col + 1]));
+    }
     to.back() = pick(from.back(), from[std::max<std::size_t>(2, from.size()) - 2]);
   }
   const bool is_square = pass % 2 == 0;
@@ -118,8 +119,9 @@ Job<Grid<Sample>> filter_ground(Grid<Sample> lowest, double cell_m, double spaci
       co_await interpolate(ground, std::clamp(3 * spacing_cells, 5 / cell_m, widest_window_radius_m / cell_m));
   co_await for_each_cell(stage, lowest.size(), [&](Cell cell) {
     const Sample& point = lowest[cell];
-    if (point.exists() && is_near_ground(provisional, cell_m, centre_of(cell) + point.offset(), point.z_m))
+    if (point.exists() && is_near_ground(provisional, cell_m, centre_of(cell) + point.offset(), point.z_m)) {
       ground[cell] = point;
+    }
   });
   co_return ground;
 }

@@ -109,8 +109,9 @@ class Interpolator {
       const Circle circle = triangle.make_delaunay(vertices_);
       const double extent =
           std::max(std::abs(circle.centre.x), std::abs(circle.centre.y)) + std::sqrt(circle.radius_squared);
-      if (is_in_reach && (extent <= window + 0.5 || window == widest_))
+      if (is_in_reach && (extent <= window + 0.5 || window == widest_)) {
         return static_cast<float>(triangle.height_at_origin());
+      }
     }
   }
 

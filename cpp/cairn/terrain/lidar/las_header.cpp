@@ -86,8 +86,9 @@ void read_records(ByteSource& source, RecordList list, LasHeader& header) {
     const auto content = [&] {
       return source.read(start, static_cast<std::size_t>(std::min(length, longest_content)));
     };
-    if (owner == "LASF_Projection" || owner == "liblas")
+    if (owner == "LASF_Projection" || owner == "liblas") {
       take_crs_record(header, field<std::uint16_t>(prefix, 18), content());
+    }
     if (owner == "laszip encoded") take_laszip_record(header, content(), start);
     list.offset += prefix_size + length;
   }
@@ -97,8 +98,9 @@ void check_length(ByteSource& source, std::string_view bytes, const LasHeader& h
   const auto points_offset = field<std::uint32_t>(bytes, 96);
   const bool is_compressed = field<std::uint8_t>(bytes, 104) >= 64;
   const auto record_size = field<std::uint16_t>(bytes, 105);
-  if (record_size < 20)
+  if (record_size < 20) {
     throw Error(ErrorCode::corrupt_file, "The header gives points of {} bytes, so it is damaged.", record_size);
+  }
   const std::uint64_t point_bytes = source.size() - std::min<std::uint64_t>(points_offset, source.size());
   std::string present;
   if (is_compressed) {

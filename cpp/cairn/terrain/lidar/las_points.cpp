@@ -60,8 +60,9 @@ class CorrectedSource final : public ByteSource {
  private:
   void fill(std::uint64_t offset, std::span<char> into) override {
     source_.read(offset, into);
-    if (version_offset_ >= offset && version_offset_ - offset < into.size())
+    if (version_offset_ >= offset && version_offset_ - offset < into.size()) {
       into[static_cast<std::size_t>(version_offset_ - offset)] = 1;
+    }
   }
 
   ByteSource& source_;
@@ -79,8 +80,9 @@ void describe_points(std::span<const LasPoint> points, const LasLayout& layout, 
   header.point_data_record_length = record_sizes.at(header.point_data_format);
   header.global_encoding = layout.wkt.empty() ? 0 : 0x10;
   header.extended_number_of_point_records = points.size();
-  if (layout.point_format < first_extended_format)
+  if (layout.point_format < first_extended_format) {
     header.number_of_point_records = static_cast<laszip_U32>(points.size());
+  }
 
   Box bounds;
   Interval heights;
@@ -116,8 +118,9 @@ LasReader::LasReader(ByteSource& source, std::uint64_t first_point) : state_(std
                                                 laszip_DECOMPRESS_SELECTIVE_FLAGS);
   laszip_BOOL is_compressed = 0;
   laszip.check(laszip_open_reader_stream(laszip.get(), state_->stream, &is_compressed), ErrorCode::corrupt_file);
-  if (first_point > 0)
+  if (first_point > 0) {
     laszip.check(laszip_seek_point(laszip.get(), static_cast<laszip_I64>(first_point)), ErrorCode::corrupt_file);
+  }
   state_->next_point = first_point;
 }
 
@@ -157,8 +160,9 @@ void write_las(std::span<const LasPoint> points, const LasLayout& layout, Sink& 
   };
   describe_points(points, layout, laszip.header());
   if (!layout.wkt.empty()) add_crs_record(2112, layout.wkt.c_str(), layout.wkt.size() + 1);
-  if (!layout.geokey_directory.empty())
+  if (!layout.geokey_directory.empty()) {
     add_crs_record(34735, layout.geokey_directory.data(), 2 * layout.geokey_directory.size());
+  }
   check(laszip_set_chunk_size(laszip.get(), layout.points_per_chunk));
   check(laszip_open_writer_stream(laszip.get(), stream, layout.is_compressed ? 1 : 0, /*do_not_write_header=*/0));
 

@@ -20,8 +20,9 @@ class SampleIndex {
     const auto for_each_sample = [&](auto visit) {
       for (int row = 0; row < samples.size().rows; ++row) {
         for (int col = 0; col < samples.size().cols; ++col) {
-          if (samples[{col, row}].exists())
+          if (samples[{col, row}].exists()) {
             visit(Cell{col, row}, starts_[buckets_.index_of({col / side_, row / side_})]);
+          }
         }
       }
     };

@@ -66,8 +66,9 @@ Binning binning_for(const Placement& placement, const LoadOptions& options) {
 
   binning.dropped_classes.set(las_class::low_noise).set(las_class::high_noise);
   for (const int ignored : options.ignore_classes) {
-    if (ignored < 0 || ignored > 255)
+    if (ignored < 0 || ignored > 255) {
       throw Error(ErrorCode::bad_setting, "{} is not a LAS class; they run from 0 to 255.", ignored);
+    }
     binning.dropped_classes.set(static_cast<std::size_t>(ignored));
   }
   return binning;
@@ -132,8 +133,9 @@ Survey::Survey(const FileTree& files, const std::vector<std::string>& paths, con
     footprints.push_back(file.footprint);
     inspected.push_back(std::move(file));
   }
-  if (inspected.empty())
+  if (inspected.empty()) {
     throw Error(ErrorCode::no_ground, "{}: The header says that there are no points.", file_name_of(paths.front()));
+  }
 
   placement_ = place(footprints, options);
   binning_ = binning_for(placement_, options);

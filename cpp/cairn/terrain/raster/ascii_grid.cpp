@@ -114,9 +114,10 @@ class AsciiGrid final : public Raster {
       for (heights.clear(); std::ssize(heights) < size.cols; word = words.next()) {
         if (word.empty()) fail_count(1.0 * row * size.cols + static_cast<double>(heights.size()));
         const std::optional<double> height = word == no_data_word ? NAN : parse_number(word);
-        if (!height)
+        if (!height) {
           throw Error(ErrorCode::corrupt_file, "Row {}, column {} holds {}, not a number.", row + 1, heights.size() + 1,
                       excerpt(word));
+        }
         heights.push_back(*height == no_data || !(std::abs(*height) < 1e30) ? unknown_height
                                                                             : static_cast<float>(*height));
       }

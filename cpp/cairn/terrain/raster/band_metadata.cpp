@@ -43,12 +43,14 @@ void BandMetadata::read_aux_xml(const std::string& xml) {
   pugi::xml_document document;
   document.load_string(xml.c_str());
   const pugi::xml_node root = document.document_element();
-  for (const pugi::xml_node item : root.find_child_by_attribute("PAMRasterBand", "band", "1"))
+  for (const pugi::xml_node item : root.find_child_by_attribute("PAMRasterBand", "band", "1")) {
     take(*this, item.name(), item.text().get());
+  }
 
   std::vector<double> terms;
-  for (const std::string_view term : split(root.child_value("GeoTransform"), ", \r\n"))
+  for (const std::string_view term : split(root.child_value("GeoTransform"), ", \r\n")) {
     terms.push_back(parse_number(term).value_or(NAN));
+  }
   if (terms.size() == 6) lattice = Lattice{{terms[0], terms[3]}, {terms[1], terms[4]}, {terms[2], terms[5]}};
 }
 

@@ -61,8 +61,9 @@ std::optional<Lattice> lattice_in_tags(const TiffFile& tiff) {
 /// A world file is six numbers: the two steps, then the centre of the first cell.
 std::optional<Lattice> lattice_in_world_file(const std::string& text) {
   std::vector<double> numbers;
-  for (const std::string_view word : split(text, " \t\r\n"))
+  for (const std::string_view word : split(text, " \t\r\n")) {
     numbers.push_back(parse_number(replace_all(word, ",", ".")).value_or(NAN));
+  }
   if (numbers.size() != 6) return std::nullopt;
   return Lattice{{numbers[4], numbers[5]}, {numbers[0], numbers[1]}, {numbers[2], numbers[3]}};
 }
@@ -77,8 +78,9 @@ class GeoTiff final : public Raster {
     band_.read_tags(tiff.text(TIFFTAG_GDAL_NODATA), tiff.text(TIFFTAG_GDAL_METADATA));
     band_.read_aux_xml(read_sidecar(files, path_, ".aux.xml"));
     // It is written as text, with more digits than a 32-bit sample keeps.
-    if (read_sample_ == read_sample<float> && std::abs(band_.no_data) <= FLT_MAX)
+    if (read_sample_ == read_sample<float> && std::abs(band_.no_data) <= FLT_MAX) {
       band_.no_data = static_cast<float>(band_.no_data);
+    }
     read_position(tiff);
   }
 
@@ -115,8 +117,9 @@ class GeoTiff final : public Raster {
     } else if (bands > 1) {
       warnings.push_back(fmt::format("{} has {} bands; the first was taken as heights.", name, bands));
     }
-    if (bits == 8)
+    if (bits == 8) {
       warnings.push_back(fmt::format("{} has only 8 bits a cell. Check that it holds heights, not a hillshade.", name));
+    }
   }
 
   void read_position(const TiffFile& tiff) {

@@ -61,12 +61,14 @@ Grid<Rgba> decode_webp(std::string_view bytes) {
   WebPBitstreamFeatures features{};
   if (WebPGetFeatures(data, bytes.size(), &features) == VP8_STATUS_OK &&
       std::max(features.width, features.height) <= widest_tile_px) {
-    if (features.format == lossy_format)
+    if (features.format == lossy_format) {
       throw Error(ErrorCode::corrupt_file, "the WebP is lossy, which scrambles heights");
+    }
     Grid<Rgba> image({features.width, features.height});
     if (WebPDecodeRGBAInto(data, bytes.size(), image[{}].data(), image.values().size_bytes(), 4 * features.width) !=
-        nullptr)
+        nullptr) {
       return image;
+    }
   }
   throw Error(ErrorCode::corrupt_file, "the WebP is damaged or cut short");
 }

@@ -146,8 +146,9 @@ void check_joins(const Rasters& rasters, const Canvas& canvas, std::vector<std::
                 "The files, from {} to {}, give different heights for the same ground. Load only the elevation model.",
                 base.name, rasters.back()->name);
   }
-  if (canvas.contradicted_share() > 0)
+  if (canvas.contradicted_share() > 0) {
     warnings.emplace_back("The files overlap and differ in places. The first by name was used there.");
+  }
   for (const auto& raster : rasters) {
     const Cell corner = cell_at(corner_on(base, *raster));
     if (std::max(canvas.seam_m(corner, {1, 0}, raster->size.rows), canvas.seam_m(corner, {0, 1}, raster->size.cols)) >
@@ -176,8 +177,9 @@ Job<Site> mosaic(Rasters rasters, LoadOptions options) {
   };
   const Vec2 group{group_of(own_m.x), group_of(own_m.y)};
   check_site_size(wanted.size() / group, own_m * group);
-  if (!(wanted.size().x >= 1 && wanted.size().y >= 1))
+  if (!(wanted.size().x >= 1 && wanted.size().y >= 1)) {
     throw Error(ErrorCode::bad_setting, "The bounds hold no cell of the terrain.");
+  }
 
   const Window source{cell_at(wanted.low()), {static_cast<int>(wanted.size().x), static_cast<int>(wanted.size().y)}};
   Canvas canvas(base.lattice, source, cell_at(group));
@@ -189,9 +191,10 @@ Job<Site> mosaic(Rasters rasters, LoadOptions options) {
       Job<> reading = raster->read(window, [&](Cell first, std::span<const float> heights) {
         canvas.add(first + corner, heights, placement.metres_per_height_unit);
       });
-      while (!reading.step({}))
+      while (!reading.step({})) {
         co_yield Progress{"Reading heights",
                           (done + reading.progress().fraction) / static_cast<double>(rasters.size())};
+      }
       in_file(raster->name, [&] { reading.finish(); });
     }
     ++done;
@@ -203,8 +206,9 @@ Job<Site> mosaic(Rasters rasters, LoadOptions options) {
   for (const float height : height_m.values()) {
     if (!std::isnan(height)) facts.height_m.include(height);
   }
-  if (facts.height_m.empty())
+  if (facts.height_m.empty()) {
     throw Error(ErrorCode::no_ground, "{} has no heights here: every cell is no-data.", base.name);
+  }
   Frame frame = placement.frame(canvas.lattice(), height_m.size());
   facts.bounds = frame.lattice().bounds(height_m.size());
   co_return Site{.frame = std::move(frame), .height_m = std::move(height_m), .facts = std::move(facts)};

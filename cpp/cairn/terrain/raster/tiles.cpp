@@ -79,8 +79,9 @@ class Tile final : public Raster {
     if (asked != encodings.end() && asked->fits(image)) return *asked;
     const auto fitting =
         std::ranges::find_if(encodings, [&](const Encoding& encoding) { return encoding.fits(image); });
-    if (fitting == encodings.end())
+    if (fitting == encodings.end()) {
       throw Error(ErrorCode::unsupported_file, "Its colours are not heights in either encoding. Is it imagery?");
+    }
     if (asked == encodings.end()) return *fitting;
     throw Error(ErrorCode::bad_setting,
                 "As {} its heights are absurd, but they fit {}. Change the encoding (--encoding).", asked->name,
@@ -122,8 +123,9 @@ std::optional<TileId> tile_id_of(std::string_view path) {
 }
 
 std::vector<TileId> tiles_covering(LatLon corner, LatLon opposite, int zoom) {
-  if (zoom < 0 || zoom > deepest_zoom)
+  if (zoom < 0 || zoom > deepest_zoom) {
     throw Error(ErrorCode::bad_setting, "The zoom is {}; it must be from 0 to {}.", zoom, deepest_zoom);
+  }
   Box box;
   for (const LatLon place : {corner, opposite}) {
     if (!place.is_valid() || std::abs(place.lat_deg) > 85.05) {
@@ -156,8 +158,9 @@ Rasters open_tiles(const FileTree& files, const std::vector<std::string>& paths,
   std::string zooms;
   for (const auto& [zoom, unused] : by_zoom) zooms += fmt::format("{}{}", zooms.empty() ? "" : ", ", zoom);
   const int zoom = options.zoom.value_or(by_zoom.rbegin()->first);
-  if (!by_zoom.contains(zoom))
+  if (!by_zoom.contains(zoom)) {
     throw Error(ErrorCode::bad_setting, "There are no tiles of zoom {}, only of {}.", zoom, zooms);
+  }
 
   DeclaredCrs crs = parse_crs("EPSG:3857");
   crs.metres_per_height_unit = 1;
