@@ -57,17 +57,35 @@ async function compile(library: Library, needed: string[], toolchain: WasmToolch
   return cached({ name, title: `Compile ${name} to WebAssembly`, pins }, async (prefix) => {
     // Left in place by an interruption, so that Ninja carries on where it stopped.
     const work = join(prefix, "work");
-    const [source, project, build] = [join(work, "source"), join(work, "recipe"), join(work, "build")];
-    if (!existsSync(source)) await unpack(library, work, source, toolchain);
-    // CMake ties a build folder to one project path, which must outlive this checkout.
-    if (!cmake) await cp(RECIPES, project, { recursive: true });
-
-    const options = cmake ? ["-S", source, ...cmake] : ["-S", project, `-DRECIPE=${name}`, `-DSOURCE=${source}`];
-    const locations = ["-B", build, `-DCMAKE_INSTALL_PREFIX=${prefix}`, findIn(needed)];
-    await toolchain.run("cmake", [...toolchain.cmakeOptions, ...OPTIONS, ...locations, ...options]);
-    await toolchain.run("cmake", ["--build", build, "--target", "install"]);
+    const isResuming = existsSync(work);
+    const attempt = () => buildIn(work, prefix, library, needed, toolchain);
+    await attempt().catch(async (error) => {
+      // The interruption may have left a file half written.
+      if (!isResuming) throw error;
+      await rm(work, { recursive: true });
+      await attempt();
+    });
     await rm(work, { recursive: true });
   });
+}
+
+async function buildIn(
+  work: string,
+  prefix: string,
+  library: Library,
+  needed: string[],
+  toolchain: WasmToolchain,
+): Promise<void> {
+  const { name, cmake } = library;
+  const [source, project, build] = [join(work, "source"), join(work, "recipe"), join(work, "build")];
+  if (!existsSync(source)) await unpack(library, work, source, toolchain);
+  // CMake ties a build folder to one project path, which must outlive this checkout.
+  if (!cmake) await cp(RECIPES, project, { recursive: true });
+
+  const options = cmake ? ["-S", source, ...cmake] : ["-S", project, `-DRECIPE=${name}`, `-DSOURCE=${source}`];
+  const locations = ["-B", build, `-DCMAKE_INSTALL_PREFIX=${prefix}`, findIn(needed)];
+  await toolchain.run("cmake", [...toolchain.cmakeOptions, ...OPTIONS, ...locations, ...options]);
+  await toolchain.run("cmake", ["--build", build, "--target", "install"]);
 }
 
 async function unpack(library: Library, work: string, destination: string, toolchain: WasmToolchain): Promise<void> {

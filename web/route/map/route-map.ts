@@ -60,7 +60,7 @@ export class RouteMap {
     this.leaflet = new LeafletMap(container, {
       maxZoom: MAX_ZOOM,
       minZoom: 2,
-      zoomSnap: 0.25,
+      zoomSnap: 0.1,
       doubleClickZoom: false,
       worldCopyJump: true,
     });
