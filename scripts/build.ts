@@ -44,12 +44,14 @@ export async function buildNative(target: "cairn" | "all"): Promise<Toolchain> {
   return toolchain;
 }
 
-export async function buildWasm(): Promise<Toolchain> {
+export async function configureWasm(): Promise<Toolchain> {
   const toolchain = await wasmToolchain(await nativeToolchain());
-  const libraries = await wasmLibraries(toolchain);
-  await stage("Compile Cairn to WebAssembly", async () => {
-    await configure(toolchain, WASM_BUILD, [...toolchain.cmakeOptions, libraries]);
-    await toolchain.run("cmake", ["--build", WASM_BUILD]);
-  });
+  await configure(toolchain, WASM_BUILD, [...toolchain.cmakeOptions, await wasmLibraries(toolchain)]);
+  return toolchain;
+}
+
+export async function buildWasm(): Promise<Toolchain> {
+  const toolchain = await configureWasm();
+  await stage("Compile Cairn to WebAssembly", () => toolchain.run("cmake", ["--build", WASM_BUILD]));
   return toolchain;
 }

@@ -3,7 +3,7 @@ import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { dirname, join } from "node:path";
 import { inLanes } from "../web/api/lanes.ts";
-import { buildWasm, configureNative, NATIVE_BUILD, WASM_BUILD } from "./build.ts";
+import { configureNative, configureWasm, NATIVE_BUILD, WASM_BUILD } from "./build.ts";
 import { run, runPackage, stage, TaskError } from "./shell.ts";
 import { cacheRoot, sha256 } from "./toolchain/cache.ts";
 import { EMSCRIPTEN, nativeToolchain, type Toolchain } from "./toolchain/conda.ts";
@@ -25,7 +25,7 @@ async function withIncludes(path: string, texts = new Map<string, string>()): Pr
 }
 
 /** clang-tidy takes seconds a file, so a pass is remembered for as long as nothing that it saw has changed. */
-async function tidy(toolchain: Toolchain): Promise<void> {
+export async function tidy(toolchain: Toolchain, files: string[]): Promise<void> {
   const passes = join(cacheRoot(), "clang-tidy");
   await mkdir(passes, { recursive: true });
   const settings = await Promise.all(
@@ -41,7 +41,7 @@ async function tidy(toolchain: Toolchain): Promise<void> {
     "-Wno-unknown-warning-option",
   ];
 
-  const sources = (await cppFiles()).filter((path) => path.endsWith(".cpp"));
+  const sources = files.filter((path) => path.endsWith(".cpp"));
   const findings: string[] = [];
   await inLanes(sources, Array.from({ length: availableParallelism() }), async (source) => {
     const pass = join(passes, sha256(JSON.stringify([toolchain.prefix, settings, [...(await withIncludes(source))]])));
@@ -67,8 +67,8 @@ export async function lint(): Promise<void> {
   await stage("clang-format", async () =>
     toolchain.run("clang-format", ["--dry-run", "--Werror", ...(await cppFiles())]),
   );
-  await buildWasm();
-  await stage("clang-tidy", () => tidy(toolchain));
+  await configureWasm();
+  await stage("clang-tidy", async () => tidy(toolchain, await cppFiles()));
 }
 
 export async function format(): Promise<void> {
