@@ -1,18 +1,19 @@
 # No library uses one that is listed after it.
 cairn_library(base dependency::fmt dependency::json PRIVATE dependency::fast_float)
+cairn_library(files cairn::base dependency::yaml PRIVATE dependency::zip dependency::zstd)
 cairn_library(search cairn::base)
 cairn_library(badlands cairn::base)
-cairn_library(geo cairn::base dependency::proj PRIVATE dependency::pugixml dependency::zip)
+cairn_library(geo cairn::files dependency::proj PRIVATE dependency::pugixml)
 cairn_library(terrain cairn::geo PRIVATE cairn::badlands dependency::geotiff dependency::laszip dependency::png
               dependency::pugixml dependency::tiff dependency::webp)
-cairn_library(rover cairn::search cairn::terrain PRIVATE dependency::eigen dependency::yaml)
+cairn_library(rover cairn::search cairn::terrain PRIVATE dependency::eigen)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(cairn ${cli_sources})
 target_link_libraries(cairn PRIVATE cairn::rover dependency::cli11)
 # Nothing in it is hot, and optimising CLI11 is slow.
 target_compile_options(cairn PRIVATE -O1)
-target_compile_definitions(cairn PRIVATE CAIRN_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(cli/program.cpp PROPERTIES COMPILE_DEFINITIONS CAIRN_VERSION="${PROJECT_VERSION}")
 
 if(EMSCRIPTEN)
   set_target_properties(cairn PROPERTIES SUFFIX .cjs LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/cli/node-setup.js)
@@ -20,5 +21,11 @@ if(EMSCRIPTEN)
   target_link_options(cairn PRIVATE -sENVIRONMENT=node -sNODERAWFS -sEXIT_RUNTIME -sEXPORTED_RUNTIME_METHODS=ENV
                       --pre-js=${CMAKE_CURRENT_SOURCE_DIR}/cli/node-setup.js)
 
+  add_library(common_bindings OBJECT bindings/common.cpp)
+  target_link_libraries(common_bindings PUBLIC cairn::base)
   cairn_wasm_module(route cairn::rover)
+  # PROJ reads its database as a file.
+  target_link_options(route PRIVATE -sEXPORTED_RUNTIME_METHODS=FS,ENV)
+  cairn_wasm_module(grids)
+  cairn_wasm_module(maze)
 endif()

@@ -7,6 +7,12 @@ import { runPackage } from "./shell.ts";
 
 const LIB = "dist/lib";
 export const SITE = "dist/site";
+const MODULES = ["route", "grids", "maze"];
+const ENTRIES = {
+  cairn: "web/api/index.ts",
+  site: "web/site/index.ts",
+  "cairn-route": "web/route/index.ts",
+};
 
 /** The chunks stay side by side, since web/api finds the worker and the WebAssembly beside itself. */
 async function bundleScripts(entry: Record<string, string>): Promise<void> {
@@ -14,14 +20,14 @@ async function bundleScripts(entry: Record<string, string>): Promise<void> {
     configFile: false,
     publicDir: false,
     logLevel: "warn",
-    resolve: { alias: { "#route-module": resolve(WASM_BUILD, "route.mjs") } },
+    resolve: { alias: [{ find: /^#module\/(\w+)$/, replacement: resolve(WASM_BUILD, "$1.mjs") }] },
     plugins: [
       {
         // The glue is handed its compiled module. Seeing this address, Vite would inline a second copy.
         name: "leave-wasm-out",
         enforce: "pre",
         transform: (code, id) =>
-          id.endsWith("route.mjs") ? code.replace(/new URL\("route\.wasm",import\.meta\.url\)\.href/, '""') : null,
+          id.includes(WASM_BUILD) ? code.replace(/new URL\("\w+\.wasm",import\.meta\.url\)\.href/, '""') : null,
       },
     ],
     build: {
@@ -37,12 +43,14 @@ async function bundleScripts(entry: Record<string, string>): Promise<void> {
 /** Assembles `dist` from the WebAssembly build. `toolchainPrefix` holds PROJ's database. */
 export async function bundle(toolchainPrefix: string): Promise<void> {
   await rm("dist", { recursive: true, force: true });
-  await bundleScripts({ cairn: "web/api/index.ts", "cairn-route": "web/route/index.ts" });
-  await bundleScripts({ "route-worker": "web/api/worker/index.ts" });
+  await bundleScripts(ENTRIES);
+  for (const name of MODULES) {
+    await bundleScripts({ [`${name}-worker`]: `web/api/worker/${name}.ts` });
+    await cp(join(WASM_BUILD, `${name}.wasm`), join(LIB, `${name}.wasm`));
+  }
   await runPackage("tsc", ["--project", "web/tsconfig.json"]);
 
   const database = join(toolchainPrefix, "share/proj/proj.db");
-  await cp(join(WASM_BUILD, "route.wasm"), join(LIB, "route.wasm"));
   await writeFile(join(LIB, "proj-db.bin"), gzipSync(await readFile(database)));
 
   await mkdir("dist/cli");

@@ -10,7 +10,7 @@
 #include "cairn/base/job.hpp"
 #include "cairn/base/json.hpp"
 
-// How values, failures, jobs and files cross between JavaScript and the core. web/api/worker/module.ts is the other
+// How values, failures, jobs and files cross between JavaScript and the core. web/api/worker/engine.ts is the other
 // side.
 namespace cairn::bindings {
 
@@ -20,8 +20,12 @@ inline val to_js(const Json& json) { return val::global("JSON").call<val>("parse
 inline Json from_js(const val& value) { return Json::parse(val::global("JSON").call<std::string>("stringify", value)); }
 
 /// A copy, since a view of the heap dies when the heap grows.
+template <class Number>
+val array_to_js(std::span<const Number> values) {
+  return val(emscripten::typed_memory_view(values.size(), values.data())).call<val>("slice");
+}
 inline val bytes_to_js(const void* bytes, std::size_t size) {
-  return val(emscripten::typed_memory_view(size, static_cast<const std::uint8_t*>(bytes))).call<val>("slice");
+  return array_to_js<std::uint8_t>({static_cast<const std::uint8_t*>(bytes), size});
 }
 inline val bytes_to_js(std::string_view bytes) { return bytes_to_js(bytes.data(), bytes.size()); }
 

@@ -114,4 +114,10 @@ void FileSink::commit() {
   }
 }
 
+void DiskFolder::store(const std::string& path, const Writer& write) {
+  FileSink file(root_ / path);
+  write(file);
+  file.commit();
+}
+
 }  // namespace cairn::cli

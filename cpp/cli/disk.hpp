@@ -6,8 +6,9 @@
 #include <vector>
 
 #include "cairn/base/io.hpp"
+#include "cairn/files/folder.hpp"
 
-// The core's three interfaces, on the file system.
+// The core's interfaces, on the file system.
 namespace cairn::cli {
 
 /// The files named, those in the folders named, and the sidecars that stand beside them.
@@ -39,6 +40,17 @@ class FileSink final : public Sink {
   std::filesystem::path destination_;
   std::filesystem::path draft_;
   std::ofstream stream_;
+};
+
+/// Each file is written whole or not at all, and folders are made as needed.
+class DiskFolder final : public FolderSink {
+ public:
+  explicit DiskFolder(std::filesystem::path root) : root_(std::move(root)) {}
+
+ private:
+  void store(const std::string& path, const Writer& write) override;
+
+  std::filesystem::path root_;
 };
 
 }  // namespace cairn::cli

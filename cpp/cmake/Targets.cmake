@@ -32,13 +32,14 @@ function(cairn_link_wasm target)
                       -sDYNAMIC_EXECUTION=0)
 endfunction()
 
-# Makes NAME.mjs and NAME.wasm from cpp/bindings/NAME.cpp, for a worker in a browser or in Node.
+# Makes NAME.mjs and NAME.wasm from the folder cpp/bindings/NAME, for a worker in a browser or in Node.
 function(cairn_wasm_module name)
-  add_executable(${name} bindings/${name}.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS bindings/${name}/*.cpp)
+  add_executable(${name} ${sources})
   set_target_properties(${name} PROPERTIES SUFFIX .mjs)
-  target_link_libraries(${name} PRIVATE embind ${ARGN})
+  target_link_libraries(${name} PRIVATE embind common_bindings ${ARGN})
   cairn_link_wasm(${name})
   # The caller hands over the compiled module, so the glue needs nothing from its environment.
   target_link_options(${name} PRIVATE -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=worker
-                      -sINCOMING_MODULE_JS_API=instantiateWasm,preRun,print,printErr -sEXPORTED_RUNTIME_METHODS=FS,ENV)
+                      -sINCOMING_MODULE_JS_API=instantiateWasm,preRun,print,printErr)
 endfunction()

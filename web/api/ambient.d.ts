@@ -1,6 +1,6 @@
 /** Emscripten's glue code; scripts/bundle.ts resolves the name. */
-declare module "#route-module" {
-  const createModule: import("./worker/module.ts").CreateModule;
+declare module "#module/*" {
+  const createModule: import("./worker/engine.ts").CreateModule<unknown>;
   export default createModule;
 }
 

@@ -2,34 +2,38 @@ import { type Remote, wrap } from "comlink";
 import { CairnError, unwrap } from "./errors.ts";
 import { assetUrl, readAsset, startThread, type Thread } from "./platform.ts";
 import type { CallOptions } from "./types.ts";
-import type { RouteModule } from "./worker/module.ts";
-import type { PlainCall, Service, Step, Ticket } from "./worker/service.ts";
+import type { Engine, Job, Step, Ticket } from "./worker/engine.ts";
 
-/** Fetches on first use, shares the result with every planner on the page, and forgets a failure. */
-function once<T>(fetch: () => Promise<T>): () => Promise<T> {
-  let result: Promise<T> | undefined;
-  return () => {
-    result ??= fetch().catch((error) => {
-      result = undefined;
-      throw error;
-    });
-    return result;
-  };
+export type ModuleName = "route" | "grids" | "maze";
+
+type ArgumentsOf<Call> = Call extends (...args: infer Arguments) => unknown ? Arguments : never;
+type ResultOf<Call> = Call extends (...args: never[]) => infer Result ? Result : never;
+type JobResultOf<Call> = ResultOf<Call> extends Job<infer Result> ? Result : never;
+
+const assets = new Map<string, Promise<unknown>>();
+
+/** Fetches on first use, shares the result with everything on the page, and forgets a failure. */
+export function sharedAsset<T>(name: string, convert: (blob: Blob) => T | Promise<T>): Promise<T> {
+  if (!assets.has(name)) {
+    const asset = readAsset(name).then(convert);
+    asset.catch(() => assets.delete(name));
+    assets.set(name, asset);
+  }
+  return assets.get(name) as Promise<T>;
 }
 
-const compiledModule = once(async () => WebAssembly.compile(await (await readAsset("route.wasm")).arrayBuffer()));
-// Gzipped, but not named so: some servers would unpack a .gz on the way and others not.
-const projDatabase = once(() => readAsset("proj-db.bin"));
-
-/** A worker running the core. Once it has died, or been closed, every call fails. */
-export class Core {
+/**
+ * A worker running one of the core's modules, whose functions `Module` lists. Once it has died, or been closed, every
+ * call fails.
+ */
+export class Core<Module, Service extends Pick<Engine, keyof Engine> = Engine> {
   #thread?: Thread;
   #end?: unknown;
   readonly #waiting = new Set<(reason: unknown) => void>();
   readonly #service: Promise<Remote<Service>>;
 
-  constructor(role: "site" | "decoder") {
-    this.#service = this.#start(role);
+  constructor(name: ModuleName, prepare?: (service: Remote<Service>) => Promise<void>) {
+    this.#service = this.#start(name, prepare);
     this.#service.catch((error) => this.#fail(error));
   }
 
@@ -56,11 +60,21 @@ export class Core {
     }
   }
 
-  call<Name extends PlainCall>(
+  /** Calls a function of the module that answers at once. */
+  call<Name extends keyof Module & string>(
     name: Name,
-    ...args: Parameters<RouteModule[Name]>
-  ): Promise<ReturnType<RouteModule[Name]>> {
-    return this.ask((service) => service.call(name, ...args)) as Promise<ReturnType<RouteModule[Name]>>;
+    ...args: ArgumentsOf<Module[Name]>
+  ): Promise<ResultOf<Module[Name]>> {
+    return this.#askEngine((engine) => engine.call(name, ...args)) as Promise<ResultOf<Module[Name]>>;
+  }
+
+  /** Calls one that returns a job, and steps that to its end. */
+  job<Name extends keyof Module & string>(
+    name: Name,
+    args: ArgumentsOf<Module[Name]>,
+    options: CallOptions = {},
+  ): Promise<JobResultOf<Module[Name]>> {
+    return this.run((service) => (service as Remote<Engine>).begin(name, ...args), options);
   }
 
   /** Starts a job and steps it to its end. */
@@ -72,7 +86,7 @@ export class Core {
     const ticket = await this.ask(start);
     try {
       for (;;) {
-        const step = (await this.ask((service) => service.step(ticket))) as Step<T>;
+        const step = (await this.#askEngine((engine) => engine.step(ticket))) as Step<T>;
         signal?.throwIfAborted();
         if (!("progress" in step)) return unwrap(step);
         onProgress?.(step.progress);
@@ -84,21 +98,26 @@ export class Core {
   }
 
   async release(ticket: number): Promise<void> {
-    if (this.isAlive) await this.ask((service) => service.release(ticket));
+    if (this.isAlive) await this.#askEngine((engine) => engine.release(ticket));
   }
 
-  close(reason: unknown = new DOMException("The planner was closed.", "AbortError")): void {
+  close(reason: unknown = new DOMException("The worker was closed.", "AbortError")): void {
     this.#end ??= reason;
     this.#thread?.terminate();
     for (const giveUp of this.#waiting) giveUp(this.#end);
   }
 
-  async #start(role: "site" | "decoder"): Promise<Remote<Service>> {
-    const [compiled, database] = await Promise.all([compiledModule(), role === "site" ? projDatabase() : undefined]);
-    this.#thread = await startThread(assetUrl("route-worker.js"), (reason) => this.#fail(reason));
+  #askEngine<Reply>(request: (engine: Remote<Engine>) => Reply): Promise<Awaited<Reply>> {
+    return this.ask((service) => request(service as Remote<Engine>));
+  }
+
+  async #start(name: ModuleName, prepare?: (service: Remote<Service>) => Promise<void>): Promise<Remote<Service>> {
+    const compiled = await sharedAsset(`${name}.wasm`, async (blob) => WebAssembly.compile(await blob.arrayBuffer()));
+    this.#thread = await startThread(assetUrl(`${name}-worker.js`), (reason) => this.#fail(reason));
     if (!this.isAlive) this.#thread.terminate();
     const service = wrap<Service>(this.#thread.endpoint);
-    await service.start(compiled, database);
+    await (service as Remote<Engine>).start(compiled);
+    await prepare?.(service);
     this.#thread.setBusy(this.#waiting.size > 0);
     return service;
   }

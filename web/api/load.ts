@@ -1,10 +1,10 @@
 import { transfer } from "comlink";
-import { Core } from "./core.ts";
 import { unwrap } from "./errors.ts";
 import type { Files } from "./files.ts";
 import { inLanes } from "./lanes.ts";
+import { type RouteCore, startRouteCore } from "./route-core.ts";
 import type { CallOptions, SiteInfo, TerrainOptions } from "./types.ts";
-import type { Part } from "./worker/module.ts";
+import type { Part } from "./worker/route-module.ts";
 
 export interface Terrain {
   files: Files;
@@ -19,7 +19,7 @@ export interface Load extends CallOptions {
 }
 
 /** Builds a site in `home`, and makes it the one to plan on. */
-export async function loadSite(home: Core, { files, options }: Terrain, call: Load): Promise<SiteInfo> {
+export async function loadSite(home: RouteCore, { files, options }: Terrain, call: Load): Promise<SiteInfo> {
   call.signal?.throwIfAborted();
   const { loading, parts } = unwrap(await home.ask((service) => service.open(files, options)));
   try {
@@ -38,13 +38,13 @@ export async function loadSite(home: Core, { files, options }: Terrain, call: Lo
 async function decodeParts(
   parts: Part[],
   files: Files,
-  home: Core,
+  home: RouteCore,
   { workers, signal, onProgress }: Load,
   merge: (index: number, bins: Uint8Array) => Promise<void>,
 ): Promise<void> {
   // The pool lasts for one load, since a worker's memory never shrinks.
   const poolSize = Math.min(workers, parts.length);
-  const pool = poolSize > 1 ? Array.from({ length: poolSize }, () => new Core("decoder")) : [];
+  const pool = poolSize > 1 ? Array.from({ length: poolSize }, () => startRouteCore("decoder")) : [];
   const fractions = parts.map(() => 0);
   const report = (index: number, fraction: number) => {
     fractions[index] = fraction;

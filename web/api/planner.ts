@@ -1,8 +1,9 @@
-import { Core } from "./core.ts";
 import { CairnError, unwrap } from "./errors.ts";
 import { bytesOf, gatherFiles } from "./files.ts";
+import { Latest } from "./latest.ts";
 import { loadSite, type Terrain } from "./load.ts";
 import { coreCount } from "./platform.ts";
+import { type RouteCore, startRouteCore } from "./route-core.ts";
 import { downloadTiles, TILE_SOURCES } from "./tiles.ts";
 import type * as Data from "./types.ts";
 
@@ -20,21 +21,6 @@ export interface TileOptions extends Data.CallOptions, Pick<Data.TerrainOptions,
   source?: keyof typeof TILE_SOURCES | Data.TileSource;
 }
 
-/** Gives each request a signal that the next request aborts. */
-class Latest {
-  #controller = new AbortController();
-
-  next(signal?: AbortSignal): AbortSignal {
-    this.cancel("A newer request replaced this one.");
-    this.#controller = new AbortController();
-    return signal ? AbortSignal.any([signal, this.#controller.signal]) : this.#controller.signal;
-  }
-
-  cancel(reason: string): void {
-    this.#controller.abort(new DOMException(reason, "AbortError"));
-  }
-}
-
 /**
  * Loads terrain and plans routes on it, in workers that start when first needed. A newer load or plan cancels the older,
  * which rejects with an `AbortError`. Other failures are `CairnError`s, and leave the planner as it was.
@@ -43,9 +29,9 @@ export class Planner {
   readonly #workers?: number;
   readonly #loads = new Latest();
   readonly #plans = new Latest();
-  #core?: Core;
+  #core?: RouteCore;
   /** With the core that holds it, and what it would take to fill another. */
-  #site?: { info: Data.SiteInfo; terrain: Terrain; core: Core };
+  #site?: { info: Data.SiteInfo; terrain: Terrain; core: RouteCore };
   #lastTurn: Promise<unknown> = Promise.resolve();
 
   constructor({ workers }: PlannerOptions = {}) {
@@ -137,8 +123,8 @@ export class Planner {
     this.#core?.close();
   }
 
-  #liveCore(): Core {
-    if (!this.#core?.isAlive) this.#core = new Core("site");
+  #liveCore(): RouteCore {
+    if (!this.#core?.isAlive) this.#core = startRouteCore("site");
     return this.#core;
   }
 
@@ -162,7 +148,7 @@ export class Planner {
   }
 
   /** Jobs on the site take turns, since they share its planner. */
-  #onSite<T>(call: Data.CallOptions, work: (core: Core) => Promise<T>): Promise<T> {
+  #onSite<T>(call: Data.CallOptions, work: (core: RouteCore) => Promise<T>): Promise<T> {
     const turn = this.#lastTurn.then(async () => {
       call.signal?.throwIfAborted();
       const site = this.#site;

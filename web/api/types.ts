@@ -175,3 +175,16 @@ export const DRIVABILITIES = [
   "obstacle",
 ] as const;
 export type Drivability = (typeof DRIVABILITIES)[number];
+
+/** A site as plain grids, with the northern row first. */
+export interface Ground {
+  name: string;
+  /** Columns and rows. */
+  cells: [number, number];
+  /** East and north, which differ in a terrain model that is in degrees. */
+  cell_m: [number, number];
+  /** NaN where the ground is unknown. */
+  height_m: Float32Array;
+  /** Indices into `DRIVABILITIES`. */
+  drivability: Uint8Array;
+}

@@ -3,6 +3,7 @@ import { html, LitElement, nothing, type PropertyValues, type TemplateResult, un
 import uplotCss from "uplot/dist/uPlot.min.css?inline";
 import type { Route, SiteInfo } from "../api/index.ts";
 import { droppedFiles } from "../ui/files.ts";
+import sharedLayoutCss from "../ui/layout.css?inline";
 import themeCss from "../ui/theme.css?inline";
 import layoutCss from "./layout.css?inline";
 import { IMAGERY, type Imagery } from "./map/imagery.ts";
@@ -20,7 +21,7 @@ import { Workspace } from "./workspace.ts";
 
 /** The Route workspace. It fires `routechange` when `route` does. See docs/embedding.md. */
 export class CairnRoute extends LitElement {
-  static override styles = [leafletCss, uplotCss, themeCss, layoutCss, mapCss].map(unsafeCSS);
+  static override styles = [leafletCss, uplotCss, themeCss, sharedLayoutCss, layoutCss, mapCss].map(unsafeCSS);
 
   static override properties = {
     src: {},

@@ -6,6 +6,7 @@
 #include "cairn/base/json.hpp"
 #include "cairn/base/text.hpp"
 #include "cairn/base/units.hpp"
+#include "cairn/files/quoting.hpp"
 
 namespace cairn {
 namespace {
@@ -14,12 +15,6 @@ std::string label_of(const Route& route, std::size_t stop) {
   const std::string& label = route.stops.at(stop).label;
   if (!label.empty()) return label;
   return stop == 0 ? "start" : fmt::format("target {}", route.order.at(stop) + 1);
-}
-
-std::string csv_text(std::string text) {
-  // A spreadsheet would run a cell that starts like a formula.
-  if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
-  return text.find_first_of(",;\t\"\r\n") == std::string::npos ? text : '"' + replace_all(text, "\"", "\"\"") + '"';
 }
 
 /// One row a point. The last row of each leg carries its target's name, and every other says "waypoint".
@@ -36,7 +31,7 @@ void write_csv(const Route& route, Sink& sink) {
   std::size_t next_point = 0;
   for (std::size_t stop = 1; stop < route.stops.size(); ++stop) {
     for (; next_point < route.stops[stop].point; ++next_point) write_row(next_point, "waypoint");
-    write_row(route.stops[stop].point, csv_text(label_of(route, stop)));
+    write_row(route.stops[stop].point, csv_field(label_of(route, stop)));
     next_point = route.stops[stop].point + 1;
   }
 }

@@ -7,21 +7,10 @@
 
 #include "cairn/base/error.hpp"
 #include "cairn/base/text.hpp"
+#include "cairn/files/yaml.hpp"
 
 namespace cairn {
 namespace {
-
-YAML::Node parse(std::string_view text) {
-  // yaml-cpp knows neither a lone carriage return nor a no-break space.
-  std::string plain;
-  for (const std::string_view line : lines_of(text)) plain += replace_all(line, "\u00A0", " ") + "\n";
-  try {
-    return YAML::Load(plain);
-  } catch (const YAML::Exception& error) {
-    throw Error(ErrorCode::bad_setting, "Line {}: this is not valid YAML or JSON ({}).", error.mark.line + 1,
-                error.msg);
-  }
-}
 
 const RoverSetting& setting_named(const YAML::Node& key) {
   const std::string name = replace_all(lowercase(trim(key.Scalar())), "-", "_");
@@ -55,7 +44,7 @@ void validate(const Rover& rover) {
 }
 
 Rover read_rover(std::string_view text) {
-  const YAML::Node root = parse(text);
+  const YAML::Node root = read_yaml(text);
   // Teams keep the settings under a heading in a larger file.
   const YAML::Node settings = root.IsMap() && root["rover"] && root["rover"].IsMap() ? root["rover"] : root;
   // An empty file is more likely a failed copy than a wish for the default limits.

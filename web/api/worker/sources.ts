@@ -1,5 +1,5 @@
 import type { FileData } from "../files.ts";
-import type { Source } from "./module.ts";
+import type { Source } from "./route-module.ts";
 
 // Declared here because TypeScript cannot load a worker's globals beside those of the page.
 declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };

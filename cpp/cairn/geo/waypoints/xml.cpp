@@ -3,9 +3,9 @@
 #include <memory>
 
 #include <pugixml.hpp>
-#include <zip.h>
 
 #include "cairn/base/text.hpp"
+#include "cairn/files/zip.hpp"
 #include "cairn/geo/coordinates.hpp"
 #include "cairn/geo/waypoints/formats.hpp"
 
@@ -117,29 +117,15 @@ WaypointList read_xml(std::string_view text) {
 }
 
 WaypointList read_kmz(std::string_view bytes) {
-  zip_source_t* source = zip_source_buffer_create(bytes.data(), bytes.size(), 0, nullptr);
-  const std::unique_ptr<zip_t, decltype(&zip_discard)> archive(zip_open_from_source(source, ZIP_RDONLY, nullptr),
-                                                               zip_discard);
-  if (!archive) {
-    zip_source_free(source);
-    throw Error(ErrorCode::bad_waypoints, "This KMZ archive is damaged or cut short.");
-  }
-  // The main document is the first .kml file in the archive.
-  zip_stat_t entry;
-  for (zip_uint64_t index = 0; zip_stat_index(archive.get(), index, 0, &entry) == 0; ++index) {
-    if (extension_of(entry.name) != "kml" || std::string_view(entry.name).starts_with("__MACOSX")) continue;
-    if (entry.size > max_waypoint_file_bytes) {
-      throw Error(ErrorCode::too_large, "The KML inside has more than {} MB.", max_waypoint_file_bytes / 1'000'000);
+  try {
+    const ZipTree archive(bytes, max_waypoint_file_bytes);
+    // The main document is the first .kml file in the archive.
+    for (const std::string& path : archive.paths()) {
+      if (extension_of(path) == "kml") return read_xml(trim(without_byte_order_mark(archive.read(path))));
     }
-    // One byte more than the entry holds, since libzip checks the checksum on reaching the end.
-    std::string kml(static_cast<std::size_t>(entry.size) + 1, '\0');
-    const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(zip_fopen_index(archive.get(), index, 0), zip_fclose);
-    if (!file || std::cmp_not_equal(zip_fread(file.get(), kml.data(), kml.size()), entry.size) ||
-        zip_fread(file.get(), &kml.back(), 1) != 0) {
-      throw Error(ErrorCode::bad_waypoints, "The KML inside this archive is damaged or encrypted.");
-    }
-    kml.pop_back();
-    return read_xml(trim(without_byte_order_mark(kml)));
+  } catch (Error& error) {
+    if (error.code == ErrorCode::corrupt_file) error.code = ErrorCode::bad_waypoints;
+    throw;
   }
   throw Error(ErrorCode::bad_waypoints, "This archive holds no KML. If it is a spreadsheet, save it as CSV.");
 }

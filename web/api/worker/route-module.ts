@@ -1,32 +1,13 @@
-// What cpp/bindings/route.cpp exports.
+// What cpp/bindings/route/table.cpp exports.
 import type { Answer } from "../errors.ts";
 import type { TileId } from "../tiles.ts";
-import type {
-  CrsEntry,
-  Progress,
-  Route,
-  Rover,
-  SiteInfo,
-  TerrainOptions,
-  View,
-  Waypoint,
-  WaypointList,
-} from "../types.ts";
-
-interface Handle {
-  delete(): void;
-}
+import type { CrsEntry, Route, Rover, SiteInfo, TerrainOptions, View, Waypoint, WaypointList } from "../types.ts";
+import type { Handle, Job } from "./engine.ts";
 
 export interface Source {
   size: number;
   /** Returns whether it could. */
   read(offset: number, into: Uint8Array): boolean;
-}
-
-export interface Job<T> extends Handle {
-  step(budgetMs: number): boolean;
-  progress(): Progress;
-  finish(): Answer<T>;
 }
 
 export interface Part {
@@ -59,9 +40,3 @@ export interface RouteModule {
   example(): Answer<{ name: string; survey: Uint8Array; waypoints: string }>;
   heapBytes(): number;
 }
-
-export type CreateModule = (hooks: {
-  instantiateWasm(imports: WebAssembly.Imports, ready: (instance: WebAssembly.Instance) => void): void;
-  preRun: ((module: RouteModule) => void)[];
-  printErr(text: string): void;
-}) => Promise<RouteModule>;

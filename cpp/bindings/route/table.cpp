@@ -1,18 +1,12 @@
 #include <emscripten/bind.h>
-#include <emscripten/heap.h>
 
-#include "bindings/route_calls.hpp"
+#include "bindings/route/calls.hpp"
 
 EMSCRIPTEN_BINDINGS(route) {
   using namespace cairn::bindings;
   using emscripten::class_;
   using emscripten::function;
   const emscripten::return_value_policy::take_ownership owned;
-
-  class_<JsJob>("Job")
-      .function("step", &JsJob::step)
-      .function("progress", &JsJob::progress)
-      .function("finish", &JsJob::finish);
 
   class_<Loading>("Loading")
       .smart_ptr<std::shared_ptr<Loading>>("SharedLoading")
@@ -34,5 +28,4 @@ EMSCRIPTEN_BINDINGS(route) {
   function("findCrs", &find_crs);
   function("listTiles", &list_tiles);
   function("example", &example);
-  function("heapBytes", &emscripten_get_heap_size);
 }

@@ -1,59 +1,19 @@
-#include "cli/commands.hpp"
+#include "cli/route_commands.hpp"
 
 #include <list>
 
 #include <fmt/ranges.h>
-#include <unistd.h>
 
 #include "cairn/base/text.hpp"
 #include "cairn/rover/export.hpp"
 #include "cairn/rover/json.hpp"
 #include "cairn/rover/planner.hpp"
 #include "cairn/terrain/example.hpp"
-#include "cairn/terrain/loader.hpp"
+#include "cli/console.hpp"
 #include "cli/disk.hpp"
 
 namespace cairn::cli {
 namespace {
-
-#ifdef __EMSCRIPTEN__
-constexpr bool has_threads = false;
-#else
-constexpr bool has_threads = true;
-#endif
-
-/// One line of progress on standard error, if that is a terminal, which is wiped when the work is over.
-class ProgressLine {
- public:
-  ProgressLine() = default;
-  ProgressLine(const ProgressLine&) = delete;
-  ProgressLine& operator=(const ProgressLine&) = delete;
-  ~ProgressLine() { show(""); }
-
-  [[nodiscard]] std::function<void(Progress)> listener() const {
-    return [this](Progress progress) { show(fmt::format("{} {:.0f}%", progress.stage, 100 * progress.fraction)); };
-  }
-
- private:
-  void show(const std::string& text) const {
-    if (is_terminal_) std::ignore = std::fputs(("\r\x1b[K" + text).c_str(), stderr);
-  }
-
-  // Under Node `isatty` is always true, so node-setup.js says so through TERM.
-  const char* terminal_ = std::getenv("TERM");
-  bool is_terminal_ = isatty(STDERR_FILENO) != 0 && terminal_ != nullptr && std::string_view(terminal_) != "dumb";
-};
-
-void warn(const std::vector<std::string>& warnings) {
-  for (const std::string& warning : warnings) fmt::print(stderr, "Warning: {}\n", warning);
-}
-
-Site load(const TerrainArguments& terrain) {
-  Site site =
-      load_site(DiskTree(terrain.paths), terrain.options, has_threads ? terrain.threads : 1, ProgressLine().listener());
-  warn(site.facts.warnings);
-  return site;
-}
 
 Rover load_rover(const std::string& path) {
   if (path.empty()) return {};
@@ -86,8 +46,8 @@ Json plan(const TerrainArguments& terrain, const PlanArguments& arguments) {
     return read_waypoints(waypoint_bytes, site.frame.is_local() ? FrameKind::local : FrameKind::geographic);
   });
   warn(list.warnings);
-  Planner planner = run(Planner::create(site, rover), ProgressLine().listener());
-  Route route = run(planner.plan(list.waypoints), ProgressLine().listener());
+  Planner planner = run_with_progress(Planner::create(site, rover));
+  Route route = run_with_progress(planner.plan(list.waypoints));
   warn(route.warnings);
 
   std::list<FileSink> files;

@@ -4,15 +4,9 @@
 #include <vector>
 
 #include "cairn/base/json.hpp"
-#include "cairn/terrain/load_options.hpp"
+#include "cli/terrain.hpp"
 
 namespace cairn::cli {
-
-struct TerrainArguments {
-  std::vector<std::string> paths;
-  LoadOptions options;
-  unsigned threads = 1;
-};
 
 struct PlanArguments {
   std::string waypoints_path;

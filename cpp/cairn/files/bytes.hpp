@@ -1,0 +1,20 @@
+#pragma once
+
+#include <bit>
+#include <ranges>
+#include <string_view>
+#include <type_traits>
+
+namespace cairn {
+
+static_assert(std::endian::native == std::endian::little, "Binary files are written as the values lie in memory.");
+
+/// A view of plain values as they lie in memory.
+template <std::ranges::contiguous_range Values>
+std::string_view bytes_of(const Values& values) {
+  using Value = std::ranges::range_value_t<Values>;
+  static_assert(std::is_trivially_copyable_v<Value>);
+  return {reinterpret_cast<const char*>(std::ranges::data(values)), std::ranges::size(values) * sizeof(Value)};
+}
+
+}  // namespace cairn

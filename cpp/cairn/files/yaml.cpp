@@ -1,0 +1,52 @@
+#include "cairn/files/yaml.hpp"
+
+#include <yaml-cpp/depthguard.h>
+#include <yaml-cpp/yaml.h>
+
+#include "cairn/base/error.hpp"
+#include "cairn/base/text.hpp"
+
+namespace cairn {
+namespace {
+
+Error too_deep(const YAML::Mark& mark) {
+  return {ErrorCode::bad_setting, "Line {}: this is nested more than {} deep, or an alias refers to itself.",
+          mark.line + 1, max_yaml_depth};
+}
+
+void require_within_limits(const YAML::Node& root) {
+  std::vector<std::pair<YAML::Node, int>> waiting{{root, 0}};
+  for (int count = 1; !waiting.empty();) {
+    const auto [node, depth] = waiting.back();
+    waiting.pop_back();
+    if (depth > max_yaml_depth) throw too_deep(node.Mark());
+    for (const auto& child : node) {
+      if (++count > max_yaml_values) {
+        throw Error(ErrorCode::too_large, "With its aliases written out, this YAML has more than {} values.",
+                    with_thousands(max_yaml_values));
+      }
+      if (node.IsMap()) waiting.emplace_back(child.first, depth + 1);
+      waiting.emplace_back(node.IsMap() ? child.second : child, depth + 1);
+    }
+  }
+}
+
+}  // namespace
+
+YAML::Node read_yaml(std::string_view text) {
+  // yaml-cpp knows neither a lone carriage return nor a no-break space.
+  std::string plain;
+  for (const std::string_view line : lines_of(text)) plain += replace_all(line, "\u00A0", " ") + "\n";
+  try {
+    const YAML::Node root = YAML::Load(plain);
+    require_within_limits(root);
+    return root;
+  } catch (const YAML::DeepRecursion& error) {
+    throw too_deep(error.mark);
+  } catch (const YAML::Exception& error) {
+    throw Error(ErrorCode::bad_setting, "Line {}: this is not valid YAML or JSON ({}).", error.mark.line + 1,
+                error.msg);
+  }
+}
+
+}  // namespace cairn

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "cairn/base/job.hpp"
+
+// What a command says on standard error while it works, and how many threads it works in.
+namespace cairn::cli {
+
+/// One line of progress, if standard error is a terminal, which is wiped when the work is over.
+class ProgressLine {
+ public:
+  ProgressLine();
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine() { show(""); }
+
+  [[nodiscard]] std::function<void(Progress)> listener() const;
+
+ private:
+  void show(const std::string& text) const;
+
+  bool is_terminal_;
+};
+
+template <class Result>
+Result run_with_progress(Job<Result> job) {
+  return run(std::move(job), ProgressLine().listener());
+}
+
+void warn(const std::vector<std::string>& warnings);
+
+/// `wanted`, or one a core for 0. Under Node there is only one.
+unsigned thread_count(unsigned wanted);
+
+}  // namespace cairn::cli

@@ -1,0 +1,52 @@
+#include "cli/program.hpp"
+
+namespace cairn::cli {
+
+Program::Program(bool wants_json)
+    : app_("Cairn plans routes that a rover can really drive, and makes worlds to test planners in.", "cairn"),
+      wants_json_(wants_json) {
+  app_.set_version_flag("--version", CAIRN_VERSION);
+  app_.add_flag("--json", "Prints one JSON object on standard output");
+  app_.require_subcommand(1)->fallthrough();
+}
+
+CLI::App& Program::add(Command command) {
+  CLI::App& added = *app_.add_subcommand(command.name, command.summary);
+  added.callback([this, command = std::move(command)] {
+    const Json result = command.work();
+    fmt::print("{}", wants_json_ ? to_text(result) + "\n" : command.report(result));
+    if (command.is_no && command.is_no(result)) status_ = answer_is_no;
+  });
+  return added;
+}
+
+ExitStatus Program::run(std::span<char*> words) {
+  try {
+    app_.parse(static_cast<int>(words.size()), words.data());
+  } catch (const CLI::Success& help_or_version) {
+    app_.exit(help_or_version);
+  } catch (const CLI::ParseError& error) {
+    throw Error(ErrorCode::bad_usage, "{}. See cairn --help.", error.what());
+  }
+  return status_;
+}
+
+void add_terrain_options(CLI::App& command, TerrainArguments& terrain) {
+  LoadOptions& options = terrain.options;
+  command.add_option("TERRAIN", terrain.paths, "LAS, LAZ, GeoTIFF, .asc or .hgt files, or a z/x/y folder of tiles")
+      ->required();
+  command.add_option("--crs", options.crs, "Overrides the file's coordinate system: EPSG:26912, WKT, or local");
+  command.add_option("--z-unit", options.z_unit, "Overrides the unit of heights: m, ft or us-ft");
+  command.add_option("--cell-m", options.cell_m, "Cell size (default: 1 for LiDAR, a raster's own)");
+  command.add_option("--bounds", options.bounds, "Crops to two corners: LAT,LON,LAT,LON or X,Y,X,Y")->delimiter(',');
+  command.add_option("--offset-m", options.offset_m, "Moves the terrain: EAST,NORTH")->delimiter(',');
+  command.add_option("--ignore-classes", options.ignore_classes, "LAS classes to drop besides noise, such as 12,49")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  command.add_option("--encoding", options.encoding, "Of tiles: terrarium or terrain-rgb (default: whichever fits)");
+  command.add_option("--zoom", options.zoom, "Of tiles (default: the highest in the folder)");
+  command.add_option("--threads", terrain.threads, "For decoding points; under Node there is only one")
+      ->check(CLI::Range(1, 256));
+}
+
+}  // namespace cairn::cli

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+
+#include <CLI/CLI.hpp>
+
+#include "cairn/base/json.hpp"
+#include "cli/terrain.hpp"
+
+namespace cairn::cli {
+
+enum ExitStatus : std::uint8_t { done = 0, answer_is_no = 1, bad_input = 2 };
+
+struct Command {
+  const char* name;
+  const char* summary;
+  /// Gives what `--json` prints.
+  std::function<Json()> work;
+  /// The same, for people.
+  std::function<std::string(const Json&)> report;
+  /// Whether a result means exit status 1. Without it, none does.
+  std::function<bool(const Json&)> is_no;
+};
+
+class Program {
+ public:
+  explicit Program(bool wants_json);
+
+  /// Returns the command, to be given options. What they fill in must live as long as `command.work`.
+  CLI::App& add(Command command);
+  ExitStatus run(std::span<char*> words);
+
+ private:
+  CLI::App app_;
+  bool wants_json_;
+  ExitStatus status_ = done;
+};
+
+/// `TERRAIN...`, and the options that say how to read it.
+void add_terrain_options(CLI::App& command, TerrainArguments& terrain);
+
+}  // namespace cairn::cli

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cairn/terrain/load_options.hpp"
+
+namespace cairn {
+struct Site;
+}
+
+namespace cairn::cli {
+
+struct TerrainArguments {
+  std::vector<std::string> paths;
+  LoadOptions options;
+  /// 0 for one a core.
+  unsigned threads = 0;
+};
+
+/// Shows progress and prints the site's warnings.
+Site load(const TerrainArguments& terrain);
+
+}  // namespace cairn::cli

@@ -1,0 +1,4 @@
+import createModule from "#module/maze";
+import { Engine, serve } from "./engine.ts";
+
+serve(new Engine(createModule));

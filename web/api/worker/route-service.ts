@@ -1,0 +1,80 @@
+import createModule from "#module/route";
+import type { Answer } from "../errors.ts";
+import type { FileData, Files } from "../files.ts";
+import type { Route, SiteInfo, TerrainOptions, View, Waypoint } from "../types.ts";
+import { type CreateModule, Engine, required, type Ticket } from "./engine.ts";
+import type { Loading, Part, RouteModule, Workspace } from "./route-module.ts";
+import { sourceOf } from "./sources.ts";
+
+/** The route module, with the site that it holds and the loads that are under way. */
+export class RouteService extends Engine<RouteModule> {
+  #workspace?: Workspace;
+  readonly #loadings = new Map<number, Loading>();
+  /** By load. They wait to be adopted, since the caller may have been cancelled during the last step. */
+  readonly #built = new Map<number, Workspace>();
+
+  constructor() {
+    super(createModule as CreateModule<RouteModule>, (module) => Object.assign(module.ENV, { PROJ_DATA: "/" }));
+  }
+
+  async installDatabase(gzipped: Blob): Promise<void> {
+    const database = await new Response(gzipped.stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+    this.module.FS.writeFile("/proj.db", new Uint8Array(database), { canOwn: true });
+  }
+
+  async open(files: Files, options: TerrainOptions): Promise<Answer<{ loading: number; parts: Part[] }>> {
+    const sources = await Promise.all(Object.entries(files).map(async ([path, data]) => [path, await sourceOf(data)]));
+    const opened = this.module.openTerrain(Object.fromEntries(sources), options);
+    if ("error" in opened) return opened;
+    const loading = this.newTicket();
+    this.#loadings.set(loading, opened.value);
+    return { value: { loading, parts: opened.value.parts() } };
+  }
+
+  async decode({ path, task }: Part, file: FileData): Promise<Ticket<Uint8Array>> {
+    return this.register(this.module.decodePart(path, await sourceOf(file), task));
+  }
+
+  merge(loading: number, part: number, bins: Uint8Array): Answer<undefined> {
+    return required(this.#loadings.get(loading)).merge(part, bins);
+  }
+
+  build(loading: number): Ticket<SiteInfo> {
+    const job = required(this.#loadings.get(loading)).finish();
+    return this.register({
+      step: (budgetMs) => job.step(budgetMs),
+      progress: () => job.progress(),
+      delete: () => job.delete(),
+      finish: () => {
+        const built = job.finish();
+        if ("error" in built) return built;
+        this.#built.set(loading, built.value);
+        return { value: built.value.info() };
+      },
+    });
+  }
+
+  /** Makes a load's site the one to plan on. */
+  adopt(loading: number): void {
+    this.#workspace?.delete();
+    this.#workspace = required(this.#built.get(loading));
+    this.#built.delete(loading);
+  }
+
+  plan(waypoints: Waypoint[], rover: string): Ticket<Route> {
+    return this.register(required(this.#workspace).plan(waypoints, rover));
+  }
+
+  draw(view: View, rover: string): Ticket<Uint8Array> {
+    return this.register(required(this.#workspace).draw(view, rover));
+  }
+
+  /** Also frees a load. */
+  override release(ticket: number): void {
+    super.release(ticket);
+    for (const handles of [this.#loadings, this.#built]) {
+      handles.get(ticket)?.delete();
+      handles.delete(ticket);
+    }
+  }
+}

@@ -1,0 +1,4 @@
+import { serve } from "./engine.ts";
+import { RouteService } from "./route-service.ts";
+
+serve(new RouteService());
