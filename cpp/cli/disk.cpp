@@ -88,9 +88,10 @@ std::string read_input(const std::string& path, std::size_t limit_bytes) {
   return bytes;
 }
 
-FileSink::FileSink(const fs::path& destination)
-    : destination_(destination),
-      draft_(destination.parent_path() / fmt::format(".cairn-{:08x}.part", std::random_device()())) {
+FileSink::FileSink(const fs::path& destination) : FileSink(destination, std::random_device()()) {}
+
+FileSink::FileSink(const fs::path& destination, std::size_t draft_id)
+    : destination_(destination), draft_(destination.parent_path() / fmt::format(".cairn-{:08x}.part", draft_id)) {
   std::error_code ignored;
   if (destination.has_parent_path()) fs::create_directories(destination.parent_path(), ignored);
   if (!fs::is_directory(destination, ignored)) stream_.open(draft_, std::ios::binary);
@@ -115,7 +116,8 @@ void FileSink::commit() {
 }
 
 void DiskFolder::store(const std::string& path, const Writer& write) {
-  FileSink file(root_ / path);
+  // A run that was killed leaves a draft. Named after its file, that is used up by the next run.
+  FileSink file(root_ / path, std::hash<std::string>()(path));
   write(file);
   file.commit();
 }

@@ -29,6 +29,8 @@ std::string read_input(const std::string& path, std::size_t limit_bytes);
 class FileSink final : public Sink {
  public:
   explicit FileSink(const std::filesystem::path& destination);
+  /// `draft_id` names the draft, which is otherwise named at random.
+  FileSink(const std::filesystem::path& destination, std::size_t draft_id);
   FileSink(const FileSink&) = delete;
   FileSink& operator=(const FileSink&) = delete;
   ~FileSink() override;
