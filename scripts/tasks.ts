@@ -5,6 +5,7 @@ import { bundle, SITE } from "./bundle.ts";
 import { format, lint } from "./lint.ts";
 import { runPackage, stage, TaskError } from "./shell.ts";
 import { ensureChromium } from "./toolchain/browser.ts";
+import { peerPrograms } from "./toolchain/conda.ts";
 
 const DEFAULT_PORT = 8380;
 
@@ -52,8 +53,9 @@ const TASKS: Record<string, () => Promise<unknown>> = {
   build: () => buildNative("cairn").then(buildWeb),
   test,
   "test:native": testNative,
-  "test:full": () => {
+  "test:full": async () => {
     process.env.CAIRN_FULL = "1";
+    process.env.CAIRN_PEERS = await peerPrograms();
     return test();
   },
   lint,

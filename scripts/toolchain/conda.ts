@@ -41,6 +41,12 @@ async function install(name: string, title: string, packages: string[]): Promise
   return join(folder, "env");
 }
 
+/** Other people's programs, which only the full tests run. Returns the folder that holds them. */
+export async function peerPrograms(): Promise<string> {
+  const packages = ["parallel", "python=3.12", "numpy", "scipy", "pyyaml", "zstandard"];
+  return join(await install("peers", "Install the programs that the full tests compare with", packages), "bin");
+}
+
 export async function nativeToolchain(): Promise<Toolchain> {
   const environment = await readFile(new URL("environment.yml", import.meta.url), "utf8");
   const prefix = await install(
