@@ -3,6 +3,7 @@ cairn_library(base dependency::fmt dependency::json PRIVATE dependency::fast_flo
 cairn_library(files cairn::base dependency::yaml PRIVATE dependency::zip dependency::zstd)
 cairn_library(search cairn::base)
 cairn_library(badlands cairn::base)
+cairn_library(obstacles cairn::files cairn::search PRIVATE cairn::badlands)
 cairn_library(geo cairn::files dependency::proj PRIVATE dependency::pugixml)
 cairn_library(terrain cairn::geo PRIVATE cairn::badlands dependency::geotiff dependency::laszip dependency::png
               dependency::pugixml dependency::tiff dependency::webp)
@@ -10,7 +11,7 @@ cairn_library(rover cairn::search cairn::terrain PRIVATE dependency::eigen)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(cairn ${cli_sources})
-target_link_libraries(cairn PRIVATE cairn::rover dependency::cli11)
+target_link_libraries(cairn PRIVATE cairn::obstacles cairn::rover dependency::cli11)
 # Nothing in it is hot, and optimising CLI11 is slow.
 target_compile_options(cairn PRIVATE -O1)
 set_source_files_properties(cli/program.cpp PROPERTIES COMPILE_DEFINITIONS CAIRN_VERSION="${PROJECT_VERSION}")
@@ -26,6 +27,6 @@ if(EMSCRIPTEN)
   cairn_wasm_module(route cairn::rover)
   # PROJ reads its database as a file.
   target_link_options(route PRIVATE -sEXPORTED_RUNTIME_METHODS=FS,ENV)
-  cairn_wasm_module(grids)
+  cairn_wasm_module(grids cairn::obstacles)
   cairn_wasm_module(maze)
 endif()

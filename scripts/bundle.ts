@@ -12,6 +12,7 @@ const ENTRIES = {
   cairn: "web/api/index.ts",
   site: "web/site/index.ts",
   "cairn-route": "web/route/index.ts",
+  "cairn-obstacles": "web/obstacles/index.ts",
 };
 
 /** The chunks stay side by side, since web/api finds the worker and the WebAssembly beside itself. */

@@ -1,0 +1,140 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "cairn/obstacles/mask.hpp"
+#include "cairn/search/path_search.hpp"
+
+namespace cairn::obstacles {
+
+enum class CostModel : std::uint8_t { elevation, slope_uphill, energy, distance };
+
+struct Objective {
+  CostModel model;
+  std::string_view name;
+  /// Its name in a scene's files.
+  std::string_view solver;
+  double weight;
+};
+
+inline constexpr auto objectives = std::to_array<Objective>({
+    {CostModel::elevation, "elevation", "astar_elevation", 62.4},
+    {CostModel::slope_uphill, "slope_uphill", "astar_slope", 8886.2},
+    {CostModel::energy, "energy", "astar_energy", 1125.3},
+    {CostModel::distance, "distance", "astar_distance", 0},
+});
+
+/// Those that every scene is solved for.
+inline constexpr auto scene_objectives = std::span(objectives).first<3>();
+
+/// Also takes PASSAGE's "slope".
+const Objective& objective_named(std::string_view name);
+
+inline constexpr double passage_pixel_size_m = 30;
+
+/// How a route may move, whatever it costs.
+struct Rules {
+  double pixel_size_m = passage_pixel_size_m;
+  Corners corners = Corners::cut;
+};
+
+/// The ground that routes are found on: heights, and cells that may not be entered.
+class World {
+ public:
+  /// Cells with no height are blocked.
+  World(Grid<double> height_m, Rules rules);
+
+  /// Blocks the mask's cells or, given a penalty, sets them that far above the highest ground.
+  void add_obstacles(const Mask& mask, std::optional<double> penalty_m = {});
+
+  [[nodiscard]] GridSize size() const { return height_m_.size(); }
+  [[nodiscard]] const Grid<double>& height_m() const { return height_m_; }
+  /// Over the whole grid, blocked cells included.
+  [[nodiscard]] Interval height_range_m() const { return height_range_m_; }
+  [[nodiscard]] const Mask& blocked() const { return blocked_; }
+  [[nodiscard]] Rules rules() const { return rules_; }
+
+ private:
+  void measure();
+
+  Grid<double> height_m_;
+  Interval height_range_m_;
+  Mask blocked_;
+  Rules rules_;
+};
+
+/// A world's cells, each joined to its eight neighbours at the costs of one objective.
+class CostGraph {
+ public:
+  /// `world` must outlive the graph.
+  CostGraph(const World& world, const Objective& objective);
+
+  [[nodiscard]] std::size_t node_count() const { return size_.cell_count(); }
+  [[nodiscard]] Node node_at(Cell cell) const { return static_cast<Node>(size_.index_of(cell)); }
+
+  /// Between neighbours, evaluated in PASSAGE's order so that the sum is the same to the last bit.
+  [[nodiscard]] double step_cost(Cell from, Cell to) const {
+    const double run_m = from.col != to.col && from.row != to.row ? diagonal_m_ : straight_m_;
+    const double height_m = world_->height_m()[to];
+    const double gain_m = std::max(0.0, height_m - world_->height_m()[from]);
+    switch (model_) {
+      case CostModel::elevation:
+        return run_m * (1 + weight_ * ((height_m - lowest_m_) / relief_m_));
+      case CostModel::slope_uphill:
+        return run_m * (1 + weight_ * (gain_m / relief_m_));
+      case CostModel::energy:
+        return run_m + weight_ * gain_m;
+      default:
+        return run_m;
+    }
+  }
+
+  template <class Visit>
+  void for_each_edge(Node node, Visit visit) const {
+    const Cell from = size_.cell_of(node);
+    size_.for_each_near(from, {1, 1}, [&](Cell to) {
+      if (to != from && can_step(world_->blocked(), from, to, corners_)) visit(node_at(to), step_cost(from, to));
+    });
+  }
+
+  /// The shortest way over open ground, and the climb that no way avoids.
+  [[nodiscard]] double least_cost(Node from, Node to) const {
+    const Cell offset = size_.cell_of(to) - size_.cell_of(from);
+    const auto [diagonals, steps] = std::minmax({std::abs(offset.col), std::abs(offset.row)});
+    const std::span<const double> height_m = world_->height_m().values();
+    return diagonals * diagonal_m_ + (steps - diagonals) * straight_m_ +
+           least_cost_per_gain_m_ * std::max(0.0, height_m[to] - height_m[from]);
+  }
+
+ private:
+  const World* world_;
+  GridSize size_;
+  Corners corners_;
+  CostModel model_;
+  double weight_;
+  double straight_m_;
+  double diagonal_m_;
+  double lowest_m_;
+  double relief_m_;
+  double least_cost_per_gain_m_ = 0;
+};
+
+struct GridRoute {
+  /// From the start to the goal.
+  std::vector<Cell> cells;
+  double cost = 0;
+  /// How many cells the search settled before the goal.
+  std::size_t expansions = 0;
+};
+
+/// The cheapest route, or nothing if there is none. The endpoints must be on the grid.
+Job<std::optional<GridRoute>> find_route(PathSearch& search, const World& world, Objective objective, Endpoints ends);
+
+/// Whether a route has a cell in the mask. Its cells must be on the grid.
+bool touches(std::span<const Cell> route, const Mask& mask);
+
+}  // namespace cairn::obstacles

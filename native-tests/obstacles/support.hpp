@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cairn/obstacles/scene.hpp"
+#include "support/checks.hpp"
+
+namespace cairn::test {
+
+using namespace obstacles;
+
+/// An obstacle at each '#'.
+inline Mask mask_of(const std::vector<std::string>& rows) {
+  Mask mask({static_cast<int>(rows[0].size()), static_cast<int>(rows.size())});
+  for_each_cell("", mask.size(), [&](Cell cell) { mask[cell] = rows[cell.row][cell.col] == '#' ? 1 : 0; }).finish();
+  return mask;
+}
+
+/// Rough ground that rises to the east. peers/solve_obstacles.py has the same.
+template <class Height>
+Grid<Height> rough_ground(GridSize size) {
+  Grid<Height> height_m(size);
+  for_each_cell("", size, [&](Cell cell) {
+    height_m[cell] =
+        static_cast<Height>((cell.row * 37 + cell.col * 91 + cell.row * cell.col * 13) % 101 + 3 * cell.col);
+  }).finish();
+  return height_m;
+}
+
+inline std::optional<GridRoute> route_in(const World& world, std::string_view objective, Endpoints ends) {
+  PathSearch search;
+  return find_route(search, world, objective_named(objective), ends).finish();
+}
+
+}  // namespace cairn::test

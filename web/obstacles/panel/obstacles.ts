@@ -1,0 +1,58 @@
+import { html, nothing, type TemplateResult } from "lit";
+import type { Distribution } from "../../api/index.ts";
+import { pickButton } from "../../ui/files.ts";
+import type { Workspace } from "../workspace.ts";
+import { EXPONENTS, type NumberKey, numberField, percent, type Scale, select, slider } from "./controls.ts";
+
+const COVERAGES: Scale = { min: 0, max: 0.9, step: 0.01, show: percent };
+const EXTENTS: Scale = { min: 0.01, max: 0.6, step: 0.01, show: percent };
+
+const DISTRIBUTIONS: Record<Distribution, string> = {
+  log_uniform: "Log-uniform",
+  uniform: "Uniform",
+  beta: "Beta",
+  exponential: "Exponential",
+};
+
+const PARAMETERS: Record<string, Partial<Record<NumberKey, string>>> = {
+  beta: { a: "Beta a", b: "Beta b" },
+  exponential: { lambda: "Rate λ" },
+};
+
+export function obstaclesSection(workspace: Workspace): TemplateResult {
+  const { choices } = workspace;
+  /** Either slider pushes the other along. */
+  const range = (labels: [string, string], low: NumberKey, high: NumberKey, scale: Scale) => [
+    slider(labels[0], choices[low], scale, (value) =>
+      workspace.choose({ [low]: value, [high]: Math.max(value, choices[high]) }),
+    ),
+    slider(labels[1], choices[high], scale, (value) =>
+      workspace.choose({ [high]: value, [low]: Math.min(value, choices[low]) }),
+    ),
+  ];
+  const parameters = Object.entries(PARAMETERS[choices.distribution] ?? {});
+  return html`
+    <section class="stack" aria-labelledby="obstacles-title">
+      <div class="row spread">
+        <h2 id="obstacles-title">Obstacles</h2>
+        ${pickButton("Open config.yaml", ([file]) => file && workspace.readConfig(file.data), "quiet")}
+      </div>
+      <div class="pairs">
+        ${slider("Coverage up to", choices.ratio_max, COVERAGES, (ratio_max) => workspace.choose({ ratio_max }))}
+        ${select("Distribution of n", choices.distribution, DISTRIBUTIONS, (distribution) => workspace.choose({ distribution }))}
+        ${range(["Smallest shape", "Largest shape"], "min_ratio", "max_ratio", EXTENTS)}
+        ${range(["Lowest exponent n", "Highest exponent n"], "n_min", "n_max", EXPONENTS)}
+        ${parameters.map(([key, label]) => numberField(workspace, label, key as NumberKey))}
+      </div>
+      <details>
+        <summary>Advanced</summary>
+        <div class="pairs">
+          ${select("Corners", choices.corners, { cut: "May be cut", strict: "Strict" }, (corners) => workspace.choose({ corners }))}
+          ${numberField(workspace, "Cell size (m)", "pixel_size_m")}
+          ${select("Obstacles are", choices.policy, { blocked: "Blocked", penalty: "Raised ground" }, (policy) => workspace.choose({ policy }))}
+          ${numberField(workspace, "Most shapes", "rounds", "1")}
+          ${choices.policy === "penalty" ? numberField(workspace, "Penalty (m)", "penalty") : nothing}
+        </div>
+      </details>
+    </section>`;
+}

@@ -1,0 +1,62 @@
+import { html, nothing, type TemplateResult } from "lit";
+import { errorNotice, icon, onSubmit, warningNotices } from "../../ui/parts.ts";
+import { SIZES, type Workspace } from "../workspace.ts";
+import { numberField, select } from "./controls.ts";
+
+function terrainRow(workspace: Workspace, offersSite: boolean): TemplateResult {
+  const { site, choices, opening } = workspace;
+  const names = {
+    built_in: "Built-in canyons (synthetic)",
+    site: choices.site && site ? site.name : "The site open in Route",
+  };
+  const pick = (name: string) => (name === "site" ? workspace.useSite() : workspace.useBuiltIn());
+  const isSite = choices.site !== "";
+  if (!offersSite) return html`<p class="muted">${names.built_in}</p>`;
+  return html`
+    <div class="row terrain" aria-busy=${opening.isRunning}>
+      ${select("Terrain", isSite ? "site" : "built_in", names, pick)}
+      ${isSite ? html`<button title="Take the site that Route has open now" @click=${() => workspace.useSite()}>Refresh</button>` : nothing}
+    </div>`;
+}
+
+export function sceneSection(workspace: Workspace, offersSite: boolean): TemplateResult {
+  const { choices, site, making, opening } = workspace;
+  const sizes = [...SIZES.filter((size) => size < workspace.largestSize), workspace.largestSize, choices.size];
+  const isOtherSite = choices.site && site && site.id !== choices.site;
+  const isCancelled = workspace.shown && !workspace.isCurrent && !making.isRunning && !making.error;
+  return html`
+    <section class="stack" aria-labelledby="scene-title">
+      <div class="row spread">
+        <h2 id="scene-title">Scene</h2>
+        ${choices.start || choices.goal ? html`<button class="quiet" @click=${() => workspace.choose({ start: "", goal: "" })}>Reset start and goal</button>` : nothing}
+      </div>
+      ${terrainRow(workspace, offersSite)}
+      <div class="numbers">
+        ${select("Size (cells)", String(choices.size), Object.fromEntries(sizes.map((size) => [size, String(size)])), (size) => workspace.choose({ size: Number(size) }))}
+        ${numberField(workspace, "Seed", "seed", "1")} ${numberField(workspace, "Index", "index", "1")}
+        <button @click=${() => workspace.choose({ index: choices.index + 1 })}>Next</button>
+      </div>
+      ${warningNotices(isOtherSite ? ["This link was made on another site than the one open in Route, so the ground and the routes differ."] : [])}
+      ${errorNotice(opening.error ?? making.error)}
+      ${isCancelled ? html`<button @click=${() => workspace.make()}>Make the scene</button>` : nothing}
+    </section>`;
+}
+
+export function downloadBar(workspace: Workspace): TemplateResult {
+  const { saving } = workspace;
+  const isReady = workspace.isCurrent && !saving.isRunning;
+  const progress = html`
+    <div class="row">
+      <progress class="grow" aria-label="Making the archive" value=${saving.progress?.fraction ?? nothing}></progress>
+      <button class="quiet" @click=${() => saving.cancel()}>Cancel</button>
+    </div>`;
+  return html`
+    <footer class="stack">
+      ${errorNotice(saving.error)} ${saving.isRunning ? progress : nothing}
+      <form class="row" @submit=${onSubmit((value) => workspace.save(Number(value("count"))))}>
+        <button type="button" class="grow primary" ?disabled=${!isReady} @click=${() => workspace.save()}>${icon("download")} Download scene</button>
+        <button ?disabled=${!isReady} title="The first scenes of this seed, with these settings">Batch of</button>
+        <input name="count" class="count" type="number" min="1" value="20" required aria-label="Scenes in the batch" />
+      </form>
+    </footer>`;
+}
