@@ -1,9 +1,11 @@
-import { cp, mkdir, readFile, rm, writeFile } from "node:fs/promises";
-import { join, resolve } from "node:path";
+import { createHash } from "node:crypto";
+import { cp, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { join, relative, resolve } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build } from "vite";
 import { WASM_BUILD } from "./build.ts";
 import { runPackage } from "./shell.ts";
+import { sha256 } from "./toolchain/cache.ts";
 
 const LIB = "dist/lib";
 export const SITE = "dist/site";
@@ -41,6 +43,38 @@ async function bundleScripts(entry: Record<string, string>): Promise<void> {
   });
 }
 
+/** The service worker lists every other file of the site, so it changes whenever one of them does. */
+async function bundleServiceWorker(): Promise<void> {
+  const files: Record<string, string> = {};
+  for (const entry of await readdir(SITE, { recursive: true, withFileTypes: true })) {
+    if (!entry.isFile()) continue;
+    const path = join(entry.parentPath, entry.name);
+    files[relative(SITE, path)] = `sha256-${createHash("sha256")
+      .update(await readFile(path))
+      .digest("base64")}`;
+  }
+  // Some servers redirect index.html to its folder, and a redirect cannot be served from a cache.
+  const { "index.html": page, ...rest } = files;
+  await build({
+    configFile: false,
+    publicDir: false,
+    logLevel: "warn",
+    define: {
+      RELEASE: JSON.stringify({ id: sha256(JSON.stringify(files)).slice(0, 12), files: { "": page, ...rest } }),
+    },
+    build: {
+      outDir: SITE,
+      emptyOutDir: false,
+      lib: {
+        entry: "web/site/service-worker.ts",
+        formats: ["iife"],
+        name: "worker",
+        fileName: () => "service-worker.js",
+      },
+    },
+  });
+}
+
 /** Assembles `dist` from the WebAssembly build. `toolchainPrefix` holds PROJ's database. */
 export async function bundle(toolchainPrefix: string): Promise<void> {
   await rm("dist", { recursive: true, force: true });
@@ -62,4 +96,5 @@ export async function bundle(toolchainPrefix: string): Promise<void> {
 
   await cp("public", SITE, { recursive: true });
   await cp(LIB, join(SITE, "lib"), { recursive: true });
+  await bundleServiceWorker();
 }

@@ -8,7 +8,13 @@ export default defineConfig({
   timeout: 180_000,
   expect: { timeout: 60_000 },
   use: {
+    // Requests that pass through one cannot be blocked by a test.
+    serviceWorkers: "block",
     viewport: { width: 1360, height: 860 },
-    launchOptions: { executablePath: process.env.CAIRN_CHROMIUM },
+    launchOptions: {
+      executablePath: process.env.CAIRN_CHROMIUM,
+      // No name resolves, even for a service worker. Without a GPU, WebGL is drawn in software.
+      args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--enable-unsafe-swiftshader"],
+    },
   },
 });

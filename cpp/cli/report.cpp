@@ -52,7 +52,11 @@ std::string site_report(const Json& site) {
                               with_thousands(number(points["dropped"]))));
   }
   for (const Json& assumption : site["assumptions"]) add("Assumed", text(assumption));
-  return report;
+  if (const Json& nodes = site["nodes"]; !nodes.is_null()) add("Nodes", with_thousands(number(nodes["count"])));
+  if (const Json& mission = site["mission"]; !mission.is_null()) {
+    add("Mission", fmt::format("waypoints: {}; no-go zones: {}", mission["waypoints"].size(), mission["zones"].size()));
+  }
+  return site.contains("files") ? report + files_report(site) : report;
 }
 
 std::string route_report(const Json& route) {
@@ -62,7 +66,22 @@ std::string route_report(const Json& route) {
     report += leg_row(fmt::format("{} to {}", number(leg["from"]) + 1, number(leg["to"]) + 1), leg);
   }
   report += leg_row("Total", route);
+  if (route["order_method"] == "exact") report += "No other order is cheaper.\n";
   return report + fmt::format("The route has {} points.\n", route["points"].size()) + files_report(route);
+}
+
+std::string check_report(const Json& audit) {
+  std::string report;
+  for (const Json& violation : audit["violations"]) report += text(violation["message"]) + "\n";
+  const std::size_t count = audit["violations"].size();
+  return report +
+         fmt::format(
+             "{} over {}. The worst pitch is {:.1f}° and the worst side tilt {:.1f}°.\n",
+             count == 0 ? "Passed: no violations" : fmt::format("Failed: {} violation{}", count, count == 1 ? "" : "s"),
+             describe_distance(number(audit["length_m"])),
+             std::max(number(audit["max_climb_deg"]), number(audit["max_descent_deg"])),
+             number(audit["max_side_tilt_deg"])) +
+         files_report(audit);
 }
 
 std::string crs_report(const Json& found) {

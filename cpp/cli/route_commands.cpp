@@ -5,9 +5,10 @@
 #include <fmt/ranges.h>
 
 #include "cairn/base/text.hpp"
-#include "cairn/rover/export.hpp"
+#include "cairn/rover/check.hpp"
 #include "cairn/rover/json.hpp"
 #include "cairn/rover/planner.hpp"
+#include "cairn/rover/points/artifacts.hpp"
 #include "cairn/terrain/example.hpp"
 #include "cli/console.hpp"
 #include "cli/disk.hpp"
@@ -15,54 +16,116 @@
 namespace cairn::cli {
 namespace {
 
-Rover load_rover(const std::string& path) {
-  if (path.empty()) return {};
-  const std::string text = read_input(path, max_rover_file_bytes);
-  return in_file(path, [&] { return read_rover(text); });
+bool is_same_file(const std::filesystem::path& first, const std::filesystem::path& second) {
+  std::error_code absent;
+  return std::filesystem::equivalent(first, second, absent);
 }
 
-void refuse_to_overwrite(const std::string& input, const std::vector<std::string>& outputs) {
-  for (const std::string& output : outputs) {
-    std::error_code absent;
-    if (std::filesystem::equivalent(input, output, absent)) {
-      throw Error(ErrorCode::bad_usage, "The route would overwrite the waypoints in {}. Choose another name.", input);
-    }
+void refuse_to_overwrite(const RouteArguments& arguments, const std::string& output) {
+  const MissionArguments& mission = arguments.mission;
+  const auto refuse = [&](std::string_view what, const std::string& input) {
+    if (!is_same_file(input, output)) return;
+    throw Error(ErrorCode::bad_usage, "The output would overwrite the {} in {}. Choose another name.", what, input);
+  };
+  refuse("waypoints", mission.waypoints_path);
+  refuse("rover", mission.rover_path);
+  refuse("route", arguments.route_path);
+  for (const std::string& path : mission.avoid_paths) refuse("zones", path);
+  // A site file saved over itself keeps its site.
+  if (extension_of(output) == "cairn") return;
+  for (const std::string& path : arguments.terrain.paths) refuse("terrain", path);
+}
+
+void check_outputs(const RouteArguments& arguments, bool has_route) {
+  require_formats(arguments.output_paths, has_route);
+  for (const std::string& path : arguments.output_paths) refuse_to_overwrite(arguments, path);
+}
+
+/// All of them or none. Returns their paths.
+std::vector<std::string> write_outputs(const RouteArguments& arguments, const Exportable& subject) {
+  std::vector<std::string> paths;
+  std::list<FileSink> sinks;
+  for (const auto& [path, bytes] : export_files(arguments.output_paths, subject)) {
+    refuse_to_overwrite(arguments, path);
+    sinks.emplace_back(path).write(bytes);
+    paths.push_back(path);
   }
+  for (FileSink& sink : sinks) sink.commit();
+  return paths;
+}
+
+Planner planner_for(const Setup& setup) {
+  Planner planner = run_with_progress(Planner::create(setup.site, setup.mission.rover));
+  run_with_progress(planner.set_zones(setup.mission.options.zones));
+  return planner;
+}
+
+void write_graph(const RouteArguments& arguments, Planner& planner) {
+  const std::string& source = arguments.terrain.paths.front();
+  if (is_same_file(source, arguments.artifacts_folder)) return;
+  DiskFolder folder(arguments.artifacts_folder);
+  write_graph_artifacts(run_with_progress(planner.point_graph()), planner.graph().surface().site(), source, folder);
+}
+
+Json finish_route(const RouteArguments& arguments, Setup& setup, const Planner& planner, Route route) {
+  const std::vector<std::string> files = write_outputs(arguments, {planner.graph(), setup.mission, &route});
+  setup.warn_of(route.warnings);
+  route.warnings = setup.warnings;
+  Json json = route_json(route);
+  json.erase("profile");
+  json["files"] = files;
+  return json;
 }
 
 }  // namespace
 
-Json info(const TerrainArguments& terrain) { return site_json(load(terrain)); }
+Json info(const RouteArguments& arguments) { return site_json(load(arguments.terrain)); }
 
-Json plan(const TerrainArguments& terrain, const PlanArguments& arguments) {
-  // Whatever can fail quickly does so before the terrain is read.
-  for (const std::string& path : arguments.output_paths) route_format(extension_of(path));
-  refuse_to_overwrite(arguments.waypoints_path, arguments.output_paths);
-  const Rover rover = load_rover(arguments.rover_path);
-  const std::string waypoint_bytes = read_input(arguments.waypoints_path, max_waypoint_file_bytes);
-
-  const Site site = load(terrain);
-  const WaypointList list = in_file(arguments.waypoints_path, [&] {
-    return read_waypoints(waypoint_bytes, site.frame.is_local() ? FrameKind::local : FrameKind::geographic);
-  });
-  warn(list.warnings);
-  Planner planner = run_with_progress(Planner::create(site, rover));
-  Route route = run_with_progress(planner.plan(list.waypoints));
-  warn(route.warnings);
-
-  std::list<FileSink> files;
-  for (const std::string& path : arguments.output_paths) {
-    route_format(extension_of(path)).write(route, files.emplace_back(path));
+Json build(RouteArguments arguments) {
+  check_outputs(arguments, false);
+  if (!arguments.artifacts_folder.empty()) {
+    if (arguments.mission.model == "surface") throw Error(ErrorCode::bad_usage, "--artifacts needs --model points.");
+    arguments.mission.model = "points";
   }
-  for (FileSink& file : files) file.commit();
-
-  for (const auto* earlier : {&list.warnings, &site.facts.warnings}) {
-    route.warnings.insert(route.warnings.begin(), earlier->begin(), earlier->end());
-  }
-  Json json = route_json(route);
-  json.erase("profile");
-  json["files"] = arguments.output_paths;
+  Setup setup = set_up(arguments.terrain, arguments.mission);
+  Planner planner = planner_for(setup);
+  setup.warn_of(planner.graph().surface().keepout().warnings());
+  if (!arguments.artifacts_folder.empty()) write_graph(arguments, planner);
+  Json json = site_json(setup.site);
+  json["mission"] = mission_json(setup.mission);
+  json["warnings"] = setup.warnings;
+  json["files"] = write_outputs(arguments, {planner.graph(), setup.mission});
   return json;
+}
+
+Json plan(const RouteArguments& arguments) {
+  check_outputs(arguments, true);
+  Setup setup = set_up(arguments.terrain, arguments.mission);
+  const Mission& mission = setup.mission;
+  if (mission.waypoints.empty()) {
+    throw Error(ErrorCode::bad_usage, "--waypoints is required, unless the terrain is a site file that holds some.");
+  }
+  Planner planner = planner_for(setup);
+  const Route route = run_with_progress(planner.plan(mission.waypoints, mission.options));
+  if (!arguments.artifacts_folder.empty()) {
+    DiskFolder folder(arguments.artifacts_folder);
+    if (!route.node_paths.empty()) {
+      write_graph(arguments, planner);
+      write_path_artifacts(planner.point_graph().finish(), route, folder);
+    }
+    write_view_artifacts({planner.graph(), mission, &route}, folder);
+  }
+  return finish_route(arguments, setup, planner, route);
+}
+
+Json check(const RouteArguments& arguments) {
+  check_outputs(arguments, true);
+  const std::string bytes = read_input(arguments.route_path, max_waypoint_file_bytes);
+  Setup setup = set_up(arguments.terrain, arguments.mission);
+  const WaypointList list = in_file(arguments.route_path, [&] { return read_route(bytes, setup.frame_kind()); });
+  setup.warn_of(list.warnings);
+  const Planner planner = planner_for(setup);
+  return finish_route(arguments, setup, planner, run_with_progress(check_route(planner.graph(), list.waypoints)));
 }
 
 Json find_crs(const std::vector<std::string>& words) {

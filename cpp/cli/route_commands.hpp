@@ -4,18 +4,23 @@
 #include <vector>
 
 #include "cairn/base/json.hpp"
-#include "cli/terrain.hpp"
+#include "cli/mission.hpp"
 
 namespace cairn::cli {
 
-struct PlanArguments {
-  std::string waypoints_path;
-  std::string rover_path;
+struct RouteArguments {
+  TerrainArguments terrain;
+  MissionArguments mission;
+  /// The route to check.
+  std::string route_path;
   std::vector<std::string> output_paths;
+  std::string artifacts_folder;
 };
 
-Json info(const TerrainArguments& terrain);
-Json plan(const TerrainArguments& terrain, const PlanArguments& arguments);
+Json info(const RouteArguments& arguments);
+Json build(RouteArguments arguments);
+Json plan(const RouteArguments& arguments);
+Json check(const RouteArguments& arguments);
 Json find_crs(const std::vector<std::string>& words);
 Json write_example(const std::string& folder);
 

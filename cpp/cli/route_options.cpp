@@ -7,28 +7,59 @@
 namespace cairn::cli {
 namespace {
 
-void add_plan_options(CLI::App& command, PlanArguments& plan) {
-  command.add_option("--waypoints", plan.waypoints_path, "The start, then the targets; - reads standard input")
-      ->required();
-  command.add_option("--rover", plan.rover_path, "Rover settings, as YAML or JSON");
-  command.add_option("--order", "The order of the targets")->check(CLI::IsMember({"given"}));
-  command.add_option("--model", "The route model")->check(CLI::IsMember({"surface"}));
-  command.add_option("-o,--output", plan.output_paths, "Writes the route as .csv or .geojson; may be repeated")
-      ->allow_extra_args(false);
+void add_outputs(CLI::App& command, RouteArguments& arguments, const std::string& summary) {
+  command.add_option("-o,--output", arguments.output_paths, summary + "; may be repeated")->allow_extra_args(false);
 }
 
 }  // namespace
 
-void add_route_commands(Program& program) {
-  const auto terrain = std::make_shared<TerrainArguments>();
-  add_terrain_options(program.add({"info", "Describes terrain", [=] { return info(*terrain); }, site_report}),
-                      *terrain);
+void add_limit_options(CLI::App& command, MissionArguments& mission) {
+  command.add_option("--rover", mission.rover_path, "Rover settings, as YAML or JSON");
+  command.add_option("--avoid", mission.avoid_paths, "No-go zones, as GeoJSON or KML; may be repeated")
+      ->allow_extra_args(false);
+}
 
-  const auto mission = std::make_shared<PlanArguments>();
-  CLI::App& plan_command =
-      program.add({"plan", "Plans a route", [=] { return plan(*terrain, *mission); }, route_report});
-  add_terrain_options(plan_command, *terrain);
-  add_plan_options(plan_command, *mission);
+void add_mission_options(CLI::App& command, MissionArguments& mission) {
+  command.add_option("--waypoints", mission.waypoints_path, "The start, then the targets; - reads standard input");
+  add_limit_options(command, mission);
+  command.add_option("--order", mission.order, "The order of the targets (default: given)")
+      ->transform(CLI::IsMember({"given", "best"}, CLI::ignore_case));
+  command.add_flag("--return", mission.returns, "Ends back at the start")
+      ->excludes(command.add_flag("--fixed-last", mission.has_fixed_last, "Keeps the last target last"));
+  command.add_option("--model", mission.model, "The route model (default: surface)")
+      ->transform(CLI::IsMember({"surface", "points"}, CLI::ignore_case));
+  command.add_option("--from", mission.from, "Leaves from the rover's present position, in place of the start");
+  command.add_option("--skip", mission.skipped, "Waypoints to leave out, counted from 1, such as 2,3")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+}
+
+void add_route_commands(Program& program) {
+  const auto arguments = std::make_shared<RouteArguments>();
+  const auto add = [&](Command command) -> CLI::App& {
+    CLI::App& added = program.add(std::move(command));
+    add_terrain_options(added, arguments->terrain);
+    return added;
+  };
+  add({"info", "Describes terrain", [=] { return info(*arguments); }, site_report});
+
+  CLI::App& building =
+      add({"build", "Saves terrain as a site that opens quickly", [=] { return build(*arguments); }, site_report});
+  add_mission_options(building, arguments->mission);
+  add_outputs(building, *arguments, "Writes .cairn, .pgm (a ROS map) or .tif (slope and cost)");
+  building.add_option("--artifacts", arguments->artifacts_folder, "Writes the points model's graph to this folder");
+
+  CLI::App& planning = add({"plan", "Plans a route", [=] { return plan(*arguments); }, route_report});
+  add_mission_options(planning, arguments->mission);
+  add_outputs(planning, *arguments,
+              "Writes .csv, .geojson, .gpx, .kml, .plan, .waypoints, .yaml, .html, or what build does");
+  planning.add_option("--artifacts", arguments->artifacts_folder, "Writes PathGen's files to this folder");
+
+  CLI::App& checking = add({"check", "Audits anyone's route", [=] { return check(*arguments); }, check_report,
+                            [](const Json& audit) { return !audit["violations"].empty(); }});
+  checking.add_option("--route", arguments->route_path, "In any format that --waypoints reads")->required();
+  add_limit_options(checking, arguments->mission);
+  add_outputs(checking, *arguments, "Writes a report as .html, or what plan does");
 
   const auto query = std::make_shared<std::vector<std::string>>();
   program.add({"crs", "Finds a coordinate system for --crs", [=] { return find_crs(*query); }, crs_report})

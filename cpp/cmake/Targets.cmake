@@ -26,6 +26,18 @@ function(cairn_library name)
   add_library(cairn::${name} ALIAS cairn_${name})
 endfunction()
 
+# Lets a target's code take a text file as a string literal: #include "NAME.inc".
+function(cairn_embed target)
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/embedded/${target})
+  foreach(path ${ARGN})
+    file(READ ${path} text)
+    cmake_path(GET path FILENAME name)
+    file(CONFIGURE OUTPUT ${folder}/${name}.inc CONTENT "R\"embedded(@text@)embedded\"\n" @ONLY)
+  endforeach()
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  target_include_directories(${target} PRIVATE ${folder})
+endfunction()
+
 function(cairn_link_wasm target)
   # PROJ recurses deeply. Without dynamic execution, the module runs under a strict Content-Security-Policy.
   target_link_options(${target} PRIVATE -O2 -sSTACK_SIZE=1MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB

@@ -22,6 +22,42 @@ class RoutePage {
     return this.element.evaluate((element) => element.route);
   }
 
+  mission() {
+    return this.element.evaluate((element) => element.mission);
+  }
+
+  expectSaved() {
+    return expect(this.page.getByText("The site and mission are saved in this browser.")).toBeVisible();
+  }
+
+  /** The path of the file that `act` makes the browser download. */
+  async download(act) {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), act()]);
+    const path = base.info().outputPath(download.suggestedFilename());
+    await download.saveAs(path);
+    return path;
+  }
+
+  /** In the window, `share` of the way along. */
+  pointOnRoute(share) {
+    return this.page.locator(".route-line").evaluate((line, share) => {
+      const { x, y } = line.getPointAtLength(line.getTotalLength() * share).matrixTransform(line.getScreenCTM());
+      return { x, y };
+    }, share);
+  }
+
+  async drawSquareAround({ x, y }, halfPx) {
+    await this.page.getByRole("button", { name: "Polygon" }).click();
+    for (const [right, down] of [
+      [-1, -1],
+      [1, -1],
+      [1, 1],
+      [-1, 1],
+      [-1, -1],
+    ])
+      await this.page.mouse.click(x + right * halfPx, y + down * halfPx);
+  }
+
   expectSite(name) {
     return expect(this.page.locator(".site-name")).toHaveText(name);
   }

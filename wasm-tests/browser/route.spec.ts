@@ -110,10 +110,7 @@ test("the profile and the map point at each other", async ({ app, page }) => {
   const [dot, pin] = [await app.centreOf(cursor), await app.centreOf(app.pins.nth(1))];
   expect(Math.hypot(dot.x - pin.x, dot.y - pin.y)).toBeLessThan(6);
 
-  const quarter = await page.locator(".route-line").evaluate((line) => {
-    const { x, y } = line.getPointAtLength(line.getTotalLength() / 4).matrixTransform(line.getScreenCTM());
-    return { x, y };
-  });
+  const quarter = await app.pointOnRoute(0.25);
   await page.mouse.move(quarter.x, quarter.y, { steps: 3 });
   await expect
     .poll(async () => Number.parseFloat(await page.locator(".u-value").first().textContent()) / length_m)

@@ -6,6 +6,7 @@ import { coreCount } from "./platform.ts";
 import { type RouteCore, startRouteCore } from "./route-core.ts";
 import { downloadTiles, TILE_SOURCES } from "./tiles.ts";
 import type * as Data from "./types.ts";
+import type { SiteJobs } from "./worker/route-module.ts";
 
 /** Beyond this, merging in the one site worker is the bottleneck. */
 const MOST_DEFAULT_WORKERS = 8;
@@ -15,10 +16,21 @@ export interface PlannerOptions {
   workers?: number;
 }
 
+export interface ReadOptions {
+  frame?: "geographic" | "local";
+}
+
 export type LoadOptions = Data.TerrainOptions & Data.CallOptions;
 
 export interface TileOptions extends Data.CallOptions, Pick<Data.TerrainOptions, "zoom" | "cell_m" | "offset_m"> {
   source?: keyof typeof TILE_SOURCES | Data.TileSource;
+}
+
+/** With the core that holds it, and what it would take to fill another. */
+interface HeldSite {
+  info: Data.SiteInfo;
+  terrain: Terrain;
+  core: RouteCore;
 }
 
 /**
@@ -30,8 +42,7 @@ export class Planner {
   readonly #loads = new Latest();
   readonly #plans = new Latest();
   #core?: RouteCore;
-  /** With the core that holds it, and what it would take to fill another. */
-  #site?: { info: Data.SiteInfo; terrain: Terrain; core: RouteCore };
+  #site?: HeldSite;
   #lastTurn: Promise<unknown> = Promise.resolve();
 
   constructor({ workers }: PlannerOptions = {}) {
@@ -66,12 +77,20 @@ export class Planner {
     });
   }
 
-  /** The cheapest route through the waypoints in order, or a failure that says which waypoint or leg, and why. */
-  plan({ waypoints, rover = {} }: Data.Mission, { signal, onProgress }: Data.CallOptions = {}): Promise<Data.Route> {
+  /** The cheapest route through the waypoints, or a failure that says which waypoint or leg, and why. */
+  plan(mission: Data.Mission, { signal, onProgress }: Data.CallOptions = {}): Promise<Data.Route> {
     const call = { signal: this.#plans.next(signal), onProgress };
-    return this.#onSite(call, (core) =>
-      core.run((service) => service.plan(waypoints ?? null, JSON.stringify(rover)), call),
-    );
+    return this.#onSite("plan", mission, call, mission.model === "points" ? (mission.rover ?? {}) : undefined);
+  }
+
+  /** After a plan has failed with `no_route`: how far the rover can get, and what stops it. Otherwise undefined. */
+  blockage(view: Data.View, call: Data.CallOptions = {}): Promise<Data.Blockage | undefined> {
+    return this.#onSite("blockage", view, call);
+  }
+
+  /** Measures anyone's route, driven straight from point to point. Its `violations` are where it breaks the limits. */
+  check(points: Data.Waypoint[], { rover, zones }: Data.Limits = {}, call: Data.CallOptions = {}): Promise<Data.Route> {
+    return this.#onSite("check", { waypoints: points, rover, zones }, call);
   }
 
   /**
@@ -79,16 +98,39 @@ export class Planner {
    * height from lowest to highest, and an index into `DRIVABILITIES`.
    */
   draw(view: Data.View, rover: Partial<Data.Rover> = {}, call: Data.CallOptions = {}): Promise<Uint8Array> {
-    return this.#onSite(call, (core) => core.run((service) => service.draw(view ?? null, JSON.stringify(rover)), call));
+    return this.#onSite("draw", { view, rover }, call);
+  }
+
+  /** The site as plain grids, thinned evenly where it has more than `most_cells`. */
+  ground(
+    { most_cells, ...limits }: Data.Limits & { most_cells?: number } = {},
+    call: Data.CallOptions = {},
+  ): Promise<Data.Ground> {
+    return this.#onSite("ground", { mission: { ...limits, waypoints: [] }, most_cells }, call);
+  }
+
+  cloud(rover: Partial<Data.Rover> = {}, call: Data.CallOptions = {}): Promise<Data.Cloud> {
+    return this.#onSite("cloud", rover, call);
+  }
+
+  /** Each position as metres east and north of the grid's south-west corner, as in `ground` and `cloud`. */
+  locate(positions: Data.Position[], call: Data.CallOptions = {}): Promise<[number, number][]> {
+    return this.#onSite("locate", positions, call);
   }
 
   /** Reads pasted text or a waypoint file. In a local frame, the site's by default, two bare numbers are x and y. */
-  async readWaypoints(
-    content: string | Data.Bytes,
-    { frame }: { frame?: "geographic" | "local" } = {},
-  ): Promise<Data.WaypointList> {
-    const isLocal = frame ? frame === "local" : this.site?.center === null;
-    return unwrap(await this.#liveCore().call("parseWaypoints", await bytesOf(content), isLocal));
+  async readWaypoints(content: string | Data.Bytes, options: ReadOptions = {}): Promise<Data.WaypointList> {
+    return unwrap(await this.#liveCore().call("parseWaypoints", await bytesOf(content), this.#isLocal(options)));
+  }
+
+  /** The same formats, for `check`: where a file has both lines and points, the lines. */
+  async readRoute(content: string | Data.Bytes, options: ReadOptions = {}): Promise<Data.WaypointList> {
+    return unwrap(await this.#liveCore().call("parseRoute", await bytesOf(content), this.#isLocal(options)));
+  }
+
+  /** Reads GeoJSON, KML or KMZ. */
+  async readZones(content: string | Data.Bytes, options: ReadOptions = {}): Promise<Data.ZoneList> {
+    return unwrap(await this.#liveCore().call("parseZones", await bytesOf(content), this.#isLocal(options)));
   }
 
   /** Reads YAML or JSON, and fills in the defaults. With no argument, gives the defaults. */
@@ -98,6 +140,19 @@ export class Planner {
 
   async exportRoute(route: Data.Route, format: Data.RouteFormat): Promise<Uint8Array<ArrayBuffer>> {
     return unwrap(await this.#liveCore().call("exportRoute", route ?? null, String(format)));
+  }
+
+  /** As GeoJSON. */
+  async exportZones(zones: Data.Zone[]): Promise<Uint8Array<ArrayBuffer>> {
+    return unwrap(await this.#liveCore().call("exportZones", zones ?? null));
+  }
+
+  /** Any format, those that need the site included. One file, or for a ROS map two. */
+  exportFiles(
+    { mission = { waypoints: [] }, ...request }: Data.ExportRequest,
+    call: Data.CallOptions = {},
+  ): Promise<Data.ExportedFile[]> {
+    return this.#onSite("exportFiles", { ...request, mission }, call);
   }
 
   /** The coordinate systems whose code, name or area holds every word of `query`. */
@@ -121,6 +176,10 @@ export class Planner {
   close(): void {
     for (const requests of [this.#loads, this.#plans]) requests.cancel("The planner was closed.");
     this.#core?.close();
+  }
+
+  #isLocal({ frame }: ReadOptions): boolean {
+    return frame ? frame === "local" : this.site?.center === null;
   }
 
   #liveCore(): RouteCore {
@@ -147,21 +206,37 @@ export class Planner {
     return loadSite(core, terrain, { ...call, workers: await this.#poolSize(), commit });
   }
 
-  /** Jobs on the site take turns, since they share its planner. */
-  #onSite<T>(call: Data.CallOptions, work: (core: RouteCore) => Promise<T>): Promise<T> {
+  /** How to load a site so that it has this rover's nodes. A terrain model needs nothing: it keeps all its points. */
+  async #withNodes({ info, terrain }: HeldSite, rover: Partial<Data.Rover>): Promise<Terrain> {
+    const { cell_m, points_per_cell } = await this.readRover(JSON.stringify(rover));
+    const fits = (nodes?: Partial<Data.Thinning> | null) =>
+      nodes?.cell_m === cell_m && nodes.points_per_cell === points_per_cell;
+    if (!info.points || info.nodes?.has_edges || fits(info.nodes) || fits(terrain.options.nodes)) return terrain;
+    return { ...terrain, options: { ...terrain.options, nodes: { cell_m, points_per_cell } } };
+  }
+
+  /** Jobs on the site take turns, since they share its planner. The site is loaded again if its worker died, or it lacks nodes. */
+  #onSite<Name extends keyof SiteJobs>(
+    name: Name,
+    request: SiteJobs[Name][0],
+    call: Data.CallOptions,
+    nodesFor?: Partial<Data.Rover>,
+  ): Promise<SiteJobs[Name][1]> {
     const turn = this.#lastTurn.then(async () => {
       call.signal?.throwIfAborted();
       const site = this.#site;
       if (!site) throw new CairnError({ code: "no_site", message: "Load terrain first." });
-      if (!site.core.isAlive) {
+      const terrain = nodesFor ? await this.#withNodes(site, nodesFor) : site.terrain;
+      if (!site.core.isAlive || terrain !== site.terrain) {
         const core = this.#liveCore();
-        const commit = () => {
+        const commit = (info: Data.SiteInfo) => {
           if (this.#site !== site) throw new DOMException("The terrain was replaced.", "AbortError");
-          site.core = core;
+          if (terrain !== site.terrain) site.info = info;
+          Object.assign(site, { core, terrain });
         };
-        await loadSite(core, site.terrain, { ...call, workers: await this.#poolSize(), commit });
+        await loadSite(core, terrain, { ...call, workers: await this.#poolSize(), commit });
       }
-      return work(site.core);
+      return site.core.run<SiteJobs[Name][1]>((service) => service.onSite(name, request), call);
     });
     this.#lastTurn = turn.catch(() => {});
     return turn;

@@ -13,7 +13,25 @@ export interface XY {
 }
 
 export type Position = LatLon | XY;
-export type Waypoint = Position & { label?: string };
+export type Waypoint = Position & {
+  label?: string;
+  /** How near the rover has to get. It replaces the rover's `max_snap_m` for this waypoint. */
+  arrival_radius_m?: number;
+  /** It keeps its index, and the route leaves it out. */
+  skip?: boolean;
+};
+
+/** Ground that the rover must keep out of. A fence is a line that it may not cross. */
+export type Zone = { name?: string } & (
+  | { polygon: Position[]; holes?: Position[][] }
+  | { center: Position; radius_m: number }
+  | { fence: Position[] }
+);
+
+export interface ZoneList {
+  zones: Zone[];
+  warnings: string[];
+}
 
 export interface WaypointList {
   waypoints: Waypoint[];
@@ -56,7 +74,11 @@ export interface TerrainOptions {
   ignore_classes?: number[];
   encoding?: TileEncoding;
   zoom?: number;
+  /** Thins the points for the `points` model in the same pass. Otherwise its first plan reads a survey again. */
+  nodes?: Partial<Thinning>;
 }
+
+export type Thinning = Pick<Rover, "cell_m" | "points_per_cell">;
 
 export interface TileSource {
   /** With `{z}`, `{x}` and `{y}`. */
@@ -87,6 +109,10 @@ export interface SiteInfo {
   known_share: number;
   /** Null for a raster. */
   points: { total: number; ground: number; dropped: number; ground_spacing_m: number } | null;
+  /** Of the `points` model, if they have been built. `has_edges` marks a graph that was read from files. */
+  nodes: (Thinning & { count: number; has_edges: boolean }) | null;
+  /** The one that a `.cairn` file held. */
+  mission: Mission | null;
   assumptions: string[];
   warnings: string[];
 }
@@ -106,12 +132,79 @@ export interface Rover {
   obstacle_min_height_m: number;
   obstacle_max_height_m: number;
   max_snap_m: number;
+  cell_m: number;
+  points_per_cell: number;
+  k_neighbors: number;
+  max_slope_deg: number;
+  z_scale: number;
 }
 
 export interface Mission {
-  /** The start, then the targets in order. */
+  /** The start, then the targets. */
   waypoints: Waypoint[];
   rover?: Partial<Rover>;
+  zones?: Zone[];
+  /** "given" by default. */
+  order?: "given" | "best";
+  /** Where the route ends: at any target (the default), at the last one listed, or back at the start. */
+  finish?: "anywhere" | "last" | "start";
+  /** "surface" by default, unless the terrain is a graph. */
+  model?: Model;
+  /** Where the rover is now. The route leaves from here in place of the start, but still returns to the start. */
+  from?: Position;
+}
+
+export type Model = "surface" | "points";
+
+/** What a route is checked against. */
+export type Limits = Pick<Mission, "rover" | "zones">;
+
+export type Hazard =
+  | "unknown_ground"
+  | "water"
+  | "structure"
+  | "vegetation"
+  | "step"
+  | "climb"
+  | "descent"
+  | "side_tilt"
+  | "zone"
+  | "slope";
+
+/** Where one kind of tilt is at its worst. */
+export type Spot = Position & {
+  kind: "side_tilt" | "climb" | "descent" | "turn_tilt";
+  value_deg: number;
+  limit_deg: number;
+  distance_m: number;
+};
+
+/** A stretch of route that the rover should not drive, placed where it is worst. */
+export type Violation = Position & {
+  kind: Hazard;
+  setting: keyof Rover | null;
+  distance_m: number;
+  end_distance_m: number;
+  /** Both in degrees for a tilt, and in metres for a step. */
+  value: number | null;
+  limit: number | null;
+  /** Into the route's `zones`. */
+  zone: number | null;
+  message: string;
+};
+
+/** Why a leg has no route. */
+export interface Blockage {
+  /** A byte for each pixel of the view, top row first: 1 where the rover can get to from the leg's start. */
+  reachable: Uint8Array;
+  reachable_m2: number;
+  /** The reachable place nearest to the target, `gap_m` from it. */
+  closest: Position;
+  gap_m: number;
+  /** Places along the edge that cuts the rover off, and what stops it at each. */
+  edge: (Position & { kind: Hazard })[];
+  /** Shares of that edge, the largest first. */
+  causes: { kind: Hazard; setting: keyof Rover | null; share: number }[];
 }
 
 export interface Measures {
@@ -138,17 +231,48 @@ export type RoutePoint = Position & { height_m: number; distance_m: number; turn
 export interface Route extends Measures {
   /** Waypoint indices, in the order driven. `stops` is in the same order. */
   order: number[];
+  /** Beyond 12 targets, the best order is only "heuristic". */
+  order_method: "given" | "exact" | "heuristic";
   legs: Leg[];
   /** `point` indexes `points`, and lies `snap_m` from the waypoint asked for. */
-  stops: { label: string; point: number; snap_m: number }[];
+  stops: { label: string; point: number; snap_m: number; arrival_radius_m?: number }[];
   /** The rover drives straight from each to the next. */
   points: RoutePoint[];
   /** Samples about a cell apart. The tilts are the worst since the sample before. */
   profile: { distance_m: number[]; height_m: number[]; pitch_deg: number[]; side_tilt_deg: number[] };
+  worst: Spot[];
+  /** Never any for a route of the `surface` model. */
+  violations: Violation[];
+  /** Those that it was planned or checked against. */
+  zones: Zone[];
   warnings: string[];
 }
 
-export type RouteFormat = "csv" | "geojson";
+/** By extension. "plan" is QGroundControl's, "waypoints" is QGC WPL 110, and "yaml" is nav2's. */
+export type RouteFormat = "csv" | "geojson" | "gpx" | "kml" | "plan" | "waypoints" | "yaml";
+
+export interface ExportRequest {
+  /** Its extension gives the format: a `RouteFormat`, "html", "pgm" (a ROS map), "tif" (slope and cost) or "cairn". */
+  name: string;
+  mission?: Mission;
+  route?: Route;
+  /** For a report to show when online. Esri's by default; an empty `url` for none. */
+  imagery?: { url: string; max_zoom?: number; credit?: string };
+}
+
+export interface ExportedFile {
+  name: string;
+  data: Uint8Array<ArrayBuffer>;
+}
+
+/** Up to a million of a survey's points. None for a terrain model. */
+export interface Cloud {
+  /** For each point: east and north of the grid's south-west corner, then its height. */
+  position_m: Float32Array;
+  las_class: Uint8Array;
+  /** Of the ground below, as indices into `DRIVABILITIES`. */
+  drivability: Uint8Array;
+}
 
 export interface CrsEntry {
   code: string;
@@ -185,6 +309,6 @@ export interface Ground {
   cell_m: [number, number];
   /** NaN where the ground is unknown. */
   height_m: Float32Array;
-  /** Indices into `DRIVABILITIES`. */
+  /** Indices into `DRIVABILITIES`. A no-go zone is an obstacle. */
   drivability: Uint8Array;
 }

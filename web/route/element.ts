@@ -1,27 +1,39 @@
 import leafletCss from "leaflet/dist/leaflet.css?inline";
 import { html, LitElement, nothing, type PropertyValues, type TemplateResult, unsafeCSS } from "lit";
 import uplotCss from "uplot/dist/uPlot.min.css?inline";
-import type { Route, SiteInfo } from "../api/index.ts";
+import type { Ground, Mission, Route, SiteInfo } from "../api/index.ts";
 import { droppedFiles } from "../ui/files.ts";
 import sharedLayoutCss from "../ui/layout.css?inline";
+import { errorNotice } from "../ui/parts.ts";
 import themeCss from "../ui/theme.css?inline";
 import layoutCss from "./layout.css?inline";
-import { IMAGERY, type Imagery } from "./map/imagery.ts";
+import type { Layers } from "./map/layers.ts";
 import mapCss from "./map/map.css?inline";
 import { RouteMap } from "./map/route-map.ts";
-import { type Layers, layersCard } from "./panel/layers.ts";
+import { TOOL_HINTS, type Tool } from "./map/tools.ts";
+import { downloadBar } from "./panel/downloads.ts";
+import { auditSection, type GoTo } from "./panel/findings.ts";
+import { layersCard } from "./panel/layers.ts";
+import { OfflineSection } from "./panel/offline.ts";
 import { OnlineTerrainFold } from "./panel/online-terrain.ts";
-import { downloadBar, routeSection } from "./panel/route.ts";
+import { ResumeFold } from "./panel/resume.ts";
+import { routeSection } from "./panel/route.ts";
 import { roverSection } from "./panel/rover.ts";
 import { terrainSection } from "./panel/terrain.ts";
 import { TerrainOptionsFold } from "./panel/terrain-options.ts";
 import { WaypointsSection } from "./panel/waypoints.ts";
+import { zonesSection } from "./panel/zones.ts";
 import { Profile } from "./profile.ts";
+import sceneCss from "./scene/scene.css?inline";
+import { SceneView } from "./scene/scene-view.ts";
+import { Autosave } from "./state/autosave.ts";
 import { Workspace } from "./workspace.ts";
 
 /** The Route workspace. It fires `routechange` when `route` does. See docs/embedding.md. */
 export class CairnRoute extends LitElement {
-  static override styles = [leafletCss, uplotCss, themeCss, sharedLayoutCss, layoutCss, mapCss].map(unsafeCSS);
+  static override styles = [leafletCss, uplotCss, themeCss, sharedLayoutCss, layoutCss, mapCss, sceneCss].map(
+    unsafeCSS,
+  );
 
   static override properties = {
     src: {},
@@ -29,6 +41,7 @@ export class CairnRoute extends LitElement {
     imagery: {},
     imageryCredit: { attribute: "imagery-credit" },
     imageryZoom: { attribute: "imagery-zoom", type: Number },
+    autosave: {},
   };
 
   /** The address of a terrain file. Without it, the element opens on the synthetic site. */
@@ -40,16 +53,22 @@ export class CairnRoute extends LitElement {
   declare imageryCredit?: string;
   /** The highest zoom at which that address has tiles. */
   declare imageryZoom?: number;
+  /** A name under which to keep the work in this browser. Without `src`, the element opens on what was kept. */
+  declare autosave?: string;
 
   readonly #workspace = new Workspace(() => this.requestUpdate());
   readonly #online = new OnlineTerrainFold(this.#workspace, () => this.#map);
   readonly #options = new TerrainOptionsFold(this.#workspace);
   readonly #waypoints = new WaypointsSection(this.#workspace);
-  readonly #layers: Layers = { imagery: "esri", hillshade: true, drivability: true };
+  readonly #resume = new ResumeFold(this.#workspace, (tool) => this.#useTool(tool));
+  readonly #offline = new OfflineSection(this.#workspace);
+  readonly #threeD = new SceneView(this.#workspace, (distanceM) => this.#profile?.showCursor(distanceM));
+  #autosave?: Autosave;
+  #tool?: Tool;
   #map?: RouteMap;
   #profile?: Profile;
   #isDropTarget = false;
-  #seen: { site?: SiteInfo; route?: Route } = {};
+  #seen: { site?: SiteInfo; route?: Route; audited?: unknown } = {};
 
   get site(): SiteInfo | undefined {
     return this.#workspace.site;
@@ -57,7 +76,19 @@ export class CairnRoute extends LitElement {
 
   /** The route through the waypoints now shown, if there is one. */
   get route(): Route | undefined {
-    return this.#workspace.planning.isRunning ? undefined : this.#workspace.route;
+    const { isRunning, route } = this.#workspace.planning;
+    return isRunning ? undefined : route;
+  }
+
+  /** As `Planner.plan` takes it. */
+  get mission(): Mission {
+    return this.#workspace.mission;
+  }
+
+  /** The site now open as plain grids, for this rover and these zones. */
+  async readGround(): Promise<Ground | undefined> {
+    const { rover, zones } = this.mission;
+    return this.site && this.#workspace.planner.ground({ rover, zones });
   }
 
   override connectedCallback(): void {
@@ -73,43 +104,57 @@ export class CairnRoute extends LitElement {
     this.#map?.remove();
     this.#profile?.remove();
     this.#map = this.#profile = undefined;
+    this.#threeD.release();
     this.#workspace.planner.close();
   }
 
   protected override willUpdate(changed: PropertyValues<this>): void {
-    if (changed.has("imagery")) this.#layers.imagery = this.imagery?.includes("{") ? "host" : (this.imagery ?? "esri");
+    const { layers } = this.#workspace;
+    const url = this.imagery?.includes("{") ? this.imagery : undefined;
+    layers.host = url
+      ? { name: "Imagery", url, nativeZoom: this.imageryZoom ?? 19, credit: this.imageryCredit ?? "" }
+      : undefined;
+    if (changed.has("imagery")) layers.imagery = url ? "host" : (this.imagery ?? "esri");
+    if (!this.hasUpdated && typeof this.autosave === "string")
+      this.#autosave = new Autosave(this.autosave || "cairn", this.#workspace);
     if (!this.hasUpdated || changed.has("src")) void this.#open();
     else if (changed.has("waypoints")) void this.#readWaypoints();
-    if (this.site !== this.#seen.site) this.#online.setOpen(false);
+    if (this.site !== this.#seen.site) {
+      this.#online.setOpen(false);
+      this.#tool = undefined;
+    }
+    if (this.#online.isOpen && this.#threeD.isOpen) this.#threeD.setOpen(false);
   }
 
   protected override render(): TemplateResult {
     const workspace = this.#workspace;
-    const hasImagery = this.#online.isOpen || (this.site?.center && !workspace.origin?.isSynthetic);
-    const changeLayers = (change: Partial<Layers>) => {
-      Object.assign(this.#layers, change);
-      this.requestUpdate();
+    const goTo: GoTo = (place) => {
+      this.#map?.focusOn(place);
+      this.#threeD.scene?.focusOn(place.distance_m);
+      this.#profile?.showCursor(place.distance_m);
     };
     return html`
-      <div class="workspace" @dragover=${this.#onDrag} @dragleave=${this.#onDrag} @drop=${this.#onDrag}>
+      <div class="workspace" tabindex="-1" @dragover=${this.#onDrag} @dragleave=${this.#onDrag} @drop=${this.#onDrag} @keydown=${this.#onKey}>
         <aside class="panel" aria-label="Mission">
           <slot name="header"></slot>
           <div class="sections">
-            ${terrainSection(workspace, [this.#online.render(), this.#options.render()])}
-            ${this.#waypoints.render()} ${routeSection(workspace)} ${roverSection(workspace)}
+            ${auditSection(workspace, goTo)}
+            ${terrainSection(workspace, [errorNotice(this.#autosave?.error), this.#online.render(), this.#options.render()])}
+            ${this.#waypoints.render()} ${routeSection(workspace, goTo, this.#resume.render())}
+            ${zonesSection(workspace, this.#tool, (tool) => this.#useTool(tool))} ${roverSection(workspace)}
+            ${this.#autosave ? this.#offline.render(this.#autosave) : nothing}
           </div>
           ${downloadBar(workspace)}
         </aside>
         <div class="stage" aria-busy=${workspace.planning.isRunning}>
-          <div class="map" role="application" aria-label="Map"></div>
-          ${this.site ? layersCard(this.#layers, hasImagery ? this.#offeredImagery() : {}, changeLayers) : nothing}
-          ${this.#status()}
+          <div class="map" role="application" aria-label="Map" ?inert=${this.#threeD.isOpen}></div>
+          ${this.#threeD.render()} ${this.site ? this.#viewControls() : nothing} ${this.#status()}
         </div>
-        <div class="profile ${workspace.route ? "" : "empty"}">
+        <div class="profile ${workspace.shownRoute ? "" : "empty"}">
           <div class="chart" role="img" aria-label="Height, pitch and side tilt along the route"></div>
           <p class="muted">The route's height and tilt will appear here.</p>
         </div>
-        ${this.#isDropTarget ? html`<div class="drop"><p>Drop terrain, waypoints or rover settings</p></div>` : nothing}
+        ${this.#isDropTarget ? html`<div class="drop"><p>Drop terrain, waypoints, zones, rover settings or a route to check</p></div>` : nothing}
       </div>`;
   }
 
@@ -117,21 +162,25 @@ export class CairnRoute extends LitElement {
     if (!this.isConnected) return;
     const part = (selector: string) => this.renderRoot.querySelector(selector) as HTMLElement;
     this.#map ??= new RouteMap(part(".map"), this.#workspace, (distanceM) => this.#profile?.showCursor(distanceM));
-    this.#profile ??= new Profile(part(".chart"), (distanceM) => this.#map?.mission.showCursor(distanceM));
-    this.#map.update({
-      ...this.#layers,
-      imagery: this.#offeredImagery()[this.#layers.imagery],
-      isExploring: this.#online.isOpen,
+    this.#profile ??= new Profile(part(".chart"), (distanceM) => {
+      this.#map?.mission.showCursor(distanceM);
+      if (distanceM !== undefined && !this.#threeD.scene?.isDriving) this.#threeD.scene?.moveRover(distanceM);
     });
-    this.#profile.show(this.#workspace.route);
+    this.#map.update({ isExploring: this.#online.isOpen, tool: this.#tool });
+    this.#profile.show(this.#workspace.shownRoute);
+    this.#threeD.update(this.renderRoot);
+    void this.#autosave?.save();
 
+    const audited = this.#workspace.audit.file;
+    if (audited && audited !== this.#seen.audited) part(".sections").scrollTo(0, 0);
     const hasNewRoute = this.route !== this.#seen.route;
-    this.#seen = { site: this.site, route: this.route };
+    this.#seen = { site: this.site, route: this.route, audited };
     if (hasNewRoute) this.dispatchEvent(new Event("routechange"));
   }
 
   async #open(): Promise<void> {
-    await (this.src ? this.#workspace.openTerrain([this.src]) : this.#workspace.openExample());
+    if (this.src) await this.#workspace.openTerrain([this.src]);
+    else await (this.#autosave?.restore() ?? this.#workspace.openExample());
     await this.#readWaypoints();
   }
 
@@ -139,32 +188,62 @@ export class CairnRoute extends LitElement {
     if (this.waypoints && this.site) await this.#workspace.readWaypoints(this.waypoints);
   }
 
-  #offeredImagery(): Record<string, Imagery> {
-    if (!this.imagery?.includes("{")) return IMAGERY;
-    return {
-      host: {
-        name: "Imagery",
-        url: this.imagery,
-        nativeZoom: this.imageryZoom ?? 19,
-        credit: this.imageryCredit ?? "",
-      },
+  /** A tool is put down once it has been used. */
+  #useTool(tool?: Tool): void {
+    const onDone = (result: never) => {
+      this.#useTool();
+      tool?.onDone(result);
     };
+    this.#tool = tool && ({ ...tool, onDone } as Tool);
+    if (tool) this.#threeD.setOpen(false);
+    if (tool) this.#map?.leaflet.getContainer().focus();
+    this.requestUpdate();
+  }
+
+  #viewControls(): TemplateResult {
+    const { layers, origin } = this.#workspace;
+    const is3d = this.#threeD.isOpen;
+    const hasImagery = this.#online.isOpen || (Boolean(this.site?.center) && !origin?.isSynthetic);
+    const changeLayers = (change: Partial<Layers>) => {
+      Object.assign(layers, change);
+      this.requestUpdate();
+    };
+    const choice = (name: string, wants3d: boolean) =>
+      html`<button aria-pressed=${is3d === wants3d} @click=${() => is3d !== wants3d && this.#threeD.setOpen(wants3d)}>${name}</button>`;
+    return html`
+      <div class="views" role="group" aria-label="View">${choice("Map", false)}${choice("3D", true)}</div>
+      ${is3d ? nothing : layersCard(layers, hasImagery, changeLayers)}`;
   }
 
   #status(): TemplateResult | typeof nothing {
-    const { loading, planning } = this.#workspace;
-    const task = [loading, planning].find(({ isRunning }) => isRunning);
+    const { loading, planning, audit, saving } = this.#workspace;
+    const { keeping } = this.#offline;
+    const task = [loading, saving, audit, planning, planning.comparing, keeping].find(({ isRunning }) => isRunning);
+    if (this.#tool) {
+      return html`<div class="card status row"><span class="grow">${TOOL_HINTS[this.#tool.kind]}</span><button @click=${() => this.#useTool()}>Cancel</button></div>`;
+    }
     if (task) {
       return html`
         <div class="card status row" role="status">
-          <label class="grow">${task.progress?.stage ?? (task === loading ? "Opening the terrain" : "Planning")}
+          <label class="grow">${task.progress?.stage ?? (task === loading ? "Opening the terrain" : "Working")}
             <progress value=${task.progress?.fraction ?? nothing}></progress>
           </label>
-          <button @click=${() => this.#workspace.cancel()}>Cancel</button>
+          <button @click=${() => (task === planning ? planning.clear() : task === audit ? audit.close() : task.cancel())}>Cancel</button>
         </div>`;
     }
     if (!this.#online.isOpen) return nothing;
     return html`<p class="card status">${this.#online.isDrawing ? "Drag across the ground that you want." : "Find your site, then draw a box around it."}</p>`;
+  }
+
+  #onKey(event: KeyboardEvent): void {
+    if (event.key === "Escape") this.#useTool();
+    const key = event.key.toLowerCase();
+    // A text box has an undo of its own.
+    const isTyping = (event.target as Element).matches("input:not([type=checkbox]), textarea");
+    if (isTyping || !(event.ctrlKey || event.metaKey) || (key !== "z" && key !== "y")) return;
+    event.preventDefault();
+    if (key === "y" || event.shiftKey) this.#workspace.draft.redo();
+    else this.#workspace.draft.undo();
   }
 
   async #onDrag(event: DragEvent): Promise<void> {

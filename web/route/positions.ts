@@ -1,4 +1,4 @@
-import type { Position, Route, SiteInfo } from "../api/index.ts";
+import type { Position, Route, SiteInfo, View, Zone } from "../api/index.ts";
 
 export function describePosition(position: Position): string {
   return "lat" in position
@@ -29,4 +29,32 @@ export function positionAlong({ points }: Route, distanceM: number): Position | 
   const [[x0, y0], [x1, y1]] = [ordinates(from), ordinates(to)];
   const [x, y] = [x0 + (x1 - x0) * share, y0 + (y1 - y0) * share];
   return "lat" in from ? { lat: y, lon: x } : { x, y };
+}
+
+/** The route's line between two distances along it. */
+export function stretchOf(route: Route, fromM: number, toM: number): Position[] {
+  const between = route.points.filter(({ distance_m }) => distance_m > fromM && distance_m < toM);
+  return [positionAlong(route, fromM) ?? [], between, positionAlong(route, toM) ?? []].flat();
+}
+
+/** Of its outline; for a circle, the centre. */
+export function cornersOf(zone: Zone): Position[] {
+  if ("center" in zone) return [zone.center];
+  return "fence" in zone ? zone.fence : zone.polygon;
+}
+
+/** The whole site, at about two pixels a cell. */
+export function viewOf(site: SiteInfo): View {
+  const corners = site.outline.map(ordinates);
+  const corner = (pick: (...values: number[]) => number): Position => {
+    const [x, y] = [pick(...corners.map(([x]) => x)), pick(...corners.map(([, y]) => y))];
+    return site.center ? { lat: y, lon: x } : { x, y };
+  };
+  const sidePx = (cells: number) => Math.min(2 * cells, 1600);
+  return {
+    south_west: corner(Math.min),
+    north_east: corner(Math.max),
+    width_px: sidePx(site.cells[0]),
+    height_px: sidePx(site.cells[1]),
+  };
 }

@@ -5,6 +5,7 @@ import type { Route } from "../api/index.ts";
 const HEIGHT = "#a08664";
 const PITCH = "#3b82f6";
 const SIDE_TILT = "#e0642a";
+const VIOLATION = "rgb(220 38 38 / 24%)";
 const AXIS = "#868380";
 const GRID = "rgb(128 128 128 / 16%)";
 
@@ -63,7 +64,7 @@ export class Profile {
         cursor: { y: false, drag: { x: false, y: false } },
         hooks: {
           setCursor: [({ cursor, data }) => onHover(typeof cursor.idx === "number" ? data[0][cursor.idx] : undefined)],
-          draw: [(chart) => this.#markStops(chart)],
+          draw: [(chart) => this.#markStops(chart), (chart) => this.#markFindings(chart)],
         },
       },
       [[], [], [], []],
@@ -97,7 +98,7 @@ export class Profile {
 
   #markStops(chart: uPlot): void {
     const { ctx: context, bbox: box } = chart;
-    const { stops = [], points = [] } = this.#route ?? {};
+    const { stops = [], points = [], order = [] } = this.#route ?? {};
     context.save();
     context.fillStyle = AXIS;
     context.font = `600 ${10 * devicePixelRatio}px system-ui, sans-serif`;
@@ -106,7 +107,35 @@ export class Profile {
     for (const [index, stop] of stops.entries()) {
       const x = chart.valToPos(points[stop.point]?.distance_m ?? 0, "x", true);
       context.fillRect(Math.round(x), box.top, 1, box.height);
-      context.fillText(String(index + 1), x, box.top);
+      context.fillText(String((order[index] ?? index) + 1), x, box.top);
+    }
+    context.restore();
+  }
+
+  #markFindings(chart: uPlot): void {
+    const { ctx: context, bbox: box } = chart;
+    const xAt = (distanceM: number) => chart.valToPos(distanceM, "x", true);
+    context.save();
+    context.fillStyle = VIOLATION;
+    for (const { distance_m, end_distance_m } of this.#route?.violations ?? []) {
+      context.fillRect(xAt(distance_m), box.top, Math.max(2, xAt(end_distance_m) - xAt(distance_m)), box.height);
+    }
+    context.strokeStyle = "#fff";
+    context.lineWidth = 1.5 * devicePixelRatio;
+    for (const { kind, value_deg, distance_m } of this.#route?.worst ?? []) {
+      // A turn is between the samples that the lines show.
+      if (kind === "turn_tilt") continue;
+      context.fillStyle = kind === "side_tilt" ? SIDE_TILT : PITCH;
+      context.beginPath();
+      context.arc(
+        xAt(distance_m),
+        chart.valToPos(kind === "descent" ? -value_deg : value_deg, "deg", true),
+        4 * devicePixelRatio,
+        0,
+        2 * Math.PI,
+      );
+      context.fill();
+      context.stroke();
     }
     context.restore();
   }

@@ -1,9 +1,8 @@
 import {
   type CallOptions,
+  type Mission,
   Planner,
-  type Position,
   type Route,
-  type RouteFormat,
   type Rover,
   type SiteInfo,
   type TerrainInput,
@@ -13,26 +12,42 @@ import {
 } from "../api/index.ts";
 import { type NamedFile, saveFile } from "../ui/files.ts";
 import { Task } from "../ui/task.ts";
-import { isNearSite } from "./positions.ts";
+import { Layers } from "./map/layers.ts";
+import { cornersOf, isNearSite } from "./positions.ts";
+import { Audit } from "./state/audit.ts";
+import { Draft, type Plan } from "./state/draft.ts";
+import { sortFiles } from "./state/file-kinds.ts";
+import { Planning } from "./state/planning.ts";
 
 /** Where terrain comes from, kept so that it can be loaded again with other options. */
 export interface Origin {
   load(options: TerrainOptions, call: CallOptions): Promise<SiteInfo>;
-  /** Its mission, if it comes with one. Read after it has loaded. */
-  waypoints?: () => Promise<Waypoint[]>;
+  /** Its mission, if it comes with one. */
+  mission?: () => Promise<Mission>;
   isSynthetic?: boolean;
   credit?: TileSource["credit"];
 }
 
-const WAYPOINT_FILE = /\.(csv|tsv|txt|json|geojson|gpx|kml|kmz|plan|waypoints)$/i;
+const NO_PLAN: Plan = {
+  waypoints: [],
+  zones: [],
+  order: undefined,
+  finish: undefined,
+  model: undefined,
+  from: undefined,
+};
 
 /** The state of the Route workspace and all that a user can do to it. It knows nothing of how it is shown. */
 export class Workspace {
   readonly planner = new Planner();
+  readonly layers = new Layers();
+  readonly draft = new Draft((before) => this.#onEdit(before));
   readonly loading: Task;
-  readonly planning: Task;
-  /** Reading a waypoint file or a rover file, and saving a route. */
+  readonly planning: Planning;
+  readonly audit: Audit;
+  /** Reading a file of waypoints, of zones or of rover settings, and saving anything. */
   readonly reading: Task;
+  readonly zoning: Task;
   readonly configuring: Task;
   readonly saving: Task;
 
@@ -41,33 +56,54 @@ export class Workspace {
   options: TerrainOptions = {};
   /** The load last tried, which may have failed for want of an option. */
   attempt?: { origin: Origin; options: TerrainOptions };
-  waypoints: Waypoint[] = [];
   waypointWarnings: string[] = [];
+  zoneWarnings: string[] = [];
   /** Waypoints that were cleared or left behind on other terrain, until the user moves on. */
   setAside: Waypoint[] = [];
   rover?: Rover;
-  /** While a plan is running, the route before it. Never one that the latest plan failed to replace. */
-  route?: Route;
 
   constructor(readonly onChange: () => void) {
     this.loading = new Task(onChange);
-    this.planning = new Task(onChange);
+    this.planning = new Planning(this.planner, onChange);
+    this.audit = new Audit(this.planner, onChange);
     this.reading = new Task(onChange);
+    this.zoning = new Task(onChange);
     this.configuring = new Task(onChange);
     this.saving = new Task(onChange);
   }
 
-  openExample(): Promise<void> {
+  get waypoints(): Waypoint[] {
+    return this.draft.plan.waypoints;
+  }
+
+  get mission(): Mission {
+    return { ...this.draft.plan, rover: this.rover };
+  }
+
+  /** The one that the map, the profile and the 3D view are about: a route under check, or else the planned one. */
+  get shownRoute(): Route | undefined {
+    return this.audit.file ? this.audit.route : this.planning.route;
+  }
+
+  exampleOrigin(): Origin {
     const example = this.planner.example();
-    return this.open({
+    return {
       load: async (options, call) => this.planner.load((await example).terrain, { ...options, ...call }),
-      waypoints: async () => (await example).waypoints,
+      mission: async () => ({ waypoints: (await example).waypoints }),
       isSynthetic: true,
-    });
+    };
+  }
+
+  originOf(inputs: TerrainInput[]): Origin {
+    return { load: (options, call) => this.planner.load(inputs, { ...options, ...call }) };
+  }
+
+  openExample(): Promise<void> {
+    return this.open(this.exampleOrigin());
   }
 
   openTerrain(inputs: TerrainInput[]): Promise<void> {
-    return this.open({ load: (options, call) => this.planner.load(inputs, { ...options, ...call }) });
+    return this.open(this.originOf(inputs));
   }
 
   openTiles(bounds: [number, number, number, number], source: TileSource): Promise<void> {
@@ -84,29 +120,29 @@ export class Workspace {
     this.loading.cancel();
     await this.loading.run(async (call) => {
       this.rover ??= await this.planner.readRover();
+      const brought = isAgain ? undefined : await origin.mission?.();
       // A load that ends has replaced the planner's site, even if a cancel came at the last moment.
-      this.#showSite(await origin.load(options, call), origin, options);
+      const site = await origin.load(options, call);
+      const saved =
+        isAgain || (!site.mission?.waypoints.length && !site.mission?.zones?.length) ? undefined : site.mission;
+      this.#showSite(
+        site,
+        origin,
+        options,
+        brought ?? saved ?? undefined,
+        brought?.rover ?? (isAgain ? undefined : site.mission?.rover),
+      );
     });
-    if (this.origin === origin && origin.waypoints && !isAgain) {
-      await this.reading.run(origin.waypoints, (waypoints) => this.setWaypoints(waypoints, [], this.setAside));
-    }
   }
 
-  #showSite(site: SiteInfo, origin: Origin, options: TerrainOptions): void {
-    const isStranded = !this.waypoints.some((waypoint) => isNearSite(waypoint, site));
-    const isWorthKeeping = isStranded && this.waypoints.length > 0 && !this.origin?.isSynthetic;
-    [this.site, this.origin, this.options, this.route] = [site, origin, options, undefined];
-    this.setWaypoints(isStranded ? [] : this.waypoints, [], isWorthKeeping ? this.waypoints : this.setAside);
-  }
-
-  /** Takes any mix of terrain, waypoints and rover settings. */
+  /** Takes any mix of terrain, waypoints, zones, rover settings and a route to check. */
   async openFiles(files: NamedFile[]): Promise<void> {
-    const kinds = await Promise.all(files.map(kindOf));
-    const ofKind = (kind: string) => files.filter((_, index) => kinds[index] === kind);
-    const [terrain, [waypoints], [rover]] = [ofKind("terrain"), ofKind("waypoints"), ofKind("rover")];
-    if (rover) await this.setRover(rover.data);
-    if (terrain.length > 0) await this.openTerrain(terrain);
-    if (waypoints) await this.readWaypoints(waypoints.data);
+    const { terrain, rover, waypoints, zones = [], route } = await sortFiles(files, this.planner);
+    if (terrain) await this.openTerrain(terrain);
+    if (rover?.[0]) await this.setRover(rover[0].data);
+    if (waypoints?.[0]) await this.readWaypoints(waypoints[0].data);
+    for (const { data } of zones) await this.readZones(data);
+    if (route?.[0]) await this.audit.open(route[0], this.mission);
   }
 
   readWaypoints(content: string | Blob): Promise<void> {
@@ -116,26 +152,19 @@ export class Workspace {
     );
   }
 
+  readZones(content: Blob): Promise<void> {
+    return this.zoning.run(
+      () => this.planner.readZones(content),
+      ({ zones, warnings }) => {
+        this.draft.addZones(zones);
+        this.zoneWarnings = warnings;
+      },
+    );
+  }
+
   setWaypoints(waypoints: Waypoint[], warnings: string[] = [], setAside: Waypoint[] = []): void {
-    [this.waypoints, this.waypointWarnings, this.setAside] = [waypoints, warnings, setAside];
-    this.reading.cancel();
-    this.replan();
-  }
-
-  addWaypoint(position: Position): void {
-    this.setWaypoints([...this.waypoints, position]);
-  }
-
-  moveWaypoint(index: number, position: Position): void {
-    this.setWaypoints(this.waypoints.with(index, { ...position, label: this.waypoints[index]?.label }));
-  }
-
-  removeWaypoint(index: number): void {
-    this.setWaypoints(this.waypoints.toSpliced(index, 1));
-  }
-
-  clearWaypoints(): void {
-    this.setWaypoints([], [], this.waypoints);
+    this.draft.edit({ waypoints, from: undefined });
+    [this.waypointWarnings, this.setAside] = [warnings, setAside];
   }
 
   /** Takes YAML or JSON. A bad setting leaves the rover as it was. */
@@ -144,51 +173,63 @@ export class Workspace {
       () => this.planner.readRover(settings),
       (rover) => {
         this.rover = rover;
-        this.replan();
+        void this.audit.check(this.mission);
+        void this.replan();
       },
     );
   }
 
-  cancel(): void {
-    if (this.loading.isRunning) {
-      this.loading.cancel();
-    } else {
-      this.route = undefined;
-      this.planning.cancel();
-    }
+  replan(): Promise<void> {
+    return this.planning.plan(this.mission, this.site);
   }
 
-  async replan(): Promise<void> {
-    const { waypoints, rover } = this;
-    if (!this.site || waypoints.length < 2) {
-      this.route = undefined;
-      return this.planning.cancel();
-    }
-    await this.planning.run(
-      (call) =>
-        this.planner.plan({ waypoints, rover }, call).catch((error) => {
-          if (!call.signal.aborted) this.route = undefined;
-          throw error;
-        }),
-      (route) => {
-        this.route = route;
-      },
-    );
-  }
-
-  save(route: Route, format: RouteFormat): Promise<void> {
+  /** `name` gives the format. */
+  save(name: string, route?: Route): Promise<void> {
+    const source = this.origin?.isSynthetic ? undefined : this.layers.source;
+    const imagery = { url: source?.url ?? "", max_zoom: source?.nativeZoom, credit: source?.credit };
     return this.saving.run(
-      () => this.planner.exportRoute(route, format),
-      (bytes) => saveFile(`route.${format}`, bytes),
+      (call) => this.planner.exportFiles({ name, route, mission: this.mission, imagery }, call),
+      (files) => {
+        for (const file of files) saveFile(file.name, file.data);
+      },
     );
   }
-}
 
-async function kindOf({ name, data }: NamedFile): Promise<"terrain" | "waypoints" | "rover"> {
-  if (/\.ya?ml$/i.test(name)) return "rover";
-  // Notes inside a folder of tiles are not a mission.
-  if (!WAYPOINT_FILE.test(name) || name.includes("/")) return "terrain";
-  const head = await data.slice(0, 1024).text();
-  if (/\bncols\b/i.test(head)) return "terrain";
-  return /"(width_m|max_\w+_deg|max_step_m|speed_m_s)"/.test(head) && !/"features"/.test(head) ? "rover" : "waypoints";
+  #onEdit(before: Plan): void {
+    const { waypoints, zones } = this.draft.plan;
+    if (waypoints !== before.waypoints) {
+      [this.waypointWarnings, this.setAside] = [[], []];
+      this.reading.cancel();
+    }
+    if (zones !== before.zones) {
+      this.zoneWarnings = [];
+      this.zoning.cancel();
+      void this.audit.check(this.mission);
+    }
+    void this.replan();
+  }
+
+  #showSite(site: SiteInfo, origin: Origin, options: TerrainOptions, brought?: Mission, rover?: Partial<Rover>): void {
+    const { plan } = this.draft;
+    const isFirst = !this.site;
+    const isStranded = !plan.waypoints.some((waypoint) => isNearSite(waypoint, site));
+    const isWorthKeeping = isStranded && plan.waypoints.length > 0 && !this.origin?.isSynthetic;
+    const setAside = isWorthKeeping ? plan.waypoints : this.setAside;
+    [this.site, this.origin, this.options] = [site, origin, options];
+    if (rover) this.rover = { ...this.rover, ...rover } as Rover;
+    this.audit.close();
+    this.planning.clear();
+
+    const nearZones = plan.zones.filter((zone) => cornersOf(zone).some((corner) => isNearSite(corner, site)));
+    const { rover: _, ...replacement } = brought ?? {
+      waypoints: [],
+      zones: nearZones,
+      order: plan.order,
+      finish: plan.finish,
+    };
+    if (brought || isStranded) this.draft.edit({ ...NO_PLAN, ...replacement });
+    else void this.replan();
+    if (isFirst) this.draft.forget();
+    this.setAside = setAside;
+  }
 }

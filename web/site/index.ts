@@ -1,6 +1,7 @@
 // The hosted page: a tab for each workspace, and an address that reproduces what is shown.
 import { html, render } from "lit";
 import type { Ground } from "../api/index.ts";
+import { installPage } from "./install.ts";
 
 /** What the page asks of a workspace. Each part is optional. */
 interface WorkspaceElement extends HTMLElement {
@@ -39,6 +40,8 @@ function showTabs(current: string): void {
 function create(name: string, state?: string): WorkspaceElement {
   const element: WorkspaceElement = document.createElement(`cairn-${name}`);
   if (state) element.state = state;
+  if (name === "route") element.setAttribute("autosave", `cairn ${location.pathname.replace(/[^/]*$/, "")}`);
+  else element.ground = async () => document.querySelector("cairn-route")?.readGround();
   element.addEventListener("statechange", () => {
     clearTimeout(addressTimer);
     addressTimer = setTimeout(() => {
@@ -70,3 +73,4 @@ async function follow(): Promise<void> {
 
 addEventListener("hashchange", follow);
 void follow();
+void installPage(document.querySelector("#update") as HTMLButtonElement);

@@ -1,15 +1,48 @@
 import { html, nothing, svg, type TemplateResult } from "lit";
+import { live } from "lit/directives/live.js";
 import { withoutFlags } from "./format.ts";
 
 const ICONS = {
+  check: "M3 8.5l3.5 3.5L13 4.5",
+  circle: "M8 2.5a5.5 5.5 0 100 11 5.5 5.5 0 000-11z",
   close: "M4 4l8 8M12 4l-8 8",
+  down: "M8 3v10M4 9l4 4 4-4",
   download: "M8 2.5v8M4.5 7.5L8 11l3.5-3.5M3 13.5h10",
+  edit: "M3 13l.7-3L11 2.7 13.3 5 6 12.3z",
   open: "M2 12.5v-9h4l1.5 1.5H14v7.5z",
+  polygon: "M8 2.2l5.8 4.2-2.2 6.9H4.4L2.2 6.4z",
+  redo: "M10.5 3l3 3-3 3M13.5 6H6a3.5 3.5 0 000 7h3",
+  undo: "M5.5 3l-3 3 3 3M2.5 6H10a3.5 3.5 0 010 7H7",
+  up: "M8 13V3M4 7l4-4 4 4",
   warning: "M8 2.2l6.3 11H1.7zM8 6.5v3M8 11.4v.1",
 };
 
 export function icon(name: keyof typeof ICONS): TemplateResult {
   return html`<svg class="icon" viewBox="0 0 16 16" aria-hidden="true">${svg`<path d=${ICONS[name]} />`}</svg>`;
+}
+
+export function iconButton(
+  name: keyof typeof ICONS,
+  label: string,
+  onClick: () => void,
+  isEnabled = true,
+): TemplateResult {
+  return html`<button type="button" class="quiet" aria-label=${label} title=${label} ?disabled=${!isEnabled} @click=${onClick}>${icon(name)}</button>`;
+}
+
+/** A labelled menu of `choices`, which maps each value to what it is called. */
+export function menuField<Value extends string>(
+  label: string,
+  choices: Partial<Record<Value, string>>,
+  chosen: Value,
+  onChoose: (value: Value) => void,
+): TemplateResult {
+  return html`
+    <label class="field">${label}
+      <select @change=${(event: Event) => onChoose(inputValue(event) as Value)}>
+        ${Object.entries(choices).map(([value, name]) => html`<option value=${value} .selected=${live(value === chosen)}>${name}</option>`)}
+      </select>
+    </label>`;
 }
 
 export function errorNotice(error: Error | undefined, reword = withoutFlags): TemplateResult | typeof nothing {

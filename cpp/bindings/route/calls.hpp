@@ -2,14 +2,9 @@
 
 #include <cstring>
 #include <memory>
-#include <optional>
 
-#include "bindings/boundary.hpp"
+#include "bindings/route/workspace.hpp"
 #include "cairn/base/text.hpp"
-#include "cairn/rover/export.hpp"
-#include "cairn/rover/json.hpp"
-#include "cairn/rover/picture.hpp"
-#include "cairn/rover/planner.hpp"
 #include "cairn/terrain/example.hpp"
 #include "cairn/terrain/loader.hpp"
 #include "cairn/terrain/raster/tiles.hpp"
@@ -17,47 +12,6 @@
 // The core's calls with JavaScript values for arguments. A job owns a share of all that it uses, so handles can be
 // deleted in any order.
 namespace cairn::bindings {
-
-/// A site, and the planner for the rover last asked about. Its jobs run one at a time.
-class Workspace : public std::enable_shared_from_this<Workspace> {
- public:
-  explicit Workspace(Site site) : site_(std::move(site)) {}
-
-  [[nodiscard]] val info() const { return to_js(site_json(site_)); }
-
-  JsJob plan(const val& waypoints, const std::string& rover) {
-    return JsJob(planning(shared_from_this(), from_js(waypoints), rover));
-  }
-  JsJob draw(const val& view, const std::string& rover) {
-    return JsJob(drawing(shared_from_this(), from_js(view), rover));
-  }
-
- private:
-  Job<Planner*> planner_for(Rover rover) {
-    if (!planner_ || planner_->graph().surface().rover() != rover) {
-      planner_.reset();
-      planner_.emplace(co_await Planner::create(site_, rover));
-    }
-    co_return &*planner_;
-  }
-
-  static Job<val> planning(std::shared_ptr<Workspace> self, Json waypoints, std::string rover) {
-    Planner* planner = co_await self->planner_for(read_rover(rover));
-    const Route route = co_await planner->plan(waypoints_from_json(waypoints));
-    co_return to_js(route_json(route));
-  }
-
-  static Job<val> drawing(std::shared_ptr<Workspace> self, Json view, std::string rover) {
-    const Planner* planner = co_await self->planner_for(read_rover(rover));
-    const Grid<MapPixel> picture =
-        cairn::draw(planner->graph(), position_from_json(view["south_west"]), position_from_json(view["north_east"]),
-                    {view.value("width_px", 0), view.value("height_px", 0)});
-    co_return bytes_to_js(picture.values().data(), picture.values().size_bytes());
-  }
-
-  Site site_;
-  std::optional<Planner> planner_;
-};
 
 class Loading : public std::enable_shared_from_this<Loading> {
  public:
@@ -108,10 +62,25 @@ inline JsJob decode_part(const std::string& path, const val& file, const std::st
   }(file_name_of(path), JsSource(file), task));
 }
 
+inline FrameKind frame_kind(bool is_local) { return is_local ? FrameKind::local : FrameKind::geographic; }
+
 inline val parse_waypoints(const std::string& bytes, bool is_local) {
+  return answer([&] { return to_js(waypoints_json(read_waypoints(bytes, frame_kind(is_local)))); });
+}
+
+inline val parse_route(const std::string& bytes, bool is_local) {
+  return answer([&] { return to_js(waypoints_json(read_route(bytes, frame_kind(is_local)))); });
+}
+
+inline val parse_zones(const std::string& bytes, bool is_local) {
   return answer([&] {
-    return to_js(waypoints_json(read_waypoints(bytes, is_local ? FrameKind::local : FrameKind::geographic)));
+    const ZoneList list = read_zones(bytes, frame_kind(is_local));
+    return to_js({{"zones", zones_json(list.zones)}, {"warnings", list.warnings}});
   });
+}
+
+inline val export_zones(const val& zones) {
+  return answer([&] { return bytes_to_js(zones_geojson(zones_from_json(from_js(zones)))); });
 }
 
 inline val parse_rover(const std::string& text) {

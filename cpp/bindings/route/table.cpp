@@ -17,12 +17,21 @@ EMSCRIPTEN_BINDINGS(route) {
   class_<Workspace>("Workspace")
       .smart_ptr<std::shared_ptr<Workspace>>("SharedWorkspace")
       .function("info", &Workspace::info)
-      .function("plan", &Workspace::plan, owned)
-      .function("draw", &Workspace::draw, owned);
+      .function("plan", &Workspace::start<&Workspace::plan>, owned)
+      .function("check", &Workspace::start<&Workspace::check>, owned)
+      .function("draw", &Workspace::start<&Workspace::draw>, owned)
+      .function("blockage", &Workspace::start<&Workspace::blockage>, owned)
+      .function("exportFiles", &Workspace::start<&Workspace::export_files>, owned)
+      .function("ground", &Workspace::start<&Workspace::ground>, owned)
+      .function("cloud", &Workspace::start<&Workspace::cloud>, owned)
+      .function("locate", &Workspace::start<&Workspace::locate>, owned);
 
   function("openTerrain", &Loading::open);
   function("decodePart", &decode_part, owned);
   function("parseWaypoints", &parse_waypoints);
+  function("parseRoute", &parse_route);
+  function("parseZones", &parse_zones);
+  function("exportZones", &export_zones);
   function("parseRover", &parse_rover);
   function("exportRoute", &export_route);
   function("findCrs", &find_crs);

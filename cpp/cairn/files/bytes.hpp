@@ -4,6 +4,7 @@
 #include <ranges>
 #include <string_view>
 #include <type_traits>
+#include <vector>
 
 namespace cairn {
 
@@ -15,6 +16,14 @@ std::string_view bytes_of(const Values& values) {
   using Value = std::ranges::range_value_t<Values>;
   static_assert(std::is_trivially_copyable_v<Value>);
   return {reinterpret_cast<const char*>(std::ranges::data(values)), std::ranges::size(values) * sizeof(Value)};
+}
+
+/// The reverse, as a copy. Bytes left over are dropped.
+template <class Value>
+std::vector<Value> values_in(std::string_view bytes) {
+  std::vector<Value> values(bytes.size() / sizeof(Value));
+  bytes.copy(reinterpret_cast<char*>(values.data()), values.size() * sizeof(Value));
+  return values;
 }
 
 }  // namespace cairn

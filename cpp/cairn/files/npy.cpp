@@ -5,6 +5,7 @@
 
 #include "cairn/base/error.hpp"
 #include "cairn/base/text.hpp"
+#include "cairn/files/bytes.hpp"
 
 namespace cairn {
 namespace {
@@ -23,8 +24,7 @@ std::string_view value_of(std::string_view header, std::string_view key, std::st
 
 template <class Value>
 std::vector<double> widened(const std::string& bytes) {
-  std::vector<Value> values(bytes.size() / sizeof(Value));
-  std::ranges::copy(bytes, reinterpret_cast<char*>(values.data()));
+  const std::vector<Value> values = values_in<Value>(bytes);
   return {values.begin(), values.end()};
 }
 

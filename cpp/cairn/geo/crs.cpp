@@ -73,6 +73,19 @@ std::string Crs::name() const {
   return given == "unknown" || given == "unnamed" ? std::string(nameless) : given;
 }
 
+std::optional<int> Crs::exact_epsg() const {
+  const ProjHandle catalogued = code_.starts_with("EPSG:") ? create(code_) : nullptr;
+  if (!catalogued || !same_as(Crs(catalogued))) return std::nullopt;
+  return static_cast<int>(parse_number(code_.substr(5)).value_or(0));
+}
+
+std::string Crs::wkt(PJ_WKT_TYPE dialect) const {
+  constexpr std::array<const char*, 2> options{"MULTILINE=NO", nullptr};
+  const char* text = proj_as_wkt(proj_context(), get(), dialect, options.data());
+  if (text == nullptr) throw Error(ErrorCode::bad_crs, "{} cannot be written as WKT.", name());
+  return text;
+}
+
 std::optional<double> Crs::metres_per_unit() const {
   return proj_get_type(unbound(object_).get()) == PJ_TYPE_PROJECTED_CRS ? axis_unit(object_, 0) : std::nullopt;
 }

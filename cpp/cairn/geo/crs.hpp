@@ -14,11 +14,16 @@ namespace cairn {
 class Crs {
  public:
   explicit Crs(ProjHandle horizontal);
+  /// For a system whose code has been looked up before.
+  Crs(ProjHandle horizontal, std::string code) : object_(std::move(horizontal)), code_(std::move(code)) {}
 
   /// Such as "EPSG:26912", or empty if it matches no catalogued system.
   [[nodiscard]] const std::string& code() const { return code_; }
   [[nodiscard]] std::string name() const;
   [[nodiscard]] std::string code_or_name() const { return code_.empty() ? name() : code_; }
+  /// The number of `code`, if that alone says all that this system does.
+  [[nodiscard]] std::optional<int> exact_epsg() const;
+  [[nodiscard]] std::string wkt(PJ_WKT_TYPE dialect = PJ_WKT2_2019) const;
   /// Nothing for degrees.
   [[nodiscard]] std::optional<double> metres_per_unit() const;
   [[nodiscard]] bool is_on_earth() const;

@@ -60,6 +60,24 @@ std::optional<Georeference> Georeference::create(const Crs& crs, Vec2 near) {
   return back && norm(*back - near) < 1 ? std::optional(made) : std::nullopt;
 }
 
+Georeference::Record Georeference::record() const {
+  if (!crs_) return {.local_metres_per_unit = local_metres_per_unit_};
+  return {crs_->wkt(), crs_->code(), proj_as_proj_string(proj_context(), to_wgs84_.get(), PJ_PROJ_5, nullptr),
+          datum_shift_, near_};
+}
+
+std::optional<Georeference> Georeference::restore(const Record& record) {
+  if (record.wkt.empty()) return local(record.local_metres_per_unit);
+  const ProjHandle crs = own(proj_create_from_wkt(proj_context(), record.wkt.c_str(), nullptr, nullptr, nullptr));
+  Georeference made;
+  made.to_wgs84_ = own(proj_create(proj_context(), record.pipeline.c_str()));
+  if (!crs || !made.to_wgs84_ || !transform(made.to_wgs84_.get(), PJ_FWD, record.near)) return std::nullopt;
+  made.crs_.emplace(crs, record.code);
+  made.datum_shift_ = record.datum_shift;
+  made.near_ = record.near;
+  return made;
+}
+
 Position Georeference::position_of(Vec2 crs_point) const {
   if (!crs_) return crs_point;
   const Vec2 degrees = transform(to_wgs84_.get(), PJ_FWD, crs_point).value_or(Vec2{NAN, NAN});

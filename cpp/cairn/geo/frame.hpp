@@ -25,6 +25,19 @@ class Georeference {
   /// Gives nothing if that point cannot be a coordinate of `crs`.
   static std::optional<Georeference> create(const Crs& crs, Vec2 near);
 
+  /// All that a georeference is. The operation is kept too, so that a saved site stays where it was under any PROJ.
+  struct Record {
+    /// Empty in a local frame.
+    std::string wkt;
+    std::string code;
+    std::string pipeline;
+    DatumShift datum_shift;
+    Vec2 near;
+    double local_metres_per_unit = 1;
+  };
+  [[nodiscard]] Record record() const;
+  static std::optional<Georeference> restore(const Record& record);
+
   /// Nothing in a local frame.
   [[nodiscard]] const std::optional<Crs>& crs() const { return crs_; }
   [[nodiscard]] const DatumShift& datum_shift() const { return datum_shift_; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <variant>
 
@@ -22,6 +23,10 @@ using Position = std::variant<LatLon, Vec2>;
 struct Waypoint {
   Position position;
   std::string label;
+  /// How near the rover has to get.
+  std::optional<double> arrival_radius_m;
+  /// It keeps its place in the list, and the route leaves it out.
+  bool is_skipped = false;
 
   friend bool operator==(const Waypoint&, const Waypoint&) = default;
 };

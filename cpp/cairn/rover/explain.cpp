@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cairn/base/text.hpp"
+#include "cairn/rover/mission.hpp"
 
 namespace cairn {
 namespace {
@@ -89,6 +90,13 @@ std::string waypoint_name(const Waypoint& waypoint, std::size_t index) {
   return fmt::format("waypoint {}{}", index + 1, waypoint.label.empty() ? "" : " (" + excerpt(waypoint.label) + ")");
 }
 
+void validate(const Waypoint& waypoint, std::size_t index) {
+  if (Interval{0, max_arrival_radius_m}.contains(waypoint.arrival_radius_m.value_or(0))) return;
+  throw Error(ErrorCode::bad_waypoints, "The arrival radius of {} is {:g} m; it must be from 0 to {:g}.",
+              waypoint_name(waypoint, index), waypoint.arrival_radius_m.value_or(0), max_arrival_radius_m)
+      .at_waypoint(index);
+}
+
 std::optional<Vec2> locate(const Site& site, const Position& position, double margin_m) {
   const auto* place = std::get_if<LatLon>(&position);
   if (place != nullptr && !place->is_valid()) return std::nullopt;
@@ -108,7 +116,7 @@ std::string vegetation_advice(const Rover& rover) {
 Error explain_unreachable(const MoveGraph& graph, const Waypoint& waypoint, std::size_t index) {
   const Surface& surface = graph.surface();
   const Site& site = surface.site();
-  const double max_snap_m = surface.rover().max_snap_m;
+  const double max_snap_m = snap_limit_m(waypoint, surface.rover());
   const Position& position = waypoint.position;
   const std::string subject = fmt::format("W{}, at {},", waypoint_name(waypoint, index).substr(1), describe(position));
 
@@ -128,6 +136,10 @@ Error explain_unreachable(const MoveGraph& graph, const Waypoint& waypoint, std:
     const std::string distance = describe_distance(distance_to(site, position, nearest_on_grid(site, position)));
     return {ErrorCode::off_terrain, "{} is {} off the terrain. {}", subject, distance, likely_slip(site, position)};
   }
+  if (const auto zone = surface.zone_in_the_way(*point, *point)) {
+    return {ErrorCode::undrivable_waypoint, "{} is in no-go {}. Move one or the other.", subject,
+            surface.keepout().name_of(*zone)};
+  }
   const Cell cell = cell_at(*point);
   if (surface.hazard(cell) == Hazard::unknown_ground) {
     if (const double gap_m = distance_to_known_ground_m(site, *point); gap_m > 0) {
@@ -136,9 +148,10 @@ Error explain_unreachable(const MoveGraph& graph, const Waypoint& waypoint, std:
     }
   }
   return {ErrorCode::undrivable_waypoint,
-          "{} is on undrivable ground: {}. Nothing within max_snap_m ({:g} m) is drivable. {}",
+          "{} is on undrivable ground: {}. Nothing within {} ({:g} m) is drivable. {}",
           subject,
           problem_at(graph, cell),
+          waypoint.arrival_radius_m ? "its arrival radius" : "max_snap_m",
           max_snap_m,
           surface.hazard(cell) == Hazard::vegetation ? vegetation_advice(surface.rover()) : "Move the waypoint."};
 }

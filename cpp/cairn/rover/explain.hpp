@@ -12,6 +12,14 @@ namespace cairn {
 /// `waypoint 2 ("Post")`. People count from one.
 std::string waypoint_name(const Waypoint& waypoint, std::size_t index);
 
+/// Throws `bad_waypoints` for an arrival radius out of range.
+void validate(const Waypoint& waypoint, std::size_t index);
+
+/// How far from a waypoint the route may meet it.
+inline double snap_limit_m(const Waypoint& waypoint, const Rover& rover) {
+  return waypoint.arrival_radius_m.value_or(rover.max_snap_m);
+}
+
 /// Where a position lies on the grid, unless it is more than `margin_m` outside.
 std::optional<Vec2> locate(const Site& site, const Position& position, double margin_m);
 

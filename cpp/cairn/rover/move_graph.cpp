@@ -33,10 +33,8 @@ Job<MoveGraph> MoveGraph::build(Surface surface) {
   const GridSize size = ground.site().size();
 
   std::array<Vec2, moves.size()> unit_headings;
-  std::map<Cell, MoveSet> moves_sweeping;
   for (std::size_t move = 0; move < moves.size(); ++move) {
     const Sweep sweep(centre_of({}), centre_of(moves[move]), ground.rover().width_m, ground.cell_m());
-    sweep.for_each_cell([&](Cell offset) { moves_sweeping[offset] |= 1U << move; });
     unit_headings[move] = sweep.heading();
     graph.runs_m_[move] = sweep.run_m();
     graph.node_offsets_[move] = static_cast<Node>(moves[move].row * size.cols + moves[move].col);
@@ -52,13 +50,38 @@ Job<MoveGraph> MoveGraph::build(Surface surface) {
     graph.headings_[cell] = static_cast<MoveSet>(legal);
   });
 
-  graph.moves_from_ = Grid<MoveSet>(size, every_move);
-  co_await for_each_index(stage, size.rows, [&](int row) {
-    for (const auto& [offset, sweeping] : moves_sweeping) {
-      restrict_row(graph.moves_from_.row(row), row, graph.headings_, offset, sweeping);
-    }
-  });
+  graph.moves_from_ = co_await graph.moves_on_ground();
   co_return graph;
+}
+
+Job<Grid<MoveSet>> MoveGraph::moves_on_ground() const {
+  std::map<Cell, MoveSet> moves_sweeping;
+  for (std::size_t move = 0; move < moves.size(); ++move) {
+    const Sweep sweep(centre_of({}), centre_of(moves[move]), surface_.rover().width_m, surface_.cell_m());
+    sweep.for_each_cell([&](Cell offset) { moves_sweeping[offset] |= 1U << move; });
+  }
+  Grid<MoveSet> allowed(headings_.size(), every_move);
+  co_await for_each_index(stage, headings_.size().rows, [&](int row) {
+    for (const auto& [offset, sweeping] : moves_sweeping)
+      restrict_row(allowed.row(row), row, headings_, offset, sweeping);
+  });
+  co_return allowed;
+}
+
+Job<> MoveGraph::avoid(std::vector<Zone> zones) {
+  if (zones == surface_.keepout().zones()) co_return;
+  Keepout keepout(std::move(zones), surface_.site().frame, size());
+  Grid<MoveSet> allowed = co_await moves_on_ground();
+  const double half_width_m = surface_.rover().width_m / 2;
+  co_await keepout.survey(
+      half_width_m + std::ranges::max(runs_m_), [&](Cell cell) { allowed[cell] = 0; },
+      [&](Cell cell, const Keepout::SideTest& touches) {
+        for (std::size_t move = 0; move < moves.size() && allowed[cell] != 0; ++move) {
+          if (touches(centre_of(cell), centre_of(cell + moves[move]), half_width_m)) allowed[cell] &= ~(1U << move);
+        }
+      });
+  moves_from_ = std::move(allowed);
+  surface_.set_keepout(std::move(keepout));
 }
 
 }  // namespace cairn

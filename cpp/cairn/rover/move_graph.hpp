@@ -25,6 +25,8 @@ inline constexpr MoveSet every_move = 0xFFFF;
 class MoveGraph {
  public:
   static Job<MoveGraph> build(Surface surface);
+  /// Leaves out the moves that would touch these zones, and brings back those that earlier ones took.
+  Job<> avoid(std::vector<Zone> zones);
 
   [[nodiscard]] const Surface& surface() const { return surface_; }
   [[nodiscard]] GridSize size() const { return moves_from_.size(); }
@@ -56,6 +58,8 @@ class MoveGraph {
 
  private:
   explicit MoveGraph(Surface surface) : surface_(std::move(surface)) {}
+
+  [[nodiscard]] Job<Grid<MoveSet>> moves_on_ground() const;
 
   Surface surface_;
   Grid<MoveSet> headings_;

@@ -34,6 +34,22 @@ Vec2 grid_point_at(const Grid<Vec2>& mesh, Cell pixel) {
               lerp(mesh[node + Cell{0, 1}], mesh[node + Cell{1, 1}], share.x), share.y);
 }
 
+template <class Pixel, class PixelAt>
+Grid<Pixel> project(const Frame& frame, const Position& south_west, const Position& north_east, GridSize size,
+                    PixelAt pixel_at) {
+  if (std::min(size.cols, size.rows) < 1 || std::max(size.cols, size.rows) > widest_px ||
+      south_west.index() != north_east.index()) {
+    throw Error(ErrorCode::bad_usage, "A picture needs two corners of one kind, and sides of 1 to {} pixels.",
+                widest_px);
+  }
+  const Grid<Vec2> mesh = project_mesh(frame, south_west, north_east, size);
+  Grid<Pixel> picture(size);
+  for (int row = 0; row < size.rows; ++row) {
+    for (int col = 0; col < size.cols; ++col) picture[{col, row}] = pixel_at(grid_point_at(mesh, {col, row}));
+  }
+  return picture;
+}
+
 std::uint8_t to_byte(double share) {
   return share > 0 ? static_cast<std::uint8_t>(std::lround(255 * std::min(share, 1.0))) : 0;
 }
@@ -63,21 +79,60 @@ Drivability drivability_of(const MoveGraph& graph, Cell cell) {
   return graph.headings_in(cell) == 0 ? Drivability::too_steep : Drivability::some_headings;
 }
 
+Grid<Drivability> drivability_grid(const MoveGraph& graph) {
+  Grid<Drivability> kinds(graph.size());
+  for_each_cell("", graph.size(), [&](Cell cell) { kinds[cell] = drivability_of(graph, cell); }).finish();
+  const double half_diagonal_m = norm(graph.surface().cell_m()) / 2;
+  const auto block = [&](Cell cell) { kinds[cell] = Drivability::obstacle; };
+  graph.surface()
+      .keepout()
+      .survey(half_diagonal_m, block, [&](Cell cell, const Keepout::SideTest&) { block(cell); })
+      .finish();
+  return kinds;
+}
+
+Ground sample_ground(const MoveGraph& graph, double most_cells) {
+  const GridSize whole = graph.size();
+  const int stride = static_cast<int>(
+      std::max(1.0, std::ceil(std::sqrt(static_cast<double>(whole.cell_count()) / std::max(most_cells, 1.0)))));
+  const GridSize size{std::max(1, whole.cols / stride), std::max(1, whole.rows / stride)};
+  const Grid<Drivability> kinds = drivability_grid(graph);
+  Ground ground{graph.surface().cell_m() * stride, Grid<float>(size), Grid<Drivability>(size)};
+  for_each_cell("", size, [&](Cell cell) {
+    const Vec2 middle = centre_of({cell.col, size.rows - 1 - cell.row}) * stride;
+    const bool is_known = graph.surface().site().is_known(cell_at(middle));
+    ground.height_m[cell] =
+        is_known ? static_cast<float>(height_at(graph.surface().site().height_m, middle)) : unknown_height;
+    ground.drivability[cell] = kinds.value_or(cell_at(middle), Drivability::outside);
+  }).finish();
+  return ground;
+}
+
+Cloud describe_cloud(const MoveGraph& graph) {
+  Cloud cloud;
+  for (const CloudPoint& point : graph.surface().site().cloud) {
+    const Vec2 at{point.x, point.y};
+    if (!graph.size().box().contains(at)) continue;
+    const Vec2 at_m = at * graph.surface().cell_m();
+    cloud.position_m.insert(cloud.position_m.end(),
+                            {static_cast<float>(at_m.x), static_cast<float>(at_m.y), point.height_m});
+    cloud.las_class.push_back(static_cast<std::uint8_t>(point.las_class));
+    cloud.drivability.push_back(drivability_of(graph, cell_at(at)));
+  }
+  return cloud;
+}
+
 Grid<MapPixel> draw(const MoveGraph& graph, const Position& south_west, const Position& north_east, GridSize size) {
-  if (std::min(size.cols, size.rows) < 1 || std::max(size.cols, size.rows) > widest_px ||
-      south_west.index() != north_east.index()) {
-    throw Error(ErrorCode::bad_usage, "A picture needs two corners of one kind, and sides of 1 to {} pixels.",
-                widest_px);
-  }
-  const Grid<Vec2> mesh = project_mesh(graph.surface().site().frame, south_west, north_east, size);
-  Grid<MapPixel> picture(size);
-  for (int row = 0; row < size.rows; ++row) {
-    for (int col = 0; col < size.cols; ++col) {
-      const Vec2 point = grid_point_at(mesh, {col, row});
-      if (graph.size().box().contains(point)) picture[{col, row}] = pixel_at(graph, point);
-    }
-  }
-  return picture;
+  return project<MapPixel>(graph.surface().site().frame, south_west, north_east, size, [&](Vec2 point) {
+    return graph.size().box().contains(point) ? pixel_at(graph, point) : MapPixel{};
+  });
+}
+
+Grid<std::uint8_t> draw_mask(const Frame& frame, const Grid<std::uint8_t>& mask, const Position& south_west,
+                             const Position& north_east, GridSize size) {
+  return project<std::uint8_t>(frame, south_west, north_east, size, [&](Vec2 point) {
+    return mask.size().box().contains(point) ? mask.value_or(cell_at(point), 0) : std::uint8_t{0};
+  });
 }
 
 }  // namespace cairn

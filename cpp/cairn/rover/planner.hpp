@@ -1,36 +1,66 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
 
+#include "cairn/base/error.hpp"
+#include "cairn/rover/blockage.hpp"
+#include "cairn/rover/mission.hpp"
 #include "cairn/rover/move_graph.hpp"
+#include "cairn/rover/points/point_graph.hpp"
 #include "cairn/rover/route.hpp"
-#include "cairn/rover/snap.hpp"
-#include "cairn/rover/thin.hpp"
 
 namespace cairn {
 
-/// Plans for one rover on one site, as often as needed, but one job at a time.
+/// Plans on one site, as often as needed, but one job at a time. It keeps what it has built for as long as that holds,
+/// and a job that is cancelled leaves it as it was.
 class Planner {
  public:
   /// `site` must outlive the planner.
   static Job<Planner> create(const Site& site, Rover rover);
 
   [[nodiscard]] const MoveGraph& graph() const { return graph_; }
+  Job<> set_rover(Rover rover);
+  Job<> set_zones(std::vector<Zone> zones) { return graph_.avoid(std::move(zones)); }
 
-  /// The cheapest route through the waypoints in order. Throws `off_terrain`, `undrivable_waypoint` or `no_route`.
-  Job<Route> plan(std::vector<Waypoint> waypoints);
+  /// The cheapest route through the waypoints. Throws `off_terrain`, `undrivable_waypoint` or `no_route`.
+  Job<Route> plan(std::vector<Waypoint> waypoints, PlanOptions options = {});
+  /// Of the last plan, if it found no route.
+  [[nodiscard]] const std::optional<Blockage>& blockage() const { return blockage_; }
+
+  /// The graph of the `points` model, which lasts until the rover changes.
+  Job<PointGraph> point_graph();
 
  private:
+  /// A waypoint as one plan meets it.
+  struct Call {
+    Waypoint waypoint;
+    std::size_t index = 0;
+    Berth berth;
+  };
+
   explicit Planner(MoveGraph graph) : graph_(std::move(graph)) {}
 
-  [[nodiscard]] Anchor anchor_for(const Waypoint& waypoint, std::size_t index) const;
-  Job<std::optional<Track>> search(Anchor from, Anchor to);
+  static Job<std::vector<Call>> calls_for(const RouteModel& model, std::vector<Waypoint> waypoints,
+                                          const PlanOptions& options);
+  Job<std::vector<Call>> in_best_order(const RouteModel& model, std::vector<Call> calls, Finish finish);
+  Job<Route> drive(const RouteModel& model, std::vector<Call> calls, Model kind);
+  Job<Error> refusal(const RouteModel& model, const Call& from, const Call& to, std::size_t leg, Model kind);
   /// Searches again with one rule lifted at a time, to name the setting that is in the way.
-  [[nodiscard]] Job<std::string> why_blocked(Anchor from, Anchor to) const;
+  Job<std::string> why_blocked(Node from, Node to);
+  [[nodiscard]] double cost_between(const Berth& from, const Berth& to) const;
 
   MoveGraph graph_;
   PathSearch search_;
+  std::optional<Blockage> blockage_;
+  /// Of a terrain model, where the site's own are missing or otherwise thinned.
+  std::unique_ptr<Nodes> own_nodes_;
+  std::unique_ptr<NeighbourGraph> neighbours_;
+  const Nodes* neighbours_of_ = nullptr;
 };
+
+/// The one that `options` asks for, or else the one that suits the site.
+Model model_for(const Site& site, const PlanOptions& options);
 
 }  // namespace cairn

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "cairn/geo/position.hpp"
+#include "cairn/geo/zone.hpp"
+#include "cairn/rover/hazard.hpp"
 
 namespace cairn {
 
@@ -38,6 +41,7 @@ struct Stop {
   std::size_t point = 0;
   /// How far that point is from the waypoint asked for.
   double snap_m = 0;
+  std::optional<double> arrival_radius_m;
 };
 
 struct Leg {
@@ -55,6 +59,32 @@ struct Profile {
   std::vector<double> side_tilt_deg;
 };
 
+/// Where one kind of tilt is at its worst.
+struct Spot {
+  /// "side_tilt", "climb", "descent" or "turn_tilt".
+  std::string kind;
+  double value_deg = 0;
+  double limit_deg = 0;
+  double distance_m = 0;
+  Position position;
+};
+
+/// A stretch of route that the rover should not drive.
+struct Violation {
+  Hazard hazard = Hazard::none;
+  Interval along_m;
+  /// Where it is worst, or else where it begins.
+  Position position;
+  /// For a tilt in degrees, and for a step in metres.
+  std::optional<double> value;
+  double limit = 0;
+  /// Into the route's zones.
+  std::optional<std::size_t> zone;
+  std::string message;
+};
+
+enum class OrderMethod : std::uint8_t { given, exact, heuristic };
+
 /// A route exists only whole: every leg was found, and every segment checked.
 struct Route {
   Measures measures;
@@ -65,6 +95,14 @@ struct Route {
   std::vector<RoutePoint> points;
   Profile profile;
   std::vector<std::string> warnings;
+  OrderMethod order_method = OrderMethod::given;
+  std::vector<Spot> worst;
+  /// Never any for a route of the `surface` model.
+  std::vector<Violation> violations;
+  /// Those that it was planned or checked against.
+  std::vector<Zone> zones;
+  /// For the `points` model, the nodes of each leg.
+  std::vector<std::vector<std::uint32_t>> node_paths;
 };
 
 }  // namespace cairn

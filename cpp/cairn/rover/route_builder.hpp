@@ -1,29 +1,36 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
+#include "cairn/rover/auditor.hpp"
 #include "cairn/rover/route.hpp"
-#include "cairn/rover/snap.hpp"
 
 namespace cairn {
 
-/// Checks and measures a route as its legs are added, trusting nothing that the search or the thinning concluded.
+struct Stretch;
+
+/// Measures and audits a route as it grows, whoever planned it.
 class RouteBuilder {
  public:
-  RouteBuilder(const Surface& surface, const Waypoint& start, const Anchor& anchor);
+  /// `start` is in grid coordinates, as all points here are.
+  RouteBuilder(const Surface& surface, Vec2 start);
 
-  /// `corners` run from the last stop to this one.
-  void add_leg(std::span<const Vec2> corners, double cost, const Waypoint& end, const Anchor& anchor);
+  /// Marks the latest point as where the route meets a waypoint, which ends a leg unless it is the start.
+  void add_stop(const Waypoint& waypoint, std::size_t index, double snap_m, double leg_cost = 0);
+  Job<> drive(std::vector<Vec2> corners);
   Route finish() &&;
 
  private:
-  void add_stop(const Waypoint& waypoint, const Anchor& anchor);
-  void drive_to(Vec2 corner, Measures& leg);
+  void drive_to(Vec2 corner);
+  void add_stretch(const Stretch& stretch);
   void add_point(Vec2 corner);
+  void raise(double Measures::* measure, double value_deg, Vec2 point);
+  void warn_of_turns();
 
   const Surface& surface_;
+  Auditor auditor_;
   std::vector<Vec2> corners_;
+  Measures leg_;
   Route route_;
 };
 

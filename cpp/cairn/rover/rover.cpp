@@ -13,7 +13,9 @@ namespace cairn {
 namespace {
 
 const RoverSetting& setting_named(const YAML::Node& key) {
-  const std::string name = replace_all(lowercase(trim(key.Scalar())), "-", "_");
+  std::string name = replace_all(replace_all(lowercase(trim(key.Scalar())), "-", "_"), "neighbour", "neighbor");
+  // As PathGen's config.py has it.
+  if (name == "cell_size") name = "cell_m";
   const auto setting = std::ranges::find(rover_settings, name, &RoverSetting::key);
   if (setting != rover_settings.end()) return *setting;
   std::string keys;
@@ -32,10 +34,10 @@ std::optional<double> number_in(std::string_view text) {
 }  // namespace
 
 void validate(const Rover& rover) {
-  for (const auto& [key, value, range] : rover_settings) {
-    if (range.contains(rover.*value)) continue;
-    throw Error(ErrorCode::bad_setting, "{} is {}; it must be from {} to {}.", key, rover.*value, range.low,
-                range.high);
+  for (const auto& [key, value, range, is_whole] : rover_settings) {
+    if (range.contains(rover.*value) && (!is_whole || rover.*value == std::floor(rover.*value))) continue;
+    throw Error(ErrorCode::bad_setting, "{} is {}; it must be {}from {} to {}.", key, rover.*value,
+                is_whole ? "a whole number " : "", range.low, range.high);
   }
   if (rover.obstacle_min_height_m > rover.obstacle_max_height_m) {
     throw Error(ErrorCode::bad_setting, "obstacle_min_height_m is {}, which is above obstacle_max_height_m, {}.",

@@ -26,13 +26,23 @@ struct Rover {
   /// How far a waypoint may be moved to reach drivable ground.
   double max_snap_m = 3;
 
+  // The `points` model takes these, and the two multipliers.
+  double cell_m = 1;
+  double points_per_cell = 5;
+  double k_neighbors = 10;
+  double max_slope_deg = 36;
+  /// The weight of height in the search's estimate of what is left.
+  double z_scale = 1;
+
   friend bool operator==(const Rover&, const Rover&) = default;
+  [[nodiscard]] Thinning thinning() const { return {cell_m, static_cast<int>(points_per_cell)}; }
 };
 
 struct RoverSetting {
   std::string_view key;
   double Rover::* value;
   Interval range;
+  bool is_whole = false;
 };
 
 inline constexpr auto rover_settings = std::to_array<RoverSetting>({
@@ -49,6 +59,11 @@ inline constexpr auto rover_settings = std::to_array<RoverSetting>({
     {"obstacle_min_height_m", &Rover::obstacle_min_height_m, {0.1, Clutter::highest_m}},
     {"obstacle_max_height_m", &Rover::obstacle_max_height_m, {0.1, Clutter::highest_m}},
     {"max_snap_m", &Rover::max_snap_m, {0, 100}},
+    {"cell_m", &Rover::cell_m, Thinning::cell_range_m},
+    {"points_per_cell", &Rover::points_per_cell, Thinning::points_range, true},
+    {"k_neighbors", &Rover::k_neighbors, {1, 100}, true},
+    {"max_slope_deg", &Rover::max_slope_deg, {1, 89}},
+    {"z_scale", &Rover::z_scale, {0, 1000}},
 });
 
 inline constexpr std::size_t max_rover_file_bytes = 1'000'000;

@@ -30,9 +30,8 @@ bool gets_away(const MoveGraph& graph, Vec2 origin, Cell start, Direction direct
 }
 
 /// Nearest first. The waypoint itself comes first, once for each neighbouring centre that the rover can reach from it.
-std::vector<Anchor> candidates(const MoveGraph& graph, Vec2 point) {
+std::vector<Anchor> candidates(const MoveGraph& graph, Vec2 point, double max_snap_m) {
   const Surface& surface = graph.surface();
-  const double max_snap_m = surface.rover().max_snap_m;
   const Cell reach = cell_at(Vec2{max_snap_m, max_snap_m} / surface.cell_m()) + Cell{2, 2};
   const auto distance_m = [&](Cell cell) { return norm((centre_of(cell) - point) * surface.cell_m()); };
   const double height_m = height_at(surface.site().height_m, point);
@@ -59,8 +58,8 @@ std::vector<Anchor> candidates(const MoveGraph& graph, Vec2 point) {
 
 }  // namespace
 
-std::optional<Anchor> snap(const MoveGraph& graph, Vec2 grid_point) {
-  const std::vector<Anchor> anchors = candidates(graph, grid_point);
+std::optional<Anchor> snap(const MoveGraph& graph, Vec2 grid_point, double max_snap_m) {
+  const std::vector<Anchor> anchors = candidates(graph, grid_point, max_snap_m);
   const auto can_go = [&](const Anchor& anchor, Direction direction, double radius_m) {
     return gets_away(graph, anchor.point, anchor.cell, direction, radius_m);
   };

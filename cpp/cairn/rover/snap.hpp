@@ -15,7 +15,7 @@ struct Anchor {
   double snap_m = 0;
 };
 
-/// The nearest place within the rover's `max_snap_m` that it can drive to and from.
-std::optional<Anchor> snap(const MoveGraph& graph, Vec2 grid_point);
+/// The nearest place within `max_snap_m` that the rover can drive to and from.
+std::optional<Anchor> snap(const MoveGraph& graph, Vec2 grid_point, double max_snap_m);
 
 }  // namespace cairn

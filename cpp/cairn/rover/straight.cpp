@@ -11,6 +11,8 @@ Sweep sweep_of(const Surface& surface, Vec2 from, Vec2 to) {
   return {from, to, surface.rover().width_m, surface.cell_m()};
 }
 
+double known_rise_m(double from_m, double to_m) { return std::isnan(to_m - from_m) ? 0 : to_m - from_m; }
+
 int piece_count(Vec2 from, Vec2 to, double cells_per_piece) {
   return static_cast<int>(std::ceil(norm(to - from) / cells_per_piece));
 }
@@ -19,7 +21,8 @@ int piece_count(Vec2 from, Vec2 to, double cells_per_piece) {
 
 bool can_drive(const Surface& surface, Vec2 from, Vec2 to) {
   const Sweep sweep = sweep_of(surface, from, to);
-  return sweep.all_cells([&](Cell cell) { return surface.hazard(cell, sweep.heading()) == Hazard::none; });
+  return sweep.all_cells([&](Cell cell) { return surface.hazard(cell, sweep.heading()) == Hazard::none; }) &&
+         !surface.zone_in_the_way(from, to);
 }
 
 double drive_cost(const Surface& surface, Vec2 from, Vec2 to) {
@@ -30,7 +33,7 @@ double drive_cost(const Surface& surface, Vec2 from, Vec2 to) {
   double height_m = height_at(surface.site().height_m, from);
   for (int piece = 1; piece <= pieces; ++piece) {
     const double next_m = height_at(surface.site().height_m, lerp(from, to, 1.0 * piece / pieces));
-    cost += surface.cost(run_m, next_m - height_m);
+    cost += surface.cost(run_m, known_rise_m(height_m, next_m));
     height_m = next_m;
   }
   return cost;
@@ -44,8 +47,8 @@ std::vector<Stretch> measure_drive(const Surface& surface, Vec2 from, Vec2 to) {
   for (int piece = 1; piece <= pieces; ++piece) {
     const Vec2 end = lerp(from, to, 1.0 * piece / pieces);
     const Sweep sweep = sweep_of(surface, lerp(from, to, (piece - 1.0) / pieces), end);
-    Stretch stretch{.end_height_m = height_at(surface.site().height_m, end)};
-    stretch.length_m = norm({sweep.run_m(), stretch.end_height_m - height_m});
+    Stretch stretch{.end = end, .end_height_m = height_at(surface.site().height_m, end)};
+    stretch.length_m = norm({sweep.run_m(), known_rise_m(height_m, stretch.end_height_m)});
     sweep.for_each_cell([&](Cell cell) {
       const Tilt tilt = tilt_on(surface.gradient(cell), heading);
       stretch.pitch.include(tilt.pitch);

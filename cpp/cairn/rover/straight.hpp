@@ -7,15 +7,17 @@
 // Driving in a straight line between any two points of the grid, which is what a rover does with a route.
 namespace cairn {
 
-/// Whether every cell that the rover sweeps is legal at its heading.
+/// Whether every cell that the rover sweeps is legal at its heading, and it touches no zone.
 bool can_drive(const Surface& surface, Vec2 from, Vec2 to);
 
-/// By the same formula as a move, following the ground.
+/// By the same formula as a move, following the ground, and as if level where that is unknown.
 double drive_cost(const Surface& surface, Vec2 from, Vec2 to);
 
 /// About one cell's length of a drive.
 struct Stretch {
+  Vec2 end;
   double length_m = 0;
+  /// NaN on unknown ground.
   double end_height_m = 0;
   /// Over every cell swept, as rise over run.
   Interval pitch;

@@ -8,9 +8,6 @@ namespace {
 /// A fine grid smears a ledge over several cells, so its steps are measured over at least this far.
 constexpr double least_step_span_m = 0.4;
 
-/// The crest rests on two heights where the plane has nine or more, so it is allowed this much for noise.
-constexpr double crest_allowance_deg = 1;
-
 TiltLimits limits_of(const Rover& rover, double allowance_deg) {
   // Through a float, to lose the last bits of `tan`, on which C libraries differ.
   const auto gradient = [&](double limit_deg) {

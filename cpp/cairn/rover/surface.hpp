@@ -3,24 +3,16 @@
 #include <cstdint>
 
 #include "cairn/base/units.hpp"
+#include "cairn/rover/hazard.hpp"
+#include "cairn/rover/keepout.hpp"
 #include "cairn/rover/plane_fit.hpp"
 #include "cairn/rover/rover.hpp"
 #include "cairn/terrain/site.hpp"
 
 namespace cairn {
 
-/// What can stop a rover in a cell. The last three depend on its heading.
-enum class Hazard : std::uint8_t {
-  none,
-  unknown_ground,
-  water,
-  structure,
-  vegetation,
-  step,
-  climb,
-  descent,
-  side_tilt
-};
+/// The crest rests on two heights where the plane has nine or more, so it is allowed this much for noise.
+inline constexpr double crest_allowance_deg = 1;
 
 /// As rise over run.
 struct Tilt {
@@ -58,6 +50,14 @@ class Surface {
   [[nodiscard]] const Rover& rover() const { return rover_; }
   [[nodiscard]] Vec2 cell_m() const { return site_->frame.cell_m(); }
   [[nodiscard]] Gradient gradient(Cell cell) const { return gradients_.value_or(cell, {}); }
+  [[nodiscard]] Gradient crest_gradient(Cell cell) const { return crest_gradients_.value_or(cell, {}); }
+
+  [[nodiscard]] const Keepout& keepout() const { return keepout_; }
+  void set_keepout(Keepout keepout) { keepout_ = std::move(keepout); }
+  /// The first zone that the rover would touch in driving straight between two points of the grid.
+  [[nodiscard]] std::optional<std::size_t> zone_in_the_way(Vec2 from, Vec2 to) const {
+    return keepout_.zone_near(from, to, rover_.width_m / 2);
+  }
 
   /// The steeper of the plane and the crest.
   [[nodiscard]] double steepest_deg(Cell cell) const {
@@ -112,6 +112,7 @@ class Surface {
   /// wheels would ride.
   Grid<Gradient> crest_gradients_;
   Grid<Hazard> hazards_;
+  Keepout keepout_;
 };
 
 }  // namespace cairn

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "cairn/terrain/points.hpp"
+
 namespace cairn {
 
 inline constexpr double max_site_cells = 25e6;
@@ -29,6 +31,8 @@ struct LoadOptions {
   std::optional<std::array<double, 2>> offset_m;
   /// LAS classes to drop, besides noise.
   std::vector<int> ignore_classes;
+  /// Also thins the points to nodes, for the `points` model.
+  std::optional<Thinning> nodes;
 };
 
 }  // namespace cairn

@@ -8,15 +8,19 @@
 
 #include "cairn/base/error.hpp"
 #include "cairn/base/text.hpp"
+#include "cairn/files/zip.hpp"
+#include "cairn/terrain/graph_folder.hpp"
+#include "cairn/terrain/nodes.hpp"
 #include "cairn/terrain/raster/tiles.hpp"
 #include "cairn/terrain/sidecar.hpp"
+#include "cairn/terrain/site_file.hpp"
 
 namespace cairn {
 namespace {
 
 using namespace std::string_view_literals;
 
-enum class FileKind : std::uint8_t { las, geotiff, ascii_grid, hgt, tile, companion, unknown };
+enum class FileKind : std::uint8_t { las, geotiff, ascii_grid, hgt, tile, site, companion, unknown };
 
 /// By content where the format has a signature, since names get changed.
 FileKind kind_of(const FileTree& files, const std::string& path) {
@@ -29,6 +33,7 @@ FileKind kind_of(const FileTree& files, const std::string& path) {
   if (extension == "hgt") return FileKind::hgt;
   const std::string head = files.open(path)->read(0, 1024);
   if (head.starts_with("LASF")) return FileKind::las;
+  if (is_site_file(head) || (extension == "cairn" && is_zip(head))) return FileKind::site;
   for (const std::string_view signature : {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}) {
     if (head.starts_with(signature)) return FileKind::geotiff;
   }
@@ -38,9 +43,10 @@ FileKind kind_of(const FileTree& files, const std::string& path) {
 Error not_terrain(const FileTree& files, const std::string& path) {
   const std::string head = files.open(path)->read(0, 64);
   std::string_view reason =
-      "Cairn reads LAS, LAZ, GeoTIFF, Esri ASCII grids, .hgt files and z/x/y folders of terrain tiles.";
+      "Cairn reads LAS, LAZ, GeoTIFF, Esri ASCII grids, .hgt files, z/x/y folders of terrain tiles and its own .cairn "
+      "files.";
   if (head.empty()) reason = "It is empty.";
-  if (head.starts_with("PK\x03\x04") || head.starts_with("\x1F\x8B")) {
+  if (is_zip(head) || head.starts_with("\x1F\x8B")) {
     reason = "It is a compressed archive: unpack it first.";
   }
   if (head.starts_with("version https://git-lfs")) reason = "It is a Git LFS pointer: run git lfs pull.";
@@ -102,9 +108,14 @@ void shorten(std::vector<std::string>& warnings) {
 
 }  // namespace
 
-SiteLoader::SiteLoader(const FileTree& files, LoadOptions options) : options_(std::move(options)) {
+SiteLoader::SiteLoader(const FileTree& files, LoadOptions options) : files_(files), options_(std::move(options)) {
   std::vector<std::string> paths = files.paths();
   std::ranges::sort(paths);
+  graph_folder_ = find_graph_folder(paths);
+  if (graph_folder_) {
+    name_ = "nodes.npy";
+    return;
+  }
   std::map<FileKind, std::vector<std::string>> by_kind;
   for (const std::string& path : paths) by_kind[kind_of(files, path)].push_back(path);
   by_kind.erase(FileKind::companion);
@@ -122,6 +133,9 @@ SiteLoader::SiteLoader(const FileTree& files, LoadOptions options) : options_(st
   name_ = file_name_of(chosen.front()) + (chosen.size() > 1 ? fmt::format(" and {} more", chosen.size() - 1) : "");
   if (kind == FileKind::las) {
     survey_.emplace(files, chosen, options_);
+  } else if (kind == FileKind::site) {
+    if (chosen.size() > 1) throw Error(ErrorCode::unsupported_file, "Site files cannot be joined. Open one at a time.");
+    site_file_ = chosen.front();
   } else if (kind == FileKind::tile) {
     rasters_ = open_tiles(files, chosen, options_);
     name_ = fmt::format("{} terrain tile{}", rasters_.size(), rasters_.size() == 1 ? "" : "s");
@@ -136,13 +150,36 @@ std::span<const Survey::Part> SiteLoader::parts() const {
   return survey_ ? std::span(survey_->parts()) : std::span<const Survey::Part>();
 }
 
+Job<Site> SiteLoader::build() {
+  if (graph_folder_) return read_graph_folder(files_, *graph_folder_, options_);
+  return survey_ ? survey_->finish() : mosaic(std::move(rasters_), options_);
+}
+
+Site SiteLoader::reopen() const {
+  if (!options_.crs.empty() || !options_.z_unit.empty() || options_.cell_m || options_.bounds || options_.offset_m ||
+      !options_.ignore_classes.empty()) {
+    throw Error(ErrorCode::bad_usage,
+                "{} is already placed and gridded. To change its terrain options, build it again from the survey.",
+                name_);
+  }
+  return in_file(name_, [&] { return read_site_file(*files_.open(site_file_.value())); });
+}
+
 Job<Site> SiteLoader::finish() {
-  Job<Site> building = survey_ ? survey_->finish() : mosaic(std::move(rasters_), options_);
-  Site site = co_await building;
-  site.facts.name = name_;
-  shorten(site.facts.warnings);
-  warn_of_blind_spots(site);
-  co_return site;
+  std::optional<Site> site;
+  if (site_file_) {
+    site = reopen();
+  } else {
+    site = co_await build();
+    site->facts.name = name_;
+    shorten(site->facts.warnings);
+    warn_of_blind_spots(*site);
+  }
+  // A terrain model still has all its points, where a survey has only those that were kept in decoding it.
+  if (options_.nodes && !site->facts.points && !(site->nodes && site->nodes->thinning == *options_.nodes)) {
+    site->nodes = co_await nodes_of_cells(*site, *options_.nodes);
+  }
+  co_return std::move(*site);
 }
 
 Site load_site(const FileTree& files, const LoadOptions& options, unsigned threads,

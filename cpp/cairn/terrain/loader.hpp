@@ -18,16 +18,22 @@ class SiteLoader {
   /// Reads only headers. `files` must outlive the loader.
   SiteLoader(const FileTree& files, LoadOptions options);
 
-  /// None for rasters, which `finish` reads itself.
+  /// None but for LiDAR: `finish` reads the rest itself.
   [[nodiscard]] std::span<const Survey::Part> parts() const;
   void merge(std::size_t part, PointBins bins) { survey_.value().merge(part, std::move(bins)); }
   Job<Site> finish();
 
  private:
+  Job<Site> build();
+  [[nodiscard]] Site reopen() const;
+
+  const FileTree& files_;
   LoadOptions options_;
   std::string name_;
   std::optional<Survey> survey_;
   Rasters rasters_;
+  std::optional<std::string> graph_folder_;
+  std::optional<std::string> site_file_;
 };
 
 /// The whole load in one call. `on_progress` is called by one thread at a time.

@@ -159,7 +159,33 @@ Vec2 shift_in_crs(Vec2 east_north_m, const Placement& placement) {
   return georeference.crs_point_of(target).value_or(centre) - centre;
 }
 
+/// Nothing for degrees.
+std::optional<double> nominal_metres_per_unit(const Georeference& georeference) {
+  const std::optional<Crs>& crs = georeference.crs();
+  return crs ? crs->metres_per_unit() : georeference.distance_m({0, 0}, {1, 0});
+}
+
 }  // namespace
+
+Vec2 map_metres_per_unit(const Georeference& georeference, Vec2 near) {
+  const std::optional<double> nominal = nominal_metres_per_unit(georeference);
+  const auto along = [&](Vec2 axis) {
+    const double on_ground = georeference.length_m(near, axis);
+    // Through a float, to lose PROJ's last digits, on which C libraries differ.
+    return nominal && std::abs(on_ground / *nominal - 1) < 0.02 ? *nominal : static_cast<float>(on_ground);
+  };
+  return {along({1, 0}), along({0, 1})};
+}
+
+Vec2 cell_size_in_crs(double cell_m, const Georeference& georeference, Vec2 near) {
+  const auto side = [&](double metres_per_unit) {
+    const double exact = cell_m / metres_per_unit;
+    if (metres_per_unit == nominal_metres_per_unit(georeference)) return exact;
+    return parse_number(fmt::format("{:.3g}", exact)).value_or(exact);
+  };
+  const Vec2 metres_per_unit = map_metres_per_unit(georeference, near);
+  return {side(metres_per_unit.x), side(metres_per_unit.y)};
+}
 
 Vec2 Placement::metres_per_unit() const {
   return {georeference.length_m(bounds.centre(), {1, 0}), georeference.length_m(bounds.centre(), {0, 1})};

@@ -36,6 +36,12 @@ struct Placement {
 
 Placement place(const std::vector<Footprint>& files, const LoadOptions& options);
 
+/// What a unit of x and y counts as near a point: the CRS's own unit, unless the ground differs from that by 2%.
+Vec2 map_metres_per_unit(const Georeference& georeference, Vec2 near);
+
+/// A cell's sides in the CRS's units. They are round numbers, so that neighbouring files come to the same ones.
+Vec2 cell_size_in_crs(double cell_m, const Georeference& georeference, Vec2 near);
+
 /// Throws `too_large`, with a cell size that would fit, unless a grid of this many columns and rows is within limits.
 void check_site_size(Vec2 cell_counts, Vec2 cell_m);
 

@@ -8,6 +8,7 @@
 
 #include "cairn/base/grid.hpp"
 #include "cairn/geo/frame.hpp"
+#include "cairn/terrain/points.hpp"
 
 namespace cairn {
 
@@ -27,6 +28,8 @@ struct Clutter {
   std::int16_t height_cm = 0;
   /// It is known only to be at least this high.
   bool or_higher = false;
+  /// Leaves no byte undefined in a site file.
+  std::uint8_t padding = 0;
 
   friend bool operator==(Clutter, Clutter) = default;
 };
@@ -62,6 +65,12 @@ struct Site {
   /// Entries of one cell are together.
   std::vector<Clutter> clutter;
   SiteFacts facts;
+  /// A fair sample of a survey's points, to show.
+  std::vector<CloudPoint> cloud;
+  /// Only if they were asked for.
+  std::optional<Nodes> nodes;
+  /// The JSON of the mission that a site file held, if any.
+  std::string saved_mission;
 
   [[nodiscard]] GridSize size() const { return height_m.size(); }
   [[nodiscard]] bool is_known(Cell cell) const { return !std::isnan(height_m.value_or(cell, unknown_height)); }

@@ -1,7 +1,7 @@
 // What cpp/bindings/route/table.cpp exports.
 import type { Answer } from "../errors.ts";
 import type { TileId } from "../tiles.ts";
-import type { CrsEntry, Route, Rover, SiteInfo, TerrainOptions, View, Waypoint, WaypointList } from "../types.ts";
+import type * as Data from "../types.ts";
 import type { Handle, Job } from "./engine.ts";
 
 export interface Source {
@@ -21,21 +21,33 @@ export interface Loading extends Handle {
   finish(): Job<Workspace>;
 }
 
-export interface Workspace extends Handle {
-  info(): SiteInfo;
-  plan(waypoints: Waypoint[], rover: string): Job<Route>;
-  draw(view: View, rover: string): Job<Uint8Array>;
+/** The jobs that run on a site: what each takes, and what it gives. */
+export interface SiteJobs {
+  plan: [Data.Mission, Data.Route];
+  /** The mission's waypoints are the route's points. */
+  check: [Data.Mission, Data.Route];
+  draw: [{ view: Data.View; rover: Partial<Data.Rover> }, Uint8Array];
+  blockage: [Data.View, Data.Blockage | undefined];
+  exportFiles: [Data.ExportRequest, Data.ExportedFile[]];
+  ground: [{ mission: Data.Mission; most_cells?: number }, Data.Ground];
+  cloud: [Partial<Data.Rover>, Data.Cloud];
+  locate: [Data.Position[], [number, number][]];
 }
+
+export type Workspace = Handle & { info(): Data.SiteInfo } & Record<keyof SiteJobs, (request: unknown) => Job<unknown>>;
 
 export interface RouteModule {
   FS: { writeFile(path: string, bytes: Uint8Array, options: { canOwn: boolean }): void };
   ENV: Record<string, string>;
-  openTerrain(files: Record<string, Source>, options: TerrainOptions): Answer<Loading>;
+  openTerrain(files: Record<string, Source>, options: Data.TerrainOptions): Answer<Loading>;
   decodePart(path: string, file: Source, task: Uint8Array): Job<Uint8Array>;
-  parseWaypoints(bytes: Uint8Array, isLocal: boolean): Answer<WaypointList>;
-  parseRover(text: Uint8Array): Answer<Rover>;
-  exportRoute(route: Route, format: string): Answer<Uint8Array<ArrayBuffer>>;
-  findCrs(query: string, most: number): Answer<CrsEntry[]>;
+  parseWaypoints(bytes: Uint8Array, isLocal: boolean): Answer<Data.WaypointList>;
+  parseRoute(bytes: Uint8Array, isLocal: boolean): Answer<Data.WaypointList>;
+  parseZones(bytes: Uint8Array, isLocal: boolean): Answer<Data.ZoneList>;
+  exportZones(zones: Data.Zone[]): Answer<Uint8Array<ArrayBuffer>>;
+  parseRover(text: Uint8Array): Answer<Data.Rover>;
+  exportRoute(route: Data.Route, format: string): Answer<Uint8Array<ArrayBuffer>>;
+  findCrs(query: string, most: number): Answer<Data.CrsEntry[]>;
   listTiles(lat: number, lon: number, oppositeLat: number, oppositeLon: number, zoom: number): Answer<TileId[]>;
   example(): Answer<{ name: string; survey: Uint8Array; waypoints: string }>;
   heapBytes(): number;

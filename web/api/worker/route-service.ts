@@ -1,9 +1,9 @@
 import createModule from "#module/route";
 import type { Answer } from "../errors.ts";
 import type { FileData, Files } from "../files.ts";
-import type { Route, SiteInfo, TerrainOptions, View, Waypoint } from "../types.ts";
+import type { SiteInfo, TerrainOptions } from "../types.ts";
 import { type CreateModule, Engine, required, type Ticket } from "./engine.ts";
-import type { Loading, Part, RouteModule, Workspace } from "./route-module.ts";
+import type { Loading, Part, RouteModule, SiteJobs, Workspace } from "./route-module.ts";
 import { sourceOf } from "./sources.ts";
 
 /** The route module, with the site that it holds and the loads that are under way. */
@@ -61,12 +61,8 @@ export class RouteService extends Engine<RouteModule> {
     this.#built.delete(loading);
   }
 
-  plan(waypoints: Waypoint[], rover: string): Ticket<Route> {
-    return this.register(required(this.#workspace).plan(waypoints, rover));
-  }
-
-  draw(view: View, rover: string): Ticket<Uint8Array> {
-    return this.register(required(this.#workspace).draw(view, rover));
+  onSite(name: keyof SiteJobs, request: unknown): number {
+    return this.register(required(this.#workspace)[name](request ?? null));
   }
 
   /** Also frees a load. */

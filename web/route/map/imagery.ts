@@ -1,5 +1,6 @@
-import { type TileLayer, tileLayer } from "leaflet";
+import { type Coords, type DoneCallback, TileLayer } from "leaflet";
 import { textElement } from "../../ui/parts.ts";
+import { CAN_STORE, storedTile } from "./tile-store.ts";
 
 export const MAX_ZOOM = 23;
 
@@ -27,8 +28,32 @@ export const IMAGERY: Record<string, Imagery> = {
   },
 };
 
-export function imageryLayer({ url, nativeZoom, credit }: Imagery): TileLayer {
-  return tileLayer(url, {
+export function isStorable({ url }: Imagery): boolean {
+  return !/arcgis(online)?\.com/i.test(url);
+}
+
+/** Shows a tile that has been kept without asking the network. */
+class KeptTileLayer extends TileLayer {
+  protected override createTile(coords: Coords, done: DoneCallback): HTMLElement {
+    const address = this.getTileUrl(coords);
+    const tile = Object.assign(new Image(), { alt: "" });
+    const settle = (error?: Error) => {
+      URL.revokeObjectURL(tile.src);
+      done(error, tile);
+    };
+    tile.addEventListener("load", () => settle(), { once: true });
+    tile.addEventListener("error", () => settle(new Error(`${address} could not be loaded.`)), { once: true });
+    const show = (kept?: Blob) => {
+      tile.src = kept ? URL.createObjectURL(kept) : address;
+    };
+    storedTile(address).then(show, () => show());
+    return tile;
+  }
+}
+
+export function imageryLayer(imagery: Imagery): TileLayer {
+  const { url, nativeZoom, credit } = imagery;
+  return new (CAN_STORE && isStorable(imagery) ? KeptTileLayer : TileLayer)(url, {
     maxNativeZoom: nativeZoom,
     maxZoom: MAX_ZOOM,
     zIndex: 2,

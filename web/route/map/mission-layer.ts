@@ -1,10 +1,12 @@
 import {
+  circle,
   circleMarker,
   divIcon,
   type LatLng,
   type Map as LeafletMap,
   type LeafletMouseEvent,
   LineUtil,
+  layerGroup,
   type Marker,
   marker,
   polyline,
@@ -16,6 +18,8 @@ import { GEOGRAPHIC, type Projection } from "./projection.ts";
 
 export interface MissionEvents {
   onMove(index: number, position: Position): void;
+  onMoveRover(position: Position): void;
+  onDrop(): void;
   /** With the distance along the route, or nothing on leaving it. */
   onHover(distanceM?: number): void;
 }
@@ -23,6 +27,8 @@ export interface MissionEvents {
 export interface MissionView {
   projection: Projection;
   waypoints: Waypoint[];
+  /** Where the rover is now. */
+  from?: Position;
   route?: Route;
   /** Indices of the waypoints that a failure is about. */
   faulty: number[];
@@ -36,6 +42,8 @@ export class MissionLayer {
   readonly #target = polyline([], { className: "route-target", smoothFactor: 0 });
   readonly #cursor = circleMarker([0, 0], { className: "route-cursor", radius: 6, interactive: false });
   readonly #markers: Marker[] = [];
+  readonly #radii = layerGroup();
+  readonly #rover = this.#createPin("R", "pin here", (position) => this.events.onMoveRover(position));
   #dragged?: Marker;
   #view: MissionView = { projection: GEOGRAPHIC, waypoints: [], faulty: [] };
 
@@ -43,13 +51,14 @@ export class MissionLayer {
     private readonly map: LeafletMap,
     private readonly events: MissionEvents,
   ) {
-    for (const line of [this.#casing, this.#line, this.#target]) line.addTo(map);
+    for (const line of [this.#casing, this.#line, this.#target, this.#radii]) line.addTo(map);
     this.#target.on("mousemove", (event) => events.onHover(this.#distanceAt(event)));
     this.#target.on("mouseout", () => events.onHover());
   }
 
   show(view: MissionView): void {
-    const { projection, waypoints, route, faulty } = view;
+    const { projection, waypoints, from, route, faulty } = view;
+    if (waypoints !== this.#view.waypoints) this.#showRadii(view);
     if (route !== this.#view.route) {
       const places = route?.points.flatMap((point) => projection.toMap(point) ?? []) ?? [];
       for (const line of [this.#casing, this.#line, this.#target]) line.setLatLngs(places);
@@ -60,14 +69,16 @@ export class MissionLayer {
     // Markers are kept and moved, since replacing one would end its drag.
     for (const surplus of this.#markers.splice(waypoints.length)) surplus.remove();
     for (const [index, waypoint] of waypoints.entries()) {
-      this.#markers[index] ??= this.#createMarker(index);
+      this.#markers[index] ??= this.#createPin(String(index + 1), index === 0 ? "pin start" : "pin", (position) =>
+        this.events.onMove(index, position),
+      );
       const pin = this.#markers[index];
-      const place = projection.toMap(waypoint) ?? this.#reachedPlace(index);
-      if (!place) pin.remove();
-      else if (pin !== this.#dragged) pin.setLatLng(place).addTo(this.map);
+      this.#put(pin, projection.toMap(waypoint) ?? this.#reachedPlace(index));
+      pin.getElement()?.classList.toggle("skipped", Boolean(waypoint.skip));
       pin.getElement()?.classList.toggle("faulty", faulty.includes(index));
       pin.getElement()?.setAttribute("title", waypoint.label || `Waypoint ${index + 1}`);
     }
+    this.#put(this.#rover, from && projection.toMap(from));
   }
 
   showCursor(distanceM?: number): void {
@@ -81,23 +92,34 @@ export class MissionLayer {
   /** For a waypoint given in the site's own coordinates, which only the core can put on the map. */
   #reachedPlace(index: number): LatLng | undefined {
     const { route, projection } = this.#view;
-    const point = route?.points[route.stops[index]?.point ?? -1];
+    const point = route?.points[route.stops[route.order.lastIndexOf(index)]?.point ?? -1];
     return point && projection.toMap(point);
   }
 
-  #createMarker(index: number): Marker {
-    const icon = divIcon({
-      html: textElement(String(index + 1)),
-      className: index === 0 ? "pin start" : "pin",
-      iconSize: [26, 26],
-    });
+  #put(pin: Marker, place?: LatLng): void {
+    if (!place) pin.remove();
+    else if (pin !== this.#dragged) pin.setLatLng(place).addTo(this.map);
+  }
+
+  #showRadii({ waypoints, projection }: MissionView): void {
+    this.#radii.clearLayers();
+    for (const waypoint of waypoints) {
+      const [place, radius] = [projection.toMap(waypoint), waypoint.arrival_radius_m];
+      if (place && radius && !waypoint.skip)
+        circle(place, { className: "arrival", radius, interactive: false }).addTo(this.#radii);
+    }
+  }
+
+  #createPin(mark: string, className: string, onMove: (position: Position) => void): Marker {
+    const icon = divIcon({ html: textElement(mark), className, iconSize: [26, 26] });
     const pin = marker([0, 0], { icon, draggable: true, autoPan: true });
     pin.on("drag", () => {
       this.#dragged = pin;
-      this.events.onMove(index, this.#view.projection.fromMap(pin.getLatLng().wrap()));
+      onMove(this.#view.projection.fromMap(pin.getLatLng().wrap()));
     });
     pin.on("dragend remove", () => {
       this.#dragged = undefined;
+      this.events.onDrop();
     });
     return pin;
   }

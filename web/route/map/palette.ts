@@ -1,6 +1,6 @@
 import { DRIVABILITIES, type Drivability } from "../../api/index.ts";
 
-type Rgb = [number, number, number];
+export type Rgb = [number, number, number];
 
 /** Colours the three bytes that the core gives for a pixel into four of `out`, starting at `at`. */
 export type Painter = (shade: number, height: number, drivability: number, out: Uint8ClampedArray, at: number) => void;

@@ -1,33 +1,30 @@
 import { control, type LatLngBounds, Map as LeafletMap, latLngBounds, polygon, type TileLayer } from "leaflet";
-import { CairnError, type LatLon, type Rover, type SiteInfo } from "../../api/index.ts";
+import type { LatLon, Position, Rover, SiteInfo } from "../../api/index.ts";
 import { textElement } from "../../ui/parts.ts";
 import type { Origin, Workspace } from "../workspace.ts";
 import { drawBox } from "./box-tool.ts";
+import { FindingsLayer } from "./findings-layer.ts";
 import { type Imagery, imageryLayer, MAX_ZOOM } from "./imagery.ts";
 import { MissionLayer } from "./mission-layer.ts";
 import { groundPainter, overlayPainter, type Painter } from "./palette.ts";
 import { GEOGRAPHIC, projectionFor } from "./projection.ts";
 import { type Look, TerrainLayer } from "./terrain-layer.ts";
+import { Sketch, type Tool } from "./tools.ts";
+import { ZoneLayer } from "./zone-layer.ts";
 
 export type Bounds = [south: number, west: number, north: number, east: number];
 
 export interface MapSettings {
-  imagery?: Imagery;
-  hillshade: boolean;
-  drivability: boolean;
   /** The user is looking for new terrain, so the map shows the world and clicks add no waypoints. */
   isExploring: boolean;
+  tool?: Tool;
 }
+
+const NOTHING = { waypoints: [], zones: [], from: undefined, rival: undefined, blockage: undefined };
 
 function toBounds(box: LatLngBounds): Bounds {
   const [southWest, northEast] = [box.getSouthWest().wrap(), box.getNorthEast().wrap()];
   return [southWest.lat, southWest.lng, northEast.lat, northEast.lng];
-}
-
-function faultyWaypoints(error?: Error): number[] {
-  if (!(error instanceof CairnError)) return [];
-  if (error.leg !== undefined) return [error.leg, error.leg + 1];
-  return error.waypoint === undefined ? [] : [error.waypoint];
 }
 
 function creditHtml(credit: Origin["credit"]): string {
@@ -42,7 +39,10 @@ export class RouteMap {
   readonly leaflet: LeafletMap;
   readonly mission: MissionLayer;
   readonly #outline = polygon([], { className: "outline", interactive: false });
+  readonly #zones: ZoneLayer;
+  readonly #findings: FindingsLayer;
   readonly #resizing: ResizeObserver;
+  #sketch?: Sketch;
   #projection = GEOGRAPHIC;
   #imagery?: TileLayer;
   #ground?: TerrainLayer;
@@ -67,14 +67,25 @@ export class RouteMap {
     this.leaflet.setView([0, 0], 2).attributionControl.setPrefix(false);
     control.scale({ imperial: false }).addTo(this.leaflet);
     this.#outline.addTo(this.leaflet);
+    const { draft } = workspace;
+    this.#zones = new ZoneLayer(this.leaflet, (index, zone) => draft.replaceZone(index, zone));
     this.mission = new MissionLayer(this.leaflet, {
-      onMove: (index, position) => workspace.moveWaypoint(index, position),
+      onMove: (index, position) => draft.moveWaypoint(index, position),
+      onMoveRover: (from) => draft.edit({ from }, "rover"),
+      onDrop: () => draft.endGesture(),
       onHover,
     });
-    this.leaflet.on("click", ({ latlng }) => {
-      if (this.#shown.site && !this.#isExploring) workspace.addWaypoint(this.#projection.fromMap(latlng.wrap()));
+    this.#findings = new FindingsLayer(this.leaflet);
+    this.leaflet.on("click", ({ latlng, originalEvent }) => {
+      if (this.#sketch) this.#sketch.click(latlng);
+      // The second click of a double click that closed a zone is not a waypoint.
+      else if (this.#shown.site && !this.#isExploring && originalEvent.detail < 2)
+        draft.addWaypoint(this.#projection.fromMap(latlng.wrap()));
     });
+    this.leaflet.on("keydown", ({ originalEvent }) => originalEvent.key === "Enter" && this.#sketch?.finish());
     this.#resizing = new ResizeObserver(() => {
+      // Hidden behind another tab, it keeps its view.
+      if (container.clientHeight === 0) return;
       const wasHidden = this.leaflet.getSize().y === 0;
       this.leaflet.invalidateSize();
       if (wasHidden) this.#fitSite();
@@ -82,8 +93,9 @@ export class RouteMap {
     this.#resizing.observe(container);
   }
 
-  update({ imagery, hillshade, drivability, isExploring }: MapSettings): void {
-    const { site, origin, rover, waypoints, route, planning } = this.workspace;
+  update({ isExploring, tool }: MapSettings): void {
+    const { site, origin, rover, layers } = this.workspace;
+    const { source: imagery, hillshade, drivability } = layers;
     const isOnEarth = Boolean(site?.center) && !origin?.isSynthetic;
     // A made-up or unplaced site must not be seen against real imagery.
     const next = {
@@ -101,17 +113,24 @@ export class RouteMap {
       if (look !== this.#shown.look) this.#ground?.setLook(ground());
       if (look !== this.#shown.look || rover !== this.#shown.rover) this.#overlay?.setLook(overlay());
     }
-    if (next.imagery?.url !== this.#shown.imagery?.url) {
+    if (JSON.stringify(next.imagery) !== JSON.stringify(this.#shown.imagery)) {
       this.#imagery?.remove();
       this.#imagery = next.imagery && imageryLayer(next.imagery).addTo(this.leaflet);
     }
     this.#shown = { ...next, look };
     this.#isExploring = isExploring;
-    this.mission.show({
-      projection: this.#projection,
-      faulty: faultyWaypoints(planning.error),
-      ...(next.site ? { waypoints, route } : { waypoints: [] }),
-    });
+    if (tool !== this.#sketch?.tool) {
+      this.#sketch?.remove();
+      this.#sketch = tool && new Sketch(tool, this.leaflet, this.#projection);
+      this.leaflet.getContainer().classList.toggle("sketching", Boolean(tool));
+    }
+    this.#showMission();
+  }
+
+  /** Brings a place on the site into the middle, near enough to see a rock. */
+  focusOn(position: Position): void {
+    const place = this.#projection.toMap(position);
+    if (place) this.leaflet.setView(place, Math.max(this.leaflet.getZoom(), 19), { animate: false });
   }
 
   goTo({ lat, lon }: LatLon): void {
@@ -129,6 +148,17 @@ export class RouteMap {
   remove(): void {
     this.#resizing.disconnect();
     this.leaflet.remove();
+  }
+
+  #showMission(): void {
+    const { draft, planning, audit, shownRoute } = this.workspace;
+    const projection = this.#projection;
+    const { waypoints, zones, from } = this.#shown.site ? draft.plan : NOTHING;
+    const route = this.#shown.site && shownRoute;
+    const { rival, blockage } = this.#shown.site && !audit.file ? planning : NOTHING;
+    this.#zones.show(zones, projection);
+    this.mission.show({ projection, waypoints, from, route, faulty: planning.faulty });
+    this.#findings.show({ route, rival, blockage }, projection);
   }
 
   #look(paint: Painter): Look {

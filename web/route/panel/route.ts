@@ -1,9 +1,16 @@
 import { html, nothing, type TemplateResult } from "lit";
-import type { Measures, Route } from "../../api/index.ts";
+import type { Measures, Model, Route } from "../../api/index.ts";
+import { pickButton } from "../../ui/files.ts";
 import { formatAngle, formatDistance, formatDuration } from "../../ui/format.ts";
-import { errorNotice, icon, warningNotices } from "../../ui/parts.ts";
+import { errorNotice, menuField, warningNotices } from "../../ui/parts.ts";
+import { isPlannable, modelOf } from "../state/planning.ts";
 import type { Workspace } from "../workspace.ts";
+import { blockageLegend, type GoTo, violationList, worstSpots } from "./findings.ts";
 import { withSettingLabels } from "./rover.ts";
+
+const ORDERS = { given: "As listed", best: "Best" };
+const FINISHES = { anywhere: "At any target", last: "At the last target", start: "Back at the start" };
+const MODELS = { surface: "Surface: keeps every limit", points: "Points: PathGen's graph" };
 
 const COLUMNS: Record<string, (measures: Measures) => string> = {
   Length: (leg) => formatDistance(leg.length_m),
@@ -13,37 +20,70 @@ const COLUMNS: Record<string, (measures: Measures) => string> = {
   Time: (leg) => formatDuration(leg.time_s),
 };
 
-function legTable(route: Route): TemplateResult {
+function legTable(route: Route, hasLeft: boolean): TemplateResult {
   const row = (name: string, measures: Measures) =>
     html`<tr><th scope="row">${name}</th>${Object.values(COLUMNS).map((cell) => html`<td>${cell(measures)}</td>`)}</tr>`;
   return html`
-    <table class="legs">
+    <table class="figures legs">
       <thead><tr>${["Leg", ...Object.keys(COLUMNS)].map((name) => html`<th scope="col">${name}</th>`)}</tr></thead>
-      <tbody>${route.legs.map((leg) => row(`${leg.from + 1} → ${leg.to + 1}`, leg))}</tbody>
+      <tbody>${route.legs.map((leg, index) => row(`${hasLeft && index === 0 ? "R" : leg.from + 1} → ${leg.to + 1}`, leg))}</tbody>
       ${route.legs.length > 1 ? html`<tfoot>${row("Total", route)}</tfoot>` : nothing}
     </table>`;
 }
 
-export function routeSection(workspace: Workspace): TemplateResult | typeof nothing {
-  const { route, planning, waypoints } = workspace;
-  if (waypoints.length < 2) return nothing;
+function comparison(model: Model, route: Route, rival: Route): TemplateResult {
+  const row = (name: Model, key: string, { length_m, max_side_tilt_deg, points, violations }: Route) =>
+    html`<tr><th scope="row"><i class="key ${key}"></i>${name === "surface" ? "Surface" : "Points"}</th><td>${formatDistance(length_m)}</td>
+      <td>${formatAngle(max_side_tilt_deg)}</td><td>${points.length}</td><td>${violations.length}</td></tr>`;
   return html`
-    <section class="stack" aria-labelledby="route-title" aria-busy=${planning.isRunning}>
-      <h2 id="route-title">Route</h2>
-      ${route ? legTable(route) : nothing} ${warningNotices(route?.warnings.map(withSettingLabels))} ${errorNotice(planning.error, withSettingLabels)}
-      ${route || planning.isRunning || planning.error ? nothing : html`<button @click=${() => workspace.replan()}>Plan the route</button>`}
-    </section>`;
+    <table class="figures" aria-label="The two models">
+      <thead><tr>${["Model", "Length", "Side tilt", "Corners", "Violations"].map((name) => html`<th scope="col">${name}</th>`)}</tr></thead>
+      <tbody>${row(model, "", route)} ${row(model === "surface" ? "points" : "surface", "rival", rival)}</tbody>
+    </table>`;
 }
 
-export function downloadBar(workspace: Workspace): TemplateResult {
-  const { planning, saving, site } = workspace;
-  const route = planning.isRunning ? undefined : workspace.route;
+function modelFold(workspace: Workspace): TemplateResult {
+  const { draft, planning, mission, site } = workspace;
+  const model = modelOf(mission, site);
+  const compare = () => {
+    planning.isComparing = !planning.isComparing;
+    void workspace.replan();
+  };
   return html`
-    <footer class="stack">
-      ${errorNotice(saving.error)}
-      <div class="row">
-        <button class="grow primary" ?disabled=${!route} @click=${() => route && workspace.save(route, "csv")}>${icon("download")} Download CSV</button>
-        <button ?disabled=${!route || !site?.center} @click=${() => route && workspace.save(route, "geojson")}>GeoJSON</button>
+    <details>
+      <summary>Route model: ${model}</summary>
+      <div class="stack">
+        ${menuField("Model", MODELS, model, (chosen) => draft.edit({ model: chosen }))}
+        <label class="row"><input type="checkbox" .checked=${planning.isComparing} @change=${compare} />Compare with the other model</label>
+        ${planning.route && planning.rival ? comparison(model, planning.route, planning.rival) : nothing}
+        ${errorNotice(planning.comparing.error, withSettingLabels)}
       </div>
-    </footer>`;
+    </details>`;
+}
+
+export function routeSection(workspace: Workspace, goTo: GoTo, resumeFold: unknown): TemplateResult | typeof nothing {
+  const { planning, draft, mission, site, audit } = workspace;
+  const { route, blockage } = planning;
+  if (!site) return nothing;
+  const { order = "given", finish = "anywhere" } = mission;
+  const finishes =
+    order === "best" ? FINISHES : { [finish === "last" ? "last" : "anywhere"]: FINISHES.last, start: FINISHES.start };
+  const isIdle = isPlannable(mission) && !route && !planning.isRunning && !planning.error;
+  return html`
+    <section class="stack" aria-labelledby="route-title" aria-busy=${planning.isRunning}>
+      <div class="row spread">
+        <h2 id="route-title">Route</h2>
+        ${pickButton("Check a route file", ([file]) => file && audit.open(file, mission), "quiet")}
+      </div>
+      <div class="fields">
+        ${menuField("Order", ORDERS, order, (chosen) => draft.edit({ order: chosen }))}
+        ${menuField("Finish", finishes, finish, (chosen) => draft.edit({ finish: chosen }))}
+      </div>
+      ${route ? legTable(route, Boolean(mission.from)) : nothing}
+      ${route?.order_method === "exact" ? html`<p class="muted">No other order is cheaper.</p>` : nothing}
+      ${warningNotices(route?.warnings.map(withSettingLabels))} ${errorNotice(planning.error, withSettingLabels)}
+      ${blockage ? blockageLegend(blockage) : nothing} ${route ? [violationList(route, goTo), worstSpots(route, goTo)] : nothing}
+      ${isIdle ? html`<button @click=${() => workspace.replan()}>Plan the route</button>` : nothing}
+      ${resumeFold} ${modelFold(workspace)}
+    </section>`;
 }

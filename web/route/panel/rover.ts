@@ -26,9 +26,17 @@ const ADVANCED: Labels = {
   max_snap_m: "Snap within (m)",
 };
 
+const POINTS_MODEL: Labels = {
+  cell_m: "Node cell (m)",
+  points_per_cell: "Nodes a cell",
+  k_neighbors: "Neighbours",
+  max_slope_deg: "Edge slope (°)",
+  z_scale: "Z scale",
+};
+
 /** The core's messages name settings by their keys. */
 export function withSettingLabels(message: string): string {
-  const labels: Record<string, string | undefined> = { ...LIMITS, ...ADVANCED };
+  const labels: Record<string, string | undefined> = { ...LIMITS, ...ADVANCED, ...POINTS_MODEL };
   return withoutFlags(message).replace(
     /\b[a-z]+(?:_[a-z]+)+\b/g,
     (key) => labels[key]?.replace(/^(.*?)( \(.*)?$/, "“$1”") ?? key,
@@ -61,6 +69,10 @@ export function roverSection(workspace: Workspace): TemplateResult | typeof noth
         <details>
           <summary>Advanced</summary>
           <div class="fields">${fields(ADVANCED)}</div>
+        </details>
+        <details>
+          <summary>Points model</summary>
+          <div class="fields">${fields(POINTS_MODEL)}</div>
         </details>
       </form>
       ${errorNotice(configuring.error, withSettingLabels)}

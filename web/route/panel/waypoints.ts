@@ -1,26 +1,28 @@
 import { html, nothing, type TemplateResult } from "lit";
+import { live } from "lit/directives/live.js";
 import type { Waypoint, WaypointList } from "../../api/index.ts";
 import { pickButton } from "../../ui/files.ts";
-import { errorNotice, icon, inputValue, warningNotices } from "../../ui/parts.ts";
+import { errorNotice, iconButton, inputValue, warningNotices } from "../../ui/parts.ts";
 import { Task } from "../../ui/task.ts";
 import { describePosition } from "../positions.ts";
 import type { Workspace } from "../workspace.ts";
 
 const LONGEST_ECHO = 50;
 
-function waypointRow(waypoint: Waypoint, index: number, action: unknown = nothing): TemplateResult {
+function summaryOf(waypoint: Waypoint, index: number): TemplateResult {
   return html`
-    <li class="row">
-      <span class="pin ${index === 0 ? "start" : ""}">${index + 1}</span>
-      <span class="grow label">${waypoint.label || (index === 0 ? "Start" : "Target")}</span>
-      <span class="muted">${describePosition(waypoint)}</span>${action}
-    </li>`;
+    <span class="pin ${index === 0 ? "start" : ""}">${index + 1}</span>
+    <span class="grow label">${waypoint.label || (index === 0 ? "Start" : "Target")}</span>
+    <span class="muted">${describePosition(waypoint)}</span>`;
 }
 
 export class WaypointsSection {
   readonly #parsing: Task;
   #text = "";
   #understood?: WaypointList;
+  /** The indices of the waypoint that is open for editing, and of the one being dragged up or down the list. */
+  #edited?: number;
+  #dragged?: number;
 
   constructor(private readonly workspace: Workspace) {
     this.#parsing = new Task(workspace.onChange);
@@ -28,9 +30,7 @@ export class WaypointsSection {
 
   render(): TemplateResult {
     const { workspace } = this;
-    const { waypoints, setAside } = workspace;
-    const remove = (index: number) =>
-      html`<button class="quiet" aria-label="Remove waypoint ${index + 1}" @click=${() => workspace.removeWaypoint(index)}>${icon("close")}</button>`;
+    const { waypoints, setAside, draft } = workspace;
     const hints = [
       "Click the map to place the start.",
       "Now click a target.",
@@ -38,19 +38,70 @@ export class WaypointsSection {
     ];
     return html`
       <section class="stack" aria-labelledby="waypoints-title">
-        <div class="row spread">
-          <h2 id="waypoints-title">Waypoints</h2>
-          ${waypoints.length > 0 ? html`<button class="quiet" @click=${() => workspace.clearWaypoints()}>Clear</button>` : nothing}
+        <div class="row tight">
+          <h2 id="waypoints-title" class="grow">Waypoints</h2>
           ${
             waypoints.length === 0 && setAside.length > 0
               ? html`<button class="quiet" @click=${() => workspace.setWaypoints(setAside)}>Bring back the last ${setAside.length}</button>`
               : nothing
           }
+          ${waypoints.length > 0 ? html`<button class="quiet" @click=${() => workspace.setWaypoints([], [], waypoints)}>Clear</button>` : nothing}
+          ${iconButton("undo", "Undo", () => draft.undo(), draft.canUndo)} ${iconButton("redo", "Redo", () => draft.redo(), draft.canRedo)}
         </div>
-        ${waypoints.length > 0 ? html`<ol class="waypoints">${waypoints.map((waypoint, index) => waypointRow(waypoint, index, remove(index)))}</ol>` : nothing}
+        ${waypoints.length > 0 ? html`<ol class="waypoints">${waypoints.map((waypoint, index) => this.#row(waypoint, index))}</ol>` : nothing}
         <p class="muted">${hints[Math.min(waypoints.length, 2)]}</p>
         ${errorNotice(workspace.reading.error)} ${warningNotices(workspace.waypointWarnings)} ${this.#pasteFold()}
       </section>`;
+  }
+
+  #row(waypoint: Waypoint, index: number): TemplateResult {
+    const { draft } = this.workspace;
+    const onDrag = (event: DragEvent) => {
+      if (event.type === "dragstart") this.#dragged = index;
+      else if (event.type === "dragend") this.#dragged = undefined;
+      else if (this.#dragged !== undefined) event.preventDefault();
+      if (event.type === "drop" && this.#dragged !== undefined) this.#reorder(this.#dragged, index);
+    };
+    const remove = () => {
+      this.#edited = undefined;
+      draft.removeWaypoint(index);
+    };
+    const toggle = () => {
+      this.#edited = this.#edited === index ? undefined : index;
+      this.workspace.onChange();
+    };
+    return html`
+      <li class=${waypoint.skip ? "skipped" : ""} @dragover=${onDrag} @drop=${onDrag}>
+        <div class="row" draggable="true" @dragstart=${onDrag} @dragend=${onDrag}>
+          ${summaryOf(waypoint, index)}
+          <span class="row tight">${iconButton("edit", `Edit waypoint ${index + 1}`, toggle)}${iconButton("close", `Remove waypoint ${index + 1}`, remove)}</span>
+        </div>
+        ${this.#edited === index ? this.#editor(waypoint, index) : nothing}
+      </li>`;
+  }
+
+  #editor({ label = "", arrival_radius_m, skip = false }: Waypoint, index: number): TemplateResult {
+    const { draft, waypoints } = this.workspace;
+    const setRadius = (event: Event) =>
+      (event.target as HTMLInputElement).reportValidity() &&
+      draft.changeWaypoint(index, { arrival_radius_m: Number(inputValue(event)) || undefined });
+    return html`
+      <div class="echo editor stack">
+        <div class="fields">
+          <label class="field">Name<input .value=${label} @change=${(event: Event) => draft.changeWaypoint(index, { label: inputValue(event).trim() })} /></label>
+          <label class="field">Arrival radius (m)<input type="number" min="0" max="1000" step="any" .value=${String(arrival_radius_m ?? "")} @change=${setRadius} /></label>
+        </div>
+        <div class="row">
+          <label class="row grow"><input type="checkbox" .checked=${live(skip)} @change=${() => draft.changeWaypoint(index, { skip: !skip })} />Skip</label>
+          ${iconButton("up", "Move up", () => this.#reorder(index, index - 1), index > 0)}
+          ${iconButton("down", "Move down", () => this.#reorder(index, index + 1), index + 1 < waypoints.length)}
+        </div>
+      </div>`;
+  }
+
+  #reorder(from: number, to: number): void {
+    this.#edited = this.#edited === from ? to : undefined;
+    this.workspace.draft.reorderWaypoint(from, to);
   }
 
   #pasteFold(): TemplateResult {
@@ -75,7 +126,7 @@ export class WaypointsSection {
           ${errorNotice(this.#parsing.error)} ${warningNotices(understood?.warnings)}
           ${
             found.length > 0
-              ? html`<ol class="waypoints echo" aria-label="Understood as">${found.slice(0, LONGEST_ECHO).map((waypoint, index) => waypointRow(waypoint, index))}</ol>`
+              ? html`<ol class="waypoints echo" aria-label="Understood as">${found.slice(0, LONGEST_ECHO).map((waypoint, index) => html`<li class="row">${summaryOf(waypoint, index)}</li>`)}</ol>`
               : nothing
           }
           ${found.length > LONGEST_ECHO ? html`<p class="muted">And ${found.length - LONGEST_ECHO} more.</p>` : nothing}

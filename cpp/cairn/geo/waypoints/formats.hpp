@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include "cairn/base/error.hpp"
@@ -8,14 +9,27 @@
 // One reader a format, and what they share.
 namespace cairn::waypoint_formats {
 
-WaypointList read_text(std::string_view text, FrameKind frame);
-WaypointList read_json(std::string_view text, FrameKind frame);
-WaypointList read_xml(std::string_view text);
-WaypointList read_kmz(std::string_view bytes);
-WaypointList read_wpl(std::string_view text);
+/// Which to read from a file that has both.
+enum class Prefer : std::uint8_t { points, lines };
 
-/// Throws `too_large` past `max_waypoints`.
+WaypointList read_text(std::string_view text, FrameKind frame);
+WaypointList read_json(std::string_view text, FrameKind frame, Prefer prefer);
+WaypointList read_xml(std::string_view text, Prefer prefer);
+WaypointList read_wpl(std::string_view text);
+WaypointList read_nav2(std::string_view text, FrameKind frame);
+
+/// Every shape in a file. A line is a fence, closed or not; a point without a radius is left as one.
+std::vector<Zone> read_geojson_shapes(std::string_view text, FrameKind frame);
+std::vector<Zone> read_kml_shapes(std::string_view text);
+
+/// Throws `too_large` past `max_route_points`.
 void add(std::vector<Waypoint>& waypoints, Waypoint waypoint);
+
+/// From the keys and values of an object, found by name as a table's columns are.
+Waypoint waypoint_of(const std::vector<std::string>& keys, const std::vector<std::string>& cells, FrameKind frame);
+
+/// In metres, if `key` names a radius and `value` is a length above zero: "3", "2,5 m" or "10 ft".
+std::optional<double> radius_in(std::string_view key, std::string_view value);
 
 /// The coordinate readers throw clauses. This runs `work` and makes a sentence of them: "Line 3: ...".
 template <class Work>

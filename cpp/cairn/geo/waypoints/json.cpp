@@ -2,8 +2,8 @@
 #include <nlohmann/json.hpp>
 
 #include "cairn/base/text.hpp"
+#include "cairn/geo/coordinates.hpp"
 #include "cairn/geo/waypoints/formats.hpp"
-#include "cairn/geo/waypoints/table.hpp"
 
 namespace cairn::waypoint_formats {
 namespace {
@@ -50,67 +50,93 @@ WaypointList read_list(const json& entries, FrameKind frame) {
         keys.push_back(key);
         cells.push_back(text_of(value));
       }
-      const std::optional<Columns> columns = Columns::find(keys);
-      if (!columns) throw Error(ErrorCode::bad_waypoints, R"(it needs "lat" and "lon")");
-      add(list.waypoints, {columns->position(cells, frame).position, columns->label(cells, ',')});
+      add(list.waypoints, waypoint_of(keys, cells, frame));
     });
   }
   return list;
 }
 
-class GeoJsonReader {
- public:
-  explicit GeoJsonReader(FrameKind frame) : order_(frame == FrameKind::local ? BarePair::x_y : BarePair::lon_lat) {}
-
-  WaypointList read(const json& root) && {
-    if (const json& features = member(root, "features"); features.is_array()) {
-      for (std::size_t index = 0; index < features.size(); ++index) {
-        at("Feature", index + 1, [&] { read_feature(features[index]); });
-      }
-    } else {
-      at("Feature", 1, [&] { read_feature(root); });
-    }
-    WaypointList list;
-    if (!points_.empty() && !lines_.empty()) {
-      list.warnings.emplace_back("The points were read, and the lines left out.");
-    }
-    if (points_.empty()) {
-      for (const json* line : lines_) {
-        for (const json& pair : *line) {
-          at("Vertex", points_.size() + 1, [&] { add(points_, {pair_of(pair, order_), ""}); });
-        }
-      }
-    }
-    list.waypoints = std::move(points_);
-    return list;
-  }
-
- private:
-  void read_feature(const json& feature) {
-    std::string label;
-    for (const std::string_view key : {"name", "label", "title"}) {
-      if (label.empty()) label = text_of(member(member(feature, "properties"), key));
-    }
-    const json& geometry = member(feature, "geometry").is_object() ? member(feature, "geometry") : feature;
-    read_geometry(geometry, label);
-    for (const json& part : member(geometry, "geometries")) read_geometry(part, label);
-  }
-
-  void read_geometry(const json& geometry, const std::string& label) {
-    const std::string type = lowercase(text_of(member(geometry, "type")));
-    const json& coordinates = member(geometry, "coordinates");
-    if (type == "point") add(points_, {pair_of(coordinates, order_), label});
-    if (type == "linestring") lines_.push_back(&coordinates);
-    for (const json& part : coordinates) {
-      if (type == "multipoint") add(points_, {pair_of(part, order_), label});
-      if (type == "multilinestring") lines_.push_back(&part);
-    }
-  }
-
-  BarePair order_;
-  std::vector<Waypoint> points_;
-  std::vector<const json*> lines_;
+/// A GeoJSON point, line or polygon, with what its feature says of it.
+struct Geometry {
+  std::string type;
+  const json* coordinates;
+  std::string label;
+  std::optional<double> radius_m;
+  std::size_t feature_number;
 };
+
+void add_geometries(const json& feature, std::size_t number, std::vector<Geometry>& found) {
+  Geometry common{.coordinates = nullptr, .feature_number = number};
+  const json& properties = member(feature, "properties");
+  for (const std::string_view key : {"name", "label", "title"}) {
+    if (common.label.empty()) common.label = text_of(member(properties, key));
+  }
+  for (const auto& [key, value] : properties.items()) {
+    if (!common.radius_m) common.radius_m = radius_in(key, text_of(value));
+  }
+  const auto add_parts = [&](const json& geometry) {
+    const std::string type = lowercase(text_of(member(geometry, "type")));
+    const auto add_part = [&](const json& coordinates) {
+      found.push_back(common);
+      found.back().type = type.substr(type.starts_with("multi") ? 5 : 0);
+      found.back().coordinates = &coordinates;
+    };
+    if (!type.starts_with("multi")) return add_part(member(geometry, "coordinates"));
+    for (const json& part : member(geometry, "coordinates")) add_part(part);
+  };
+  const json& geometry = member(feature, "geometry").is_object() ? member(feature, "geometry") : feature;
+  add_parts(geometry);
+  for (const json& part : member(geometry, "geometries")) add_parts(part);
+}
+
+std::vector<Geometry> geometries_in(const json& root) {
+  std::vector<Geometry> found;
+  const json& features = member(root, "features");
+  if (!features.is_array()) add_geometries(root, 1, found);
+  for (std::size_t index = 0; features.is_array() && index < features.size(); ++index) {
+    add_geometries(features[index], index + 1, found);
+  }
+  return found;
+}
+
+BarePair geojson_order(FrameKind frame) { return frame == FrameKind::local ? BarePair::x_y : BarePair::lon_lat; }
+
+WaypointList read_geojson(const json& root, BarePair order, Prefer prefer) {
+  const std::vector<Geometry> geometries = geometries_in(root);
+  const bool has_points = std::ranges::count(geometries, "point", &Geometry::type) > 0;
+  const bool has_lines = std::ranges::count(geometries, "linestring", &Geometry::type) > 0;
+  const bool reads_lines = has_lines && (!has_points || prefer == Prefer::lines);
+  WaypointList list;
+  if (has_lines && !reads_lines) list.warnings.emplace_back("The points were read, and the lines left out.");
+  for (const Geometry& geometry : geometries) {
+    if (geometry.type == "point" && !reads_lines) {
+      at("Feature", geometry.feature_number,
+         [&] { add(list.waypoints, {pair_of(*geometry.coordinates, order), geometry.label, geometry.radius_m}); });
+    }
+    if (geometry.type != "linestring" || !reads_lines) continue;
+    for (const json& pair : *geometry.coordinates) {
+      at("Vertex", list.waypoints.size() + 1, [&] { add(list.waypoints, {pair_of(pair, order), ""}); });
+    }
+  }
+  return list;
+}
+
+Zone shape_of(const Geometry& geometry, BarePair order) {
+  const json& coordinates = *geometry.coordinates;
+  if (geometry.type == "point") return {geometry.label, {{pair_of(coordinates, order)}}, geometry.radius_m.value_or(0)};
+  Zone zone{.name = geometry.label, .is_fence = geometry.type == "linestring"};
+  const auto add_ring = [&](const json& pairs) {
+    if (pairs.size() < (zone.is_fence ? 2U : 3U)) throw Error(ErrorCode::bad_waypoints, "it has too few corners");
+    zone.rings.emplace_back();
+    for (const json& pair : pairs) zone.rings.back().push_back(pair_of(pair, order));
+  };
+  if (zone.is_fence || coordinates.empty()) {
+    add_ring(coordinates);
+  } else {
+    for (const json& ring : coordinates) add_ring(ring);
+  }
+  return zone;
+}
 
 WaypointList read_plan(const json& mission) {
   std::vector<MissionItem> items;
@@ -145,14 +171,24 @@ json parse(std::string_view text) {
 
 }  // namespace
 
-WaypointList read_json(std::string_view text, FrameKind frame) {
+std::vector<Zone> read_geojson_shapes(std::string_view text, FrameKind frame) {
+  const json root = parse(text);
+  std::vector<Zone> shapes;
+  for (const Geometry& geometry : geometries_in(root)) {
+    if (geometry.type != "point" && geometry.type != "linestring" && geometry.type != "polygon") continue;
+    at("Feature", geometry.feature_number, [&] { shapes.push_back(shape_of(geometry, geojson_order(frame))); });
+  }
+  return shapes;
+}
+
+WaypointList read_json(std::string_view text, FrameKind frame, Prefer prefer) {
   const json root = parse(text);
   if (root.is_array()) return read_list(root, frame);
   if (member(root, "mission").is_object()) return read_plan(member(root, "mission"));
   for (const std::string_view key : {"targets", "waypoints", "points"}) {
     if (member(root, key).is_array()) return read_list(member(root, key), frame);
   }
-  if (member(root, "type").is_string()) return GeoJsonReader(frame).read(root);
+  if (member(root, "type").is_string()) return read_geojson(root, geojson_order(frame), prefer);
   throw Error(ErrorCode::bad_waypoints,
               R"(This JSON is not GeoJSON or a QGroundControl plan, and has no list named "targets" or "waypoints".)");
 }

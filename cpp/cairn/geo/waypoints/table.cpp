@@ -5,6 +5,8 @@
 
 #include "cairn/base/error.hpp"
 #include "cairn/base/text.hpp"
+#include "cairn/base/units.hpp"
+#include "cairn/geo/waypoints/formats.hpp"
 
 namespace cairn::waypoint_formats {
 namespace {
@@ -86,6 +88,7 @@ Columns::Role Columns::role_of(std::string_view name) {
   const bool is_lon = mentions(name, {"lon", "lng", "long", "longitude"});
   if (mentions(name, {"name", "label", "title"})) return Role::name;
   if (is_lat != is_lon) return is_lat ? Role::lat : Role::lon;
+  if (mentions(name, {"radius", "tolerance"})) return Role::radius;
   if (mentions(name, {"band", "ch", "letter"})) return Role::band;
   if (mentions(name, {"zone"})) return Role::zone;
   if (mentions(name, {"x", "east", "easting"})) return Role::x;
@@ -184,7 +187,29 @@ std::string Columns::label(std::span<const std::string> cells, char delimiter) c
       if (!tail.empty()) text += fmt::format("{} {}", delimiter, tail);
     }
   }
-  return text;
+  // The apostrophe that kept a spreadsheet from running it.
+  return text.starts_with('\'') && text.find_first_of("=+-@") == 1 ? text.substr(1) : text;
+}
+
+std::optional<double> Columns::arrival_radius_m(std::span<const std::string> cells) const {
+  const std::optional<std::size_t> index = column(Role::radius);
+  return index ? radius_in(names_[*index], cell(cells, Role::radius)) : std::nullopt;
+}
+
+std::optional<double> radius_in(std::string_view key, std::string_view value) {
+  if (!mentions(key, {"radius", "tolerance"})) return std::nullopt;
+  const std::string units = fmt::format("{} {}", key, value);
+  double metres_per_unit = mentions(units, {"ft", "feet"}) ? metres_per_foot : 1;
+  if (mentions(units, {"km", "cm"})) metres_per_unit = mentions(units, {"km"}) ? 1000 : 0.01;
+  const std::string_view digits = trim(value).substr(0, trim(value).find_first_not_of("0123456789.,"));
+  const double radius = parse_number(replace_all(digits, ",", ".")).value_or(0);
+  return radius > 0 ? std::optional(radius * metres_per_unit) : std::nullopt;
+}
+
+Waypoint waypoint_of(const std::vector<std::string>& keys, const std::vector<std::string>& cells, FrameKind frame) {
+  const std::optional<Columns> columns = Columns::find(keys);
+  if (!columns) throw Error(ErrorCode::bad_waypoints, R"(it needs "lat" and "lon")");
+  return {columns->position(cells, frame).position, columns->label(cells, ','), columns->arrival_radius_m(cells)};
 }
 
 }  // namespace cairn::waypoint_formats

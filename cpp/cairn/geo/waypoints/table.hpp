@@ -34,9 +34,10 @@ class Columns {
   /// Throws `bad_waypoints`.
   [[nodiscard]] FoundPosition position(std::span<const std::string> cells, FrameKind frame) const;
   [[nodiscard]] std::string label(std::span<const std::string> cells, char delimiter) const;
+  [[nodiscard]] std::optional<double> arrival_radius_m(std::span<const std::string> cells) const;
 
  private:
-  enum class Role : std::uint8_t { lat, lon, x, y, zone, band, name, description, other };
+  enum class Role : std::uint8_t { lat, lon, x, y, zone, band, name, description, radius, other };
 
   static Role role_of(std::string_view name);
   [[nodiscard]] std::optional<std::size_t> column(Role role) const;

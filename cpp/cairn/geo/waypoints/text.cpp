@@ -12,15 +12,26 @@ namespace {
 constexpr std::size_t longest_line = 100'000;
 constexpr std::size_t most_skipped_lines = 1000;
 
+/// Without the punctuation that parts it from the coordinates. A name keeps the sign of "=1+1" and the mark of 6".
+std::string_view name_in(std::string_view text, bool has_lone_quote) {
+  const std::string_view name = trim(text, " \t,;:|=\"-");
+  if (name.empty()) return name;
+  auto first = static_cast<std::size_t>(name.data() - text.data());
+  std::size_t end = first + name.size();
+  if (first > 0 && text[first - 1] == '=') --first;
+  if (has_lone_quote && text.substr(end).starts_with('"')) ++end;
+  return text.substr(first, end - first);
+}
+
 /// What is left of a line around its coordinates, less a number that only counts the lines.
 std::string label_around(const FoundPosition& found) {
-  constexpr std::string_view punctuation = " \t,;:|=\"-";
   std::string_view before = found.before;
   std::string_view after = found.after;
   if (before.ends_with('(') || before.ends_with('[')) before.remove_suffix(1);
   if (after.starts_with(')') || after.starts_with(']')) after.remove_prefix(1);
-  before = trim(before, punctuation);
-  after = trim(after, punctuation);
+  const bool has_lone_quote = std::ranges::count(before, '"') + std::ranges::count(after, '"') == 1;
+  before = name_in(before, false);
+  after = name_in(after.substr(after.starts_with('=') ? 1 : 0), has_lone_quote);
   const std::size_t count_end = before.find_first_not_of("0123456789");
   if (count_end == std::string_view::npos) return std::string(after.empty() ? before : after);
   const bool has_decimals = before[count_end] == '.' && before.find_first_of("0123456789", count_end) == count_end + 1;
@@ -94,6 +105,7 @@ class TextReader {
     if (record.has_open_quote) throw Error(ErrorCode::bad_waypoints, "a quotation mark is not closed");
     if (record.cells.size() < 2 || !columns_->has_position(record.cells)) return false;
     accept(columns_->position(record.cells, frame_), columns_->label(record.cells, delimiter_));
+    list_.waypoints.back().arrival_radius_m = columns_->arrival_radius_m(record.cells);
     index_ += record.line_count - 1;
     return true;
   }

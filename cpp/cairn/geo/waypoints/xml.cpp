@@ -1,11 +1,10 @@
-// GPX, KML and KMZ.
+// GPX and KML.
 #include <algorithm>
-#include <memory>
+#include <array>
 
 #include <pugixml.hpp>
 
 #include "cairn/base/text.hpp"
-#include "cairn/files/zip.hpp"
 #include "cairn/geo/coordinates.hpp"
 #include "cairn/geo/waypoints/formats.hpp"
 
@@ -41,14 +40,17 @@ void at_node(std::string_view text, pugi::xml_node node, Work work) {
   }
 }
 
-WaypointList read_gpx(std::string_view text, pugi::xml_node root) {
+WaypointList read_gpx(std::string_view text, pugi::xml_node root, Prefer prefer) {
   WaypointList list;
   std::string_view chosen;
-  for (const auto& [tag, kind] :
-       {std::pair{"wpt", "waypoints"}, {"rtept", "route points"}, {"trkpt", "track points"}}) {
+  std::array kinds{std::pair{"wpt", "waypoints"}, std::pair{"rtept", "route points"},
+                   std::pair{"trkpt", "track points"}};
+  if (prefer == Prefer::lines) std::ranges::rotate(kinds, kinds.begin() + 1);
+  for (const auto& [tag, kind] : kinds) {
     const std::vector<pugi::xml_node> points = descendants(root, tag);
     if (points.empty()) continue;
     if (!chosen.empty()) {
+      if (prefer == Prefer::lines && tag == kinds.back().first) continue;
       list.warnings.push_back(fmt::format("The {} were read, and {} {} left out.", chosen, points.size(), kind));
       continue;
     }
@@ -83,51 +85,91 @@ void add_kml_tuples(std::vector<Waypoint>& waypoints, std::string_view coordinat
   }
 }
 
-WaypointList read_kml(std::string_view text, pugi::xml_node root) {
+pugi::xml_node placemark_of(pugi::xml_node geometry) {
+  constexpr int deepest_nesting = 16;
+  pugi::xml_node parent = geometry.parent();
+  for (int depth = 0; depth < deepest_nesting && tag_of(parent) == "multigeometry"; ++depth) parent = parent.parent();
+  return parent;
+}
+
+WaypointList read_kml(std::string_view text, pugi::xml_node root, Prefer prefer) {
   WaypointList list;
   const std::vector<pugi::xml_node> points = descendants(root, "point");
   const std::vector<pugi::xml_node> lines = descendants(root, "linestring");
-  if (!points.empty() && !lines.empty()) {
-    list.warnings.emplace_back("The placemarks were read, and the paths left out.");
-  }
-  for (const pugi::xml_node geometry : points.empty() ? lines : points) {
-    const pugi::xml_node parent = geometry.parent();
-    const pugi::xml_node placemark = tag_of(parent) == "multigeometry" ? parent.parent() : parent;
+  const bool reads_lines = !lines.empty() && (points.empty() || prefer == Prefer::lines);
+  if (!lines.empty() && !reads_lines) list.warnings.emplace_back("The placemarks were read, and the paths left out.");
+  for (const pugi::xml_node geometry : reads_lines ? lines : points) {
     at_node(text, geometry, [&] {
       add_kml_tuples(list.waypoints, child_text(geometry, "coordinates"),
-                     points.empty() ? "" : child_text(placemark, "name"));
+                     reads_lines ? "" : child_text(placemark_of(geometry), "name"));
     });
   }
   return list;
 }
 
-}  // namespace
+/// KML has no circles, so a point may carry its radius as extended data.
+double radius_of(pugi::xml_node placemark) {
+  for (const pugi::xml_node extended : placemark.children()) {
+    if (tag_of(extended) != "extendeddata") continue;
+    for (const std::string_view tag : {"data", "simpledata"}) {
+      for (const pugi::xml_node data : descendants(extended, tag)) {
+        const std::string_view value = tag == "data" ? child_text(data, "value") : data.text().get();
+        if (const auto radius_m = radius_in(data.attribute("name").value(), value)) return *radius_m;
+      }
+    }
+  }
+  return 0;
+}
 
-WaypointList read_xml(std::string_view text) {
-  pugi::xml_document document;
+Zone shape_of(pugi::xml_node geometry, std::string_view tag) {
+  const pugi::xml_node placemark = placemark_of(geometry);
+  Zone zone{.name = std::string(child_text(placemark, "name")),
+            .radius_m = tag == "point" ? radius_of(placemark) : 0,
+            .is_fence = tag == "linestring"};
+  for (const pugi::xml_node ring : tag == "polygon" ? descendants(geometry, "linearring") : std::vector{geometry}) {
+    std::vector<Waypoint> corners;
+    add_kml_tuples(corners, child_text(ring, "coordinates"), "");
+    zone.rings.emplace_back();
+    for (const Waypoint& corner : corners) zone.rings.back().push_back(corner.position);
+  }
+  const std::size_t fewest_corners = tag == "point" ? 1 : 2;
+  if (zone.rings.empty() || zone.rings[0].size() < fewest_corners)
+    throw Error(ErrorCode::bad_waypoints, "it has too few corners");
+  return zone;
+}
+
+void parse(std::string_view text, pugi::xml_document& document) {
   if (const pugi::xml_parse_result result = document.load_buffer(text.data(), text.size()); !result) {
     throw Error(ErrorCode::bad_waypoints, "Line {}: the XML is broken ({}).",
                 lines_of(text.substr(0, static_cast<std::size_t>(result.offset) + 1)).size(),
                 lowercase(result.description()));
   }
+}
+
+}  // namespace
+
+WaypointList read_xml(std::string_view text, Prefer prefer) {
+  pugi::xml_document document;
+  parse(text, document);
   const std::string root = tag_of(document.document_element());
-  if (root == "gpx") return read_gpx(text, document);
-  if (root == "kml" || root == "document" || root == "folder" || root == "placemark") return read_kml(text, document);
+  if (root == "gpx") return read_gpx(text, document, prefer);
+  if (root == "kml" || root == "document" || root == "folder" || root == "placemark") {
+    return read_kml(text, document, prefer);
+  }
   throw Error(ErrorCode::bad_waypoints, "This XML is neither GPX nor KML: it starts with {}.", excerpt(root));
 }
 
-WaypointList read_kmz(std::string_view bytes) {
-  try {
-    const ZipTree archive(bytes, max_waypoint_file_bytes);
-    // The main document is the first .kml file in the archive.
-    for (const std::string& path : archive.paths()) {
-      if (extension_of(path) == "kml") return read_xml(trim(without_byte_order_mark(archive.read(path))));
+std::vector<Zone> read_kml_shapes(std::string_view text) {
+  pugi::xml_document document;
+  parse(text, document);
+  std::vector<Zone> shapes;
+  for (const std::string_view tag : {"polygon", "linearring", "linestring", "point"}) {
+    for (const pugi::xml_node geometry : descendants(document, tag)) {
+      if (tag_of(geometry.parent()).ends_with("boundaryis")) continue;
+      at_node(text, geometry, [&] { shapes.push_back(shape_of(geometry, tag)); });
     }
-  } catch (Error& error) {
-    if (error.code == ErrorCode::corrupt_file) error.code = ErrorCode::bad_waypoints;
-    throw;
   }
-  throw Error(ErrorCode::bad_waypoints, "This archive holds no KML. If it is a spreadsheet, save it as CSV.");
+  return shapes;
 }
 
 }  // namespace cairn::waypoint_formats

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cairn/base/error.hpp"
+#include "cairn/files/bytes.hpp"
 
 namespace cairn {
 namespace {
@@ -55,6 +56,19 @@ T consume(std::string_view& bytes) {
   if (bytes.size() < sizeof value) throw Error(ErrorCode::internal, "A worker's result is cut short.");
   bytes.remove_prefix(bytes.copy(reinterpret_cast<char*>(&value), sizeof value));
   return value;
+}
+
+template <class T>
+void append_list(std::string& bytes, const std::vector<T>& values) {
+  append(bytes, values.size());
+  bytes.append(bytes_of(values));
+}
+
+template <class T>
+std::vector<T> consume_list(std::string_view& bytes) {
+  std::vector<T> values(consume<std::size_t>(bytes));
+  for (T& value : values) value = consume<T>(bytes);
+  return values;
 }
 
 template <class Bin>
@@ -192,6 +206,9 @@ void PointBins::add(std::span<const LasPoint> points, const Binning& binning) {
       continue;
     }
     totals.bounds.include(point.xy);
+    const NodeBins::Point whole{point.xy.x, point.xy.y, point.z};
+    if (static_cast<double>(lot_of(whole) >> 11U) * 0x1p-53 < binning.cloud_share) cloud.push_back(point);
+    if (binning.nodes.thinning.points_per_cell > 0) nodes.add(whole, binning.nodes);
     const Cell cell = cell_at(at);
     const auto step = [](double share) {
       return static_cast<std::uint8_t>(std::min(share * CellPoint::steps_per_cell, CellPoint::steps_per_cell - 1.0));
@@ -207,10 +224,12 @@ void PointBins::add(std::span<const LasPoint> points, const Binning& binning) {
   }
 }
 
-void PointBins::merge(PointBins other) {
+void PointBins::merge(PointBins other, const Binning& binning) {
   totals.merge(other.totals);
   merge_blocks(ground, other.ground);
   merge_blocks(objects, other.objects);
+  cloud.insert(cloud.end(), other.cloud.begin(), other.cloud.end());
+  nodes.merge(std::move(other.nodes), binning.nodes);
 }
 
 std::string PointBins::to_bytes() const {
@@ -218,6 +237,11 @@ std::string PointBins::to_bytes() const {
   append(bytes, totals);
   append_blocks(bytes, ground);
   append_blocks(bytes, objects);
+  append_list(bytes, cloud);
+  for (const auto& [corner, block] : nodes.blocks) {
+    append(bytes, corner);
+    append_list(bytes, block.points);
+  }
   return bytes;
 }
 
@@ -225,6 +249,11 @@ PointBins PointBins::from_bytes(std::string_view bytes) {
   PointBins bins{.totals = consume<PointTotals>(bytes)};
   consume_blocks(bytes, bins.ground);
   consume_blocks(bytes, bins.objects);
+  bins.cloud = consume_list<LasPoint>(bytes);
+  while (!bytes.empty()) {
+    const auto corner = consume<Cell>(bytes);
+    bins.nodes.blocks[corner].points = consume_list<NodeBins::Point>(bytes);
+  }
   return bins;
 }
 

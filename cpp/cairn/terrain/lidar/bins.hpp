@@ -12,8 +12,9 @@
 
 #include "cairn/base/grid.hpp"
 #include "cairn/terrain/lidar/las_points.hpp"
+#include "cairn/terrain/lidar/node_bins.hpp"
 
-// Points are not kept. Each is folded into its cell's bin by integer sums, minima, maxima and bit unions, so that any
+// Few points are kept. Each is folded into its cell's bin by integer sums, minima, maxima and bit unions, so that any
 // split of a survey, merged in any order, gives the same bins.
 namespace cairn {
 
@@ -126,6 +127,9 @@ struct Binning {
   double metres_per_height_unit = 1;
   Box crop = Box::everywhere();
   std::bitset<256> dropped_classes;
+  /// Of the points, how many are kept to show.
+  double cloud_share = 0;
+  NodeBinning nodes;
 };
 
 struct PointTotals {
@@ -144,9 +148,12 @@ struct PointBins {
   PointTotals totals;
   Blocks<GroundBin> ground;
   Blocks<ObjectBin> objects;
+  /// In no order.
+  std::vector<LasPoint> cloud;
+  NodeBins nodes;
 
   void add(std::span<const LasPoint> points, const Binning& binning);
-  void merge(PointBins other);
+  void merge(PointBins other, const Binning& binning);
 
   /// To carry bins between workers that run the same build. It is not a format for storing.
   [[nodiscard]] std::string to_bytes() const;

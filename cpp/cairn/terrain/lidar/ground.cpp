@@ -205,8 +205,19 @@ Job<Site> build_site(PointBins bins, Binning binning, Placement placement) {
                 "No points are left: {} lie within the bounds, and {} of those are noise, withheld or ignored.",
                 with_thousands(bins.totals.points), with_thousands(bins.totals.dropped));
   }
+  std::optional<Nodes> nodes;
+  if (binning.nodes.thinning.points_per_cell > 0) nodes = co_await bins.nodes.finish(binning.nodes, placement.shift);
+  const std::vector<LasPoint> shown = std::move(bins.cloud);
   SiteBuilder builder(std::move(bins), binning, placement);
   Site site = co_await builder.build();
+  site.nodes = std::move(nodes);
+  site.cloud.reserve(shown.size());
+  for (const LasPoint& point : shown) {
+    const Vec2 at = site.frame.lattice().to_grid(point.xy + placement.shift);
+    site.cloud.push_back({static_cast<float>(at.x), static_cast<float>(at.y),
+                          static_cast<float>(point.z * binning.metres_per_height_unit), point.classification});
+  }
+  std::ranges::sort(site.cloud);
   site.facts.bounds = site.facts.bounds.moved_by(placement.shift);
   co_return site;
 }

@@ -6,6 +6,7 @@
 
 #include "cairn/base/error.hpp"
 #include "cairn/base/text.hpp"
+#include "cairn/files/bytes.hpp"
 
 namespace cairn {
 namespace {
@@ -18,13 +19,6 @@ T field(std::string_view bytes, std::size_t offset) {
   T value{};
   if (offset + sizeof value <= bytes.size()) std::memcpy(&value, &bytes[offset], sizeof value);
   return value;
-}
-
-template <class T>
-std::vector<T> array_of(std::string_view bytes) {
-  std::vector<T> values(bytes.size() / sizeof(T));
-  for (std::size_t index = 0; index < values.size(); ++index) values[index] = field<T>(bytes, index * sizeof(T));
-  return values;
 }
 
 std::string_view until_null(std::string_view text) { return text.substr(0, text.find('\0')); }
@@ -57,9 +51,9 @@ void take_crs_record(LasHeader& header, std::uint16_t id, std::string_view conte
   if (id == wkt_id) {
     if (const std::string_view wkt = trim(until_null(content), " \r\n'"); !wkt.empty()) header.wkt = wkt;
   } else if (id == GeoKeys::directory_tag) {
-    header.geokeys.directory = array_of<std::uint16_t>(content);
+    header.geokeys.directory = values_in<std::uint16_t>(content);
   } else if (id == GeoKeys::doubles_tag) {
-    header.geokeys.doubles = array_of<double>(content);
+    header.geokeys.doubles = values_in<double>(content);
   } else if (id == GeoKeys::ascii_tag) {
     header.geokeys.ascii = content;
   }

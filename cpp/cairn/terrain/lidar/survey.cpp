@@ -6,6 +6,7 @@
 #include "cairn/base/text.hpp"
 #include "cairn/terrain/lidar/ground.hpp"
 #include "cairn/terrain/lidar/las_header.hpp"
+#include "cairn/terrain/nodes.hpp"
 #include "cairn/terrain/sidecar.hpp"
 
 namespace cairn {
@@ -43,35 +44,10 @@ SurveyFile inspect(const FileTree& files, const std::string& path) {
   return file;
 }
 
-/// A cell's side in the CRS's units. It is a round number, so that neighbouring files come to the same one.
-double cell_side(double cell_m, double ground_metres_per_unit, std::optional<double> nominal_metres_per_unit) {
-  if (nominal_metres_per_unit && std::abs(ground_metres_per_unit / *nominal_metres_per_unit - 1) < 0.02) {
-    return cell_m / *nominal_metres_per_unit;
-  }
-  return parse_number(fmt::format("{:.3g}", cell_m / ground_metres_per_unit)).value_or(cell_m);
-}
-
-Binning binning_for(const Placement& placement, const LoadOptions& options) {
-  Binning binning{.cell_m = options.cell_m.value_or(1),
-                  .metres_per_height_unit = placement.metres_per_height_unit,
-                  .crop = placement.crop};
-  // A wider cell could collect enough points to overflow its sums.
-  if (binning.cell_m > 50) throw Error(ErrorCode::bad_setting, "LiDAR cells may be at most 50 m.");
-  const Vec2 metres_per_unit = placement.metres_per_unit();
-  const std::optional<Crs>& crs = placement.georeference.crs();
-  const std::optional<double> nominal =
-      crs ? crs->metres_per_unit() : placement.georeference.distance_m({0, 0}, {1, 0});
-  binning.cell_size = {cell_side(binning.cell_m, metres_per_unit.x, nominal),
-                       cell_side(binning.cell_m, metres_per_unit.y, nominal)};
-
-  binning.dropped_classes.set(las_class::low_noise).set(las_class::high_noise);
-  for (const int ignored : options.ignore_classes) {
-    if (ignored < 0 || ignored > 255) {
-      throw Error(ErrorCode::bad_setting, "{} is not a LAS class; they run from 0 to 255.", ignored);
-    }
-    binning.dropped_classes.set(static_cast<std::size_t>(ignored));
-  }
-  return binning;
+/// By area.
+double share_within(const Box& bounds, const Box& crop) {
+  const Vec2 shares = bounds.within(crop).size() / bounds.size();
+  return std::isnan(shares.x * shares.y) ? 1 : shares.x * shares.y;
 }
 
 void check_size(const Box& bounds, const Binning& binning) {
@@ -107,6 +83,31 @@ void check_plausible(const PointTotals& totals, const DecodeTask& task, std::uin
 
 }  // namespace
 
+Binning binning_for(const Placement& placement, const LoadOptions& options, double point_count) {
+  const Vec2 centre = placement.bounds.centre();
+  const double cell_m = options.cell_m.value_or(1);
+  // A wider cell could collect enough points to overflow its sums.
+  if (cell_m > 50) throw Error(ErrorCode::bad_setting, "LiDAR cells may be at most 50 m.");
+  Binning binning{.cell_size = cell_size_in_crs(cell_m, placement.georeference, centre),
+                  .cell_m = cell_m,
+                  .metres_per_height_unit = placement.metres_per_height_unit,
+                  .crop = placement.crop,
+                  .cloud_share = std::min(1.0, most_cloud_points / point_count)};
+  check_size(placement.bounds, binning);
+  if (options.nodes) {
+    binning.nodes = node_binning(*options.nodes, placement.georeference, centre, placement.metres_per_height_unit);
+  }
+
+  binning.dropped_classes.set(las_class::low_noise).set(las_class::high_noise);
+  for (const int ignored : options.ignore_classes) {
+    if (ignored < 0 || ignored > 255) {
+      throw Error(ErrorCode::bad_setting, "{} is not a LAS class; they run from 0 to 255.", ignored);
+    }
+    binning.dropped_classes.set(static_cast<std::size_t>(ignored));
+  }
+  return binning;
+}
+
 Job<PointBins> decode(ByteSource& source, DecodeTask task) {
   PointBins bins;
   LasReader reader(source, task.first_point);
@@ -138,14 +139,18 @@ Survey::Survey(const FileTree& files, const std::vector<std::string>& paths, con
   }
 
   placement_ = place(footprints, options);
-  binning_ = binning_for(placement_, options);
-  check_size(placement_.bounds, binning_);
 
   std::erase_if(inspected, [&](const SurveyFile& file) {
     return file.has_true_bounds && file.header.bounds.within(placement_.crop).empty();
   });
   double point_count = 0;
-  for (const SurveyFile& file : inspected) point_count += static_cast<double>(file.header.point_count);
+  double points_in_crop = 0;
+  for (const SurveyFile& file : inspected) {
+    point_count += static_cast<double>(file.header.point_count);
+    points_in_crop +=
+        static_cast<double>(file.header.point_count) * share_within(file.footprint.bounds, placement_.crop);
+  }
+  binning_ = binning_for(placement_, options, points_in_crop);
   if (point_count > max_survey_points) {
     throw Error(ErrorCode::too_large, "The survey has {} points, and the limit is {}. Load fewer tiles.",
                 with_thousands(point_count), with_thousands(max_survey_points));
@@ -165,7 +170,7 @@ Survey::Survey(const FileTree& files, const std::vector<std::string>& paths, con
 
 void Survey::merge(std::size_t part, PointBins bins) {
   totals_by_path_[parts_.at(part).path].merge(bins.totals);
-  bins_.merge(std::move(bins));
+  bins_.merge(std::move(bins), binning_);
   check_size(bins_.totals.bounds, binning_);
 }
 

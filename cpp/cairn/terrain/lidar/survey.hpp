@@ -22,6 +22,9 @@ struct DecodeTask {
   Interval plausible_height_m = Box::everywhere().x;
 };
 
+/// Refuses a site that is past the limits. `point_count` need only be an estimate.
+Binning binning_for(const Placement& placement, const LoadOptions& options, double point_count);
+
 Job<PointBins> decode(ByteSource& source, DecodeTask task);
 
 /// One or more LAS or LAZ files on their way to being a site: decode every task, in any order, and merge the results.

@@ -82,4 +82,23 @@ Grid<Rgba> decode_image(std::string_view bytes) {
               bytes.empty() ? "it is empty, or did not arrive" : "it is neither PNG nor WebP");
 }
 
+std::string encode_png(const Grid<std::uint8_t>& image, const std::array<Rgba, 256>& palette) {
+  png_image header{.version = PNG_IMAGE_VERSION,
+                   .width = static_cast<png_uint_32>(image.size().cols),
+                   .height = static_cast<png_uint_32>(image.size().rows),
+                   .format = PNG_FORMAT_RGBA_COLORMAP,
+                   .colormap_entries = 256};
+  png_alloc_size_t size = 0;
+  std::string bytes;
+  // The first pass only measures.
+  for (const bool is_measuring : {true, false}) {
+    bytes.resize(size);
+    if (png_image_write_to_memory(&header, is_measuring ? nullptr : bytes.data(), &size, 0, image.values().data(), 0,
+                                  palette.data()) == 0) {
+      throw Error(ErrorCode::internal, "The PNG could not be made.");
+    }
+  }
+  return bytes;
+}
+
 }  // namespace cairn

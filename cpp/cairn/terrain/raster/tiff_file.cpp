@@ -9,6 +9,7 @@
 
 #include "cairn/base/error.hpp"
 #include "cairn/base/text.hpp"
+#include "cairn/files/bytes.hpp"
 
 namespace cairn {
 namespace {
@@ -19,13 +20,6 @@ constexpr tmsize_t largest_piece_bytes = tmsize_t{512} * 1024 * 1024;
 /// Native builds of libtiff have more, but every Cairn program should accept the same files.
 constexpr auto codecs = std::to_array<std::uint16_t>({COMPRESSION_NONE, COMPRESSION_LZW, COMPRESSION_ADOBE_DEFLATE,
                                                       COMPRESSION_DEFLATE, COMPRESSION_PACKBITS, COMPRESSION_ZSTD});
-
-template <class T>
-std::vector<T> as_array(std::string_view bytes) {
-  std::vector<T> values(bytes.size() / sizeof(T));
-  if (!values.empty()) std::memcpy(values.data(), bytes.data(), bytes.size());
-  return values;
-}
 
 }  // namespace
 
@@ -96,11 +90,11 @@ std::string_view TiffFile::array_bytes(std::uint32_t tag, TIFFDataType type) con
 }
 
 std::vector<double> TiffFile::doubles(std::uint32_t tag) const {
-  return as_array<double>(array_bytes(tag, TIFF_DOUBLE));
+  return values_in<double>(array_bytes(tag, TIFF_DOUBLE));
 }
 
 std::vector<std::uint16_t> TiffFile::shorts(std::uint32_t tag) const {
-  return as_array<std::uint16_t>(array_bytes(tag, TIFF_SHORT));
+  return values_in<std::uint16_t>(array_bytes(tag, TIFF_SHORT));
 }
 
 std::string TiffFile::text(std::uint32_t tag) const {

@@ -1,0 +1,133 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "bindings/boundary.hpp"
+#include "cairn/rover/check.hpp"
+#include "cairn/rover/export.hpp"
+#include "cairn/rover/json.hpp"
+#include "cairn/rover/picture.hpp"
+#include "cairn/rover/planner.hpp"
+
+namespace cairn::bindings {
+
+/// A site, and the planner for the rover last asked about. Its jobs run one at a time, and each owns a share of it, so
+/// handles can be deleted in any order.
+class Workspace : public std::enable_shared_from_this<Workspace> {
+ public:
+  explicit Workspace(Site site) : site_(std::move(site)), info_(site_json(site_)) {}
+
+  [[nodiscard]] val info() const { return to_js(info_); }
+
+  /// Starts one of the jobs below. Each takes one object.
+  template <Job<val> (Workspace::*work)(Json)>
+  JsJob start(const val& request) {
+    return JsJob([](std::shared_ptr<Workspace> self, Json request) -> Job<val> {
+      co_return co_await ((*self).*work)(std::move(request));
+    }(shared_from_this(), from_js(request)));
+  }
+
+  Job<val> plan(Json request) {
+    const Mission mission = mission_from_json(request);
+    Planner* planner = co_await planner_for(mission.rover);
+    co_return to_js(route_json(co_await planner->plan(mission.waypoints, mission.options)));
+  }
+
+  /// The mission's waypoints are the route's points.
+  Job<val> check(Json request) {
+    const Mission mission = mission_from_json(request);
+    const MoveGraph* graph = co_await graph_for(mission);
+    co_return to_js(route_json(co_await check_route(*graph, mission.waypoints)));
+  }
+
+  Job<val> draw(Json request) {
+    const Planner* planner = co_await planner_for(read_rover(to_text(request["rover"])));
+    const Json& view = request["view"];
+    const Grid<MapPixel> picture =
+        cairn::draw(planner->graph(), position_from_json(view["south_west"]), position_from_json(view["north_east"]),
+                    {view.value("width_px", 0), view.value("height_px", 0)});
+    co_return bytes_to_js(picture.values().data(), picture.values().size_bytes());
+  }
+
+  /// Of the last plan, with its reachable region drawn for the view. Undefined if that plan was not blocked.
+  Job<val> blockage(Json view) {
+    if (!planner_ || !planner_->blockage()) co_return val::undefined();
+    const Blockage& blockage = *planner_->blockage();
+    const Grid<std::uint8_t> picture =
+        draw_mask(site_.frame, blockage.reachable, position_from_json(view["south_west"]),
+                  position_from_json(view["north_east"]), {view.value("width_px", 0), view.value("height_px", 0)});
+    val result = to_js(blockage_json(blockage, site_.frame));
+    result.set("reachable", array_to_js(picture.values()));
+    co_return result;
+  }
+
+  Job<val> export_files(Json request) {
+    const Mission mission = mission_from_json(request["mission"]);
+    const std::optional<Route> route =
+        request.contains("route") ? std::optional(route_from_json(request["route"])) : std::nullopt;
+    Exportable subject{*co_await graph_for(mission), mission, route ? &*route : nullptr};
+    if (const Json& imagery = request["imagery"]; imagery.is_object()) {
+      subject.imagery = {imagery.value("url", ""), imagery.value("max_zoom", subject.imagery.max_zoom),
+                         imagery.value("credit", "")};
+    }
+    val files = val::array();
+    for (const auto& [path, bytes] : cairn::export_files({request["name"].get<std::string>()}, subject)) {
+      val file = to_js({{"name", path}});
+      file.set("data", bytes_to_js(bytes));
+      files.call<void>("push", file);
+    }
+    co_return files;
+  }
+
+  Job<val> ground(Json request) {
+    const MoveGraph* graph = co_await graph_for(mission_from_json(request["mission"]));
+    const Ground ground = sample_ground(*graph, request.value("most_cells", HUGE_VAL));
+    const GridSize size = ground.height_m.size();
+    val result = to_js({{"name", site_.facts.name},
+                        {"cells", {size.cols, size.rows}},
+                        {"cell_m", {ground.cell_m.x, ground.cell_m.y}}});
+    result.set("height_m", array_to_js(ground.height_m.values()));
+    result.set("drivability", bytes_to_js(ground.drivability.values().data(), size.cell_count()));
+    co_return result;
+  }
+
+  Job<val> cloud(Json rover) {
+    const Planner* planner = co_await planner_for(read_rover(to_text(rover)));
+    const Cloud cloud = describe_cloud(planner->graph());
+    val result = val::object();
+    result.set("position_m", array_to_js<float>(cloud.position_m));
+    result.set("las_class", array_to_js<std::uint8_t>(cloud.las_class));
+    result.set("drivability", bytes_to_js(cloud.drivability.data(), cloud.drivability.size()));
+    co_return result;
+  }
+
+  /// As metres east and north of the grid's corner.
+  Job<val> locate(Json positions) {
+    Json points = Json::array();
+    for (const Waypoint& waypoint : waypoints_from_json(positions)) {
+      const Vec2 point_m = site_.frame.grid_point_of(waypoint.position).value_or(Vec2{NAN, NAN}) * site_.frame.cell_m();
+      points.push_back({point_m.x, point_m.y});
+    }
+    co_return to_js(points);
+  }
+
+ private:
+  Job<Planner*> planner_for(Rover rover) {
+    if (!planner_) planner_.emplace(co_await Planner::create(site_, rover));
+    co_await planner_->set_rover(rover);
+    co_return &*planner_;
+  }
+
+  Job<const MoveGraph*> graph_for(Mission mission) {
+    Planner* planner = co_await planner_for(mission.rover);
+    co_await planner->set_zones(mission.options.zones);
+    co_return &planner->graph();
+  }
+
+  Site site_;
+  Json info_;
+  std::optional<Planner> planner_;
+};
+
+}  // namespace cairn::bindings

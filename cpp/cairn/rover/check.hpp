@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "cairn/rover/move_graph.hpp"
+#include "cairn/rover/route.hpp"
+
+namespace cairn {
+
+/// Measures anyone's route, driven straight from each point to the next, and lists where it breaks the rover's limits
+/// or enters one of the graph's zones. Throws `off_terrain` for a route that belongs somewhere else.
+Job<Route> check_route(const MoveGraph& graph, std::vector<Waypoint> points);
+
+}  // namespace cairn

@@ -1,0 +1,104 @@
+// One HTML file that needs no other: the map, the profile, the legs and whatever the reader should be warned of.
+#include "cairn/base/text.hpp"
+#include "cairn/files/quoting.hpp"
+#include "cairn/rover/export/report_figures.hpp"
+#include "cairn/rover/export/writers.hpp"
+
+namespace cairn::writers {
+namespace {
+
+constexpr std::string_view style =
+#include "report.css.inc"
+    ;
+constexpr std::string_view script =
+#include "report.js.inc"
+    ;
+
+std::string minutes_and_seconds(double time_s) {
+  return fmt::format("{}:{:02}", std::lround(time_s) / 60, std::lround(time_s) % 60);
+}
+
+std::string row(const std::string& name, const Measures& measures) {
+  return fmt::format(
+      "<tr><th scope=\"row\">{}</th><td>{:.0f} m</td><td>{:.1f} "
+      "m</td><td>{:.1f}°</td><td>{:.1f}°</td><td>{}</td></tr>\n",
+      xml_text(name), measures.length_m, measures.climb_m, std::max(measures.max_climb_deg, measures.max_descent_deg),
+      measures.max_side_tilt_deg, minutes_and_seconds(measures.time_s));
+}
+
+std::string legs_table(const Route& route) {
+  const auto stop_name = [&](std::size_t stop) {
+    return fmt::format("{} ({})", route.order.at(stop) + 1, label_of(route, stop));
+  };
+  std::string rows;
+  for (std::size_t leg = 0; leg < route.legs.size(); ++leg) {
+    rows += row(stop_name(leg) + " to " + stop_name(leg + 1), route.legs[leg].measures);
+  }
+  return fmt::format(
+      "<table><thead><tr><th>Leg</th><th>Length</th><th>Climb</th><th>Pitch</th><th>Side "
+      "tilt</th><th>Time</th></tr></thead>\n"
+      "<tbody>\n{}</tbody><tfoot>{}</tfoot></table>",
+      rows, row("Total", route.measures));
+}
+
+std::string list_section(std::string_view title, const std::vector<std::string>& sentences) {
+  std::string items;
+  for (const std::string& sentence : sentences) items += "<li>" + xml_text(sentence) + "</li>\n";
+  return items.empty() ? "" : fmt::format("<h2>{}</h2>\n<ul>\n{}</ul>\n", title, items);
+}
+
+std::string notes(const Site& site, const Route& route) {
+  std::vector<std::string> faults;
+  faults.reserve(route.violations.size());
+  for (const Violation& violation : route.violations) faults.push_back(violation.message);
+  std::vector<std::string> spots;
+  spots.reserve(route.worst.size());
+  for (const Spot& spot : route.worst) {
+    spots.push_back(fmt::format("Worst {}: {:.1f}° against a limit of {:g}°, {:.0f} m along, at {}.",
+                                replace_all(spot.kind, "_", " "), spot.value_deg, spot.limit_deg, spot.distance_m,
+                                describe(spot.position)));
+  }
+  std::vector<std::string> warnings = site.facts.warnings;
+  warnings.insert(warnings.end(), route.warnings.begin(), route.warnings.end());
+  return list_section("Violations", faults) + list_section("Worst spots", spots) + list_section("Warnings", warnings);
+}
+
+}  // namespace
+
+void report(const Exportable& subject, Sink& sink) {
+  const Route& route = *subject.route;
+  const Site& site = subject.graph.surface().site();
+  const Rover& rover = subject.graph.surface().rover();
+  sink.write(fmt::format(
+      R"(<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Route on {site}</title>
+<style>{style}</style>
+</head>
+<body>
+<h1>Route on {site}</h1>
+<p>For a rover {width:g} m wide that may climb {climb:g}°, descend {descent:g}°, tilt {side:g}° sideways and mount a step of {step:g} m. Made with Cairn.</p>
+<dl><div><dt>Length</dt><dd>{length}</dd></div><div><dt>Time</dt><dd>{time}</dd></div><div><dt>Worst side tilt</dt><dd>{tilt:.1f}°</dd></div><div><dt>Violations</dt><dd>{faults}</dd></div></dl>
+{map}
+<h2>Profile</h2>
+{profile}
+<h2>Legs</h2>
+{legs}
+{notes}<script type="module">{script}</script>
+</body>
+</html>
+)",
+      fmt::arg("site", xml_text(site.facts.name)), fmt::arg("style", style), fmt::arg("width", rover.width_m),
+      fmt::arg("climb", rover.max_climb_deg), fmt::arg("descent", rover.max_descent_deg),
+      fmt::arg("side", rover.max_side_tilt_deg), fmt::arg("step", rover.max_step_m),
+      fmt::arg("length", describe_distance(route.measures.length_m)),
+      fmt::arg("time", minutes_and_seconds(route.measures.time_s)), fmt::arg("tilt", route.measures.max_side_tilt_deg),
+      fmt::arg("faults", route.violations.size()), fmt::arg("map", map_figure(subject, route)),
+      fmt::arg("profile", profile_figures(route)), fmt::arg("legs", legs_table(route)),
+      fmt::arg("notes", notes(site, route)), fmt::arg("script", script)));
+}
+
+}  // namespace cairn::writers

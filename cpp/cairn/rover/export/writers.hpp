@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cairn/base/error.hpp"
+#include "cairn/rover/export.hpp"
+
+// One writer a format, and what they share.
+namespace cairn::writers {
+
+void csv(const Route& route, Sink& sink);
+void geojson(const Route& route, Sink& sink);
+void gpx(const Route& route, Sink& sink);
+void kml(const Route& route, Sink& sink);
+void qgc_plan(const Route& route, Sink& sink);
+void qgc_wpl(const Route& route, Sink& sink);
+void nav2_waypoints(const Route& route, Sink& sink);
+
+void ros_map_image(const Exportable& subject, Sink& sink);
+std::string ros_map_yaml(const Exportable& subject, std::string_view image_name);
+void slope_and_cost(const Exportable& subject, Sink& sink);
+void report(const Exportable& subject, Sink& sink);
+
+/// Its name, or else what the page would call it.
+std::string label_of(const Route& route, std::size_t stop);
+
+/// A place that the rover is sent to.
+struct Goal {
+  const RoutePoint* point;
+  /// Into the route's stops; nothing for a mere corner.
+  std::optional<std::size_t> stop;
+};
+
+/// Every point in order, and again for each further stop at the same place.
+std::vector<Goal> goals_of(const Route& route);
+
+/// Throws `bad_crs` in a local frame, naming the format.
+LatLon place_of(const RoutePoint& point, std::string_view format);
+
+}  // namespace cairn::writers

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "cairn/geo/zone.hpp"
+#include "cairn/rover/rover.hpp"
+#include "cairn/search/visiting_order.hpp"
+
+namespace cairn {
+
+enum class Order : std::uint8_t { given, best };
+enum class Model : std::uint8_t { surface, points };
+
+inline constexpr std::size_t max_targets_ordered = 300;
+inline constexpr double max_arrival_radius_m = 1000;
+
+struct PlanOptions {
+  std::vector<Zone> zones;
+  Order order = Order::given;
+  Finish finish = Finish::anywhere;
+  /// Without one, `surface`, unless the terrain came as a graph.
+  std::optional<Model> model;
+  /// Where the rover is now. The route leaves from here in place of the start, but still returns to the start.
+  std::optional<Position> from;
+};
+
+struct Mission {
+  /// The start, then the targets.
+  std::vector<Waypoint> waypoints;
+  Rover rover;
+  PlanOptions options;
+};
+
+}  // namespace cairn

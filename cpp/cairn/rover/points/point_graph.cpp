@@ -1,0 +1,30 @@
+#include "cairn/rover/points/point_graph.hpp"
+
+namespace cairn {
+
+PointGraph::PointGraph(const Nodes& nodes, const NeighbourGraph* neighbours, const Rover& rover)
+    : nodes_(nodes),
+      neighbours_(neighbours),
+      max_slope_rad_(to_radians(rover.max_slope_deg)),
+      uphill_(rover.slope_multiplier),
+      downhill_(rover.downhill_multiplier),
+      z_scale_(rover.z_scale) {
+  if (neighbours != nullptr) return;
+  for (Node from = 0; from < node_count(); ++from) {
+    for_each_edge(from, [&](Node to, double weight) {
+      const double length_m = norm(offset_m(from, to));
+      if (weight < cost_per_m_ * length_m) cost_per_m_ = weight / length_m;
+    });
+  }
+}
+
+Node PointGraph::nearest_to(Vec2 crs_point) const {
+  const Vec2 scale{nodes_.metres_per_unit[0], nodes_.metres_per_unit[1]};
+  const auto nearest = std::ranges::min_element(nodes_.points, {}, [&](const Point3& point) {
+    const Vec2 offset = (Vec2{point[0], point[1]} - crs_point) * scale;
+    return dot(offset, offset);
+  });
+  return static_cast<Node>(nearest - nodes_.points.begin());
+}
+
+}  // namespace cairn

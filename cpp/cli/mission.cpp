@@ -1,0 +1,78 @@
+#include "cli/mission.hpp"
+
+#include "cairn/rover/json.hpp"
+#include "cli/console.hpp"
+#include "cli/disk.hpp"
+
+namespace cairn::cli {
+namespace {
+
+std::optional<Rover> load_rover(const std::string& path) {
+  if (path.empty()) return std::nullopt;
+  const std::string text = read_input(path, max_rover_file_bytes);
+  return in_file(path, [&] { return read_rover(text); });
+}
+
+void apply_choices(const MissionArguments& arguments, Setup& setup) {
+  PlanOptions& options = setup.mission.options;
+  if (!arguments.order.empty()) options.order = arguments.order == "best" ? Order::best : Order::given;
+  if (!arguments.model.empty()) options.model = arguments.model == "points" ? Model::points : Model::surface;
+  if (arguments.returns) options.finish = Finish::start;
+  if (arguments.has_fixed_last) options.finish = Finish::last;
+  if (!arguments.from.empty()) {
+    const WaypointList list = in_file("--from", [&] { return read_waypoints(arguments.from, setup.frame_kind()); });
+    setup.warn_of(list.warnings);
+    options.from = list.waypoints.front().position;
+  }
+  std::vector<Waypoint>& waypoints = setup.mission.waypoints;
+  for (const std::size_t number : arguments.skipped) {
+    if (number < 1 || number > waypoints.size()) {
+      throw Error(ErrorCode::bad_usage, "--skip names waypoint {}, but they are numbered 1 to {}.", number,
+                  waypoints.size());
+    }
+    waypoints[number - 1].is_skipped = true;
+  }
+}
+
+}  // namespace
+
+void Setup::warn_of(const std::vector<std::string>& more) {
+  warn(more);
+  warnings.insert(warnings.end(), more.begin(), more.end());
+}
+
+Setup set_up(TerrainArguments terrain, const MissionArguments& arguments) {
+  const std::optional<Rover> rover = load_rover(arguments.rover_path);
+  const std::string& waypoints_path = arguments.waypoints_path;
+  const std::string waypoint_bytes = waypoints_path.empty() ? "" : read_input(waypoints_path, max_waypoint_file_bytes);
+  std::vector<std::string> zone_bytes;
+  zone_bytes.reserve(arguments.avoid_paths.size());
+  for (const std::string& path : arguments.avoid_paths) zone_bytes.push_back(read_input(path, max_waypoint_file_bytes));
+
+  if (arguments.model == "points") terrain.options.nodes = rover.value_or(Rover{}).thinning();
+  Setup setup{.site = load(terrain)};
+  setup.warnings = setup.site.facts.warnings;
+  Mission& mission = setup.mission = saved_mission(setup.site);
+  mission.rover = rover.value_or(mission.rover);
+  if (!waypoints_path.empty()) {
+    WaypointList list = in_file(waypoints_path, [&] { return read_waypoints(waypoint_bytes, setup.frame_kind()); });
+    setup.warn_of(list.warnings);
+    mission.waypoints = std::move(list.waypoints);
+    // These were about the waypoints that the site file held.
+    mission.options = {.zones = mission.options.zones, .model = mission.options.model};
+  }
+  // Zones add up, since dropping a saved one unasked could send the rover into it.
+  for (std::size_t index = 0; index < zone_bytes.size(); ++index) {
+    const ZoneList list =
+        in_file(arguments.avoid_paths[index], [&] { return read_zones(zone_bytes[index], setup.frame_kind()); });
+    setup.warn_of(list.warnings);
+    std::vector<Zone>& zones = mission.options.zones;
+    const std::vector<Zone> before = zones;
+    std::ranges::copy_if(list.zones, std::back_inserter(zones),
+                         [&](const Zone& zone) { return std::ranges::count(before, zone) == 0; });
+  }
+  apply_choices(arguments, setup);
+  return setup;
+}
+
+}  // namespace cairn::cli

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cairn/geo/waypoints/read.hpp"
+#include "cairn/rover/mission.hpp"
+#include "cli/terrain.hpp"
+
+namespace CLI {
+class App;
+}
+
+namespace cairn::cli {
+
+/// Each that is given replaces that part of the mission in a site file.
+struct MissionArguments {
+  std::string waypoints_path;
+  std::string rover_path;
+  std::vector<std::string> avoid_paths;
+  std::string order;
+  bool returns = false;
+  bool has_fixed_last = false;
+  std::string model;
+  std::string from;
+  /// Counted from 1.
+  std::vector<std::size_t> skipped;
+};
+
+/// `--rover` and `--avoid`.
+void add_limit_options(CLI::App& command, MissionArguments& mission);
+/// Those, and all that say where to go.
+void add_mission_options(CLI::App& command, MissionArguments& mission);
+
+struct Setup {
+  Site site;
+  Mission mission;
+  /// Those of the site and of each file, which have been printed.
+  std::vector<std::string> warnings;
+
+  [[nodiscard]] FrameKind frame_kind() const {
+    return site.frame.is_local() ? FrameKind::local : FrameKind::geographic;
+  }
+  void warn_of(const std::vector<std::string>& more);
+};
+
+/// Whatever can fail quickly does so before the terrain is read.
+Setup set_up(TerrainArguments terrain, const MissionArguments& arguments);
+
+}  // namespace cairn::cli

@@ -1,0 +1,89 @@
+import {
+  type Blockage,
+  CairnError,
+  type Mission,
+  type Model,
+  type Planner,
+  type Route,
+  type SiteInfo,
+  type View,
+} from "../../api/index.ts";
+import { Task } from "../../ui/task.ts";
+import { viewOf } from "../positions.ts";
+
+export function modelOf({ model }: Mission, site?: SiteInfo): Model {
+  return model ?? (site?.nodes?.has_edges ? "points" : "surface");
+}
+
+/** Whether there is anywhere to go. */
+export function isPlannable({ waypoints, from, finish }: Mission): boolean {
+  return waypoints.filter(({ skip }) => !skip).length >= (from && finish === "start" ? 1 : 2);
+}
+
+/** The route for the latest mission, or why there is none; and the other model's, if that is wanted. */
+export class Planning extends Task {
+  /** While a plan is running, the route before it. Never one that the latest plan failed to replace. */
+  route?: Route;
+  blockage?: Blockage & { view: View };
+  /** The waypoints that a failure is about. */
+  faulty: number[] = [];
+  isComparing = false;
+  readonly comparing: Task;
+  rival?: Route;
+
+  constructor(
+    private readonly planner: Planner,
+    onChange: () => void,
+  ) {
+    super(onChange);
+    this.comparing = new Task(onChange);
+  }
+
+  clear(): void {
+    [this.route, this.rival, this.blockage, this.faulty] = [undefined, undefined, undefined, []];
+    this.comparing.cancel();
+    this.cancel();
+  }
+
+  async plan(mission: Mission, site?: SiteInfo): Promise<void> {
+    if (!site || !isPlannable(mission)) return this.clear();
+    this.rival = undefined;
+    this.comparing.cancel();
+    await this.run(
+      (call) =>
+        this.planner.plan(mission, call).catch(async (error) => {
+          const view = viewOf(site);
+          const blockage = error.code === "no_route" ? await this.planner.blockage(view, call) : undefined;
+          if (!call.signal.aborted)
+            [this.route, this.blockage, this.faulty] = [
+              undefined,
+              blockage && { ...blockage, view },
+              faultyWaypoints(error),
+            ];
+          throw error;
+        }),
+      (route) => {
+        [this.route, this.blockage, this.faulty] = [route, undefined, []];
+        if (this.isComparing) void this.#compare(mission, site);
+      },
+    );
+  }
+
+  #compare(mission: Mission, site: SiteInfo): Promise<void> {
+    const model = modelOf(mission, site) === "surface" ? "points" : "surface";
+    return this.comparing.run(
+      (call) => this.planner.plan({ ...mission, model }, call),
+      (rival) => {
+        this.rival = rival;
+      },
+    );
+  }
+}
+
+/** In the best order a leg's number says nothing of its ends, but the message names them. */
+function faultyWaypoints(error: unknown): number[] {
+  if (!(error instanceof CairnError)) return [];
+  if (error.waypoint !== undefined) return [error.waypoint];
+  const ends = /from waypoint (\d+).*? to waypoint (\d+)/s.exec(error.message)?.slice(1) ?? [];
+  return ends.map((number) => Number(number) - 1);
+}
