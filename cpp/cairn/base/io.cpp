@@ -47,6 +47,7 @@ std::vector<std::string> MemoryTree::paths() const {
 }
 
 std::unique_ptr<ByteSource> MemoryTree::open(const std::string& path) const {
+  if (!files_.contains(path)) throw Error(ErrorCode::file_access, "There is no file {}.", path);
   return std::make_unique<MemorySource>(files_.at(path));
 }
 
