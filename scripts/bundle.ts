@@ -15,6 +15,7 @@ const ENTRIES = {
   site: "web/site/index.ts",
   "cairn-route": "web/route/index.ts",
   "cairn-obstacles": "web/obstacles/index.ts",
+  "cairn-scenarios": "web/scenarios/index.ts",
 };
 
 /** The chunks stay side by side, since web/api finds the worker and the WebAssembly beside itself. */

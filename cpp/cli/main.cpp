@@ -7,6 +7,7 @@ namespace cairn::cli {
 // Each is in a file of its own.
 void add_route_commands(Program& program);
 void add_obstacle_commands(Program& program);
+void add_scenario_commands(Program& program);
 
 namespace {
 
@@ -14,6 +15,7 @@ ExitStatus run_command(std::span<char*> words, bool wants_json) {
   Program program(wants_json);
   add_route_commands(program);
   add_obstacle_commands(program);
+  add_scenario_commands(program);
   return program.run(words);
 }
 

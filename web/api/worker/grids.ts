@@ -1,4 +1,5 @@
 import createModule from "#module/grids";
-import { Engine, serve } from "./engine.ts";
+import { serve } from "./engine.ts";
+import { GridsService } from "./grids-service.ts";
 
-serve(new Engine(createModule));
+serve(new GridsService(createModule));

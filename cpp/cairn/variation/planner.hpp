@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "cairn/search/path_search.hpp"
+#include "cairn/variation/map.hpp"
+
+namespace cairn::variation {
+
+/// The cells at which a path starts, turns and ends.
+using Leg = std::vector<Cell>;
+
+/// Every cell of it.
+std::vector<Cell> cells_along(const Leg& leg);
+
+/// A robot's shortest way through its stops, from cell centre to cell centre.
+struct Route {
+  MapFrame frame;
+  double robot_diameter_m = 0;
+  /// The start, then each goal.
+  std::vector<Vec2> stops_m;
+  std::vector<Leg> legs;
+
+  [[nodiscard]] double length_m() const;
+  /// Where it starts, turns, stops and ends.
+  [[nodiscard]] std::vector<Vec2> corners_m() const;
+};
+
+/// Shortest paths over eight neighbours, for a round robot on one map. A cell is open if no cell within the robot's
+/// radius (rounded up to whole cells) is occupied, unknown or off the map.
+class GridPlanner {
+ public:
+  GridPlanner(std::shared_ptr<const OccupancyMap> map, double robot_diameter_m);
+
+  [[nodiscard]] const OccupancyMap& map() const { return *map_; }
+  [[nodiscard]] double robot_diameter_m() const { return robot_diameter_m_; }
+  [[nodiscard]] int radius_cells() const { return radius_cells_; }
+
+  [[nodiscard]] bool is_open(Cell cell) const { return open_[cell] != 0; }
+  /// Nothing unless the robot fits there.
+  [[nodiscard]] std::optional<Cell> open_cell_at(Vec2 point_m) const;
+  /// Of open cells, on the bare map.
+  [[nodiscard]] bool are_joined(Cell a, Cell b) const { return regions_[a] == regions_[b]; }
+
+  /// Between open cells. Searches that start where the last one did go on with its tree.
+  Job<std::optional<Leg>> leg(Cell from, Cell to);
+  /// Through stops that are open and joined.
+  Job<Route> route(std::vector<Vec2> stops_m);
+  /// Through open stops. Gives up as soon as it is plain that there is no route so short.
+  Job<std::optional<Route>> route_within(std::vector<Vec2> stops_m, double most_m);
+
+  /// Finds the way to every cell within `reach_m` at once. `explored_m` then gives each length, and `leg` each path.
+  Job<> explore(Cell from, double reach_m);
+  [[nodiscard]] std::optional<double> explored_m(Cell to) const;
+
+  /// Which of several shortest paths a tree holds depends on what was asked of it before.
+  void forget_tree() { root_.reset(); }
+
+  /// Closes open cells for as long as it lives.
+  class Closure {
+   public:
+    Closure(GridPlanner& planner, std::vector<Cell> cells);
+    Closure(const Closure&) = delete;
+    Closure& operator=(const Closure&) = delete;
+    ~Closure() { set(1); }
+
+   private:
+    void set(std::uint8_t is_open);
+
+    GridPlanner& planner_;
+    std::vector<Cell> cells_;
+  };
+
+ private:
+  void plant(Cell root);
+
+  std::shared_ptr<const OccupancyMap> map_;
+  double robot_diameter_m_;
+  int radius_cells_;
+  Grid<std::uint8_t> open_;
+  Grid<std::uint32_t> regions_;
+  PathSearch search_;
+  std::optional<Cell> root_;
+};
+
+}  // namespace cairn::variation

@@ -1,0 +1,113 @@
+#include "cairn/variation/settings.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/ranges.h>
+
+#include "cairn/base/text.hpp"
+
+namespace cairn::variation {
+namespace {
+
+std::string describe(const Value& value) {
+  if (value.list() != nullptr) return value.list()->empty() ? "an empty list" : "a list";
+  if (value.map() != nullptr) return "a map";
+  if (const auto* text = value.scalar<std::string>()) return excerpt(*text);
+  return value.is_null() ? "empty" : std::string(trim(to_yaml({{"_", value}}).substr(2)));
+}
+
+}  // namespace
+
+Error Setting::must_be(std::string_view wanted) const {
+  return value.place.error("{} must be {}, not {}.", key, wanted, describe(value));
+}
+
+double Setting::number(Sign sign) const {
+  const std::optional<double> number = value.number();
+  if (!number) throw must_be("a number");
+  if (sign == Sign::positive && *number <= 0) throw must_be("more than 0");
+  if (sign == Sign::not_negative && *number < 0) throw must_be("0 or more");
+  return *number;
+}
+
+std::int64_t Setting::whole(std::int64_t least, std::int64_t most) const {
+  std::optional<std::int64_t> result;
+  if (const auto* written = value.scalar<std::int64_t>()) {
+    result = *written;
+  } else if (const auto real = value.number(); real && *real == std::floor(*real) && std::abs(*real) < 0x1p63) {
+    result = static_cast<std::int64_t>(*real);
+  }
+  if (!result) throw must_be("a whole number");
+  if (*result < least) throw must_be(fmt::format("at least {}", least));
+  if (*result > most) throw must_be(fmt::format("within the limit of {}", with_thousands(most)));
+  return *result;
+}
+
+std::string Setting::text() const {
+  const auto* text = value.scalar<std::string>();
+  if (text == nullptr || text->empty()) throw must_be("text");
+  return *text;
+}
+
+FileName Setting::file() const { return FileName::written_at(value.place, text()); }
+
+std::vector<Setting> Setting::each() const {
+  if (value.list() == nullptr) return {*this};
+  if (value.list()->empty()) throw must_be("at least one value");
+  std::vector<Setting> items;
+  for (const Value& item : *value.list()) items.push_back({key, item});
+  return items;
+}
+
+std::vector<double> Setting::numbers(Sign sign) const {
+  std::vector<double> numbers;
+  for (const Setting& item : each()) numbers.push_back(item.number(sign));
+  return numbers;
+}
+
+Settings::Settings(const Setting& map) : map_(map) {
+  if (map.value.map() == nullptr) throw map.must_be("a map of settings");
+}
+
+std::optional<Setting> Settings::find(std::string_view key) {
+  if (std::ranges::find(asked_, key) == asked_.end()) asked_.emplace_back(key);
+  const Value* value = map_.value.find(key);
+  return value != nullptr ? std::optional(Setting{std::string(key), *value}) : std::nullopt;
+}
+
+Setting Settings::get(std::string_view key) {
+  std::optional<Setting> setting = find(key);
+  if (!setting) throw place().error("{} needs {}.", owner(), key);
+  return std::move(*setting);
+}
+
+Setting Settings::get(std::string_view key, Value::Scalar fallback) {
+  Setting unwritten{std::string(key), Value(std::move(fallback))};
+  unwritten.value.place = place();
+  return find(key).value_or(unwritten);
+}
+
+void Settings::require_not_both(std::string_view first, std::string_view second) {
+  if (find(first) && find(second)) throw get(second).value.place.error("Give {} or {}, not both.", first, second);
+}
+
+Warnings Settings::other_keys() const {
+  Warnings remarks;
+  for (const auto& [key, value] : *map_.value.map()) {
+    if (std::ranges::find(asked_, key) != asked_.end()) continue;
+    remarks.push_back(value.place.says(
+        fmt::format("{} has no setting {}. It takes {}.", owner(), excerpt(key), fmt::join(asked_, ", "))));
+  }
+  return remarks;
+}
+
+void Settings::refuse_other_keys() const {
+  if (const Warnings remarks = other_keys(); !remarks.empty()) throw Error(ErrorCode::bad_setting, "{}", remarks[0]);
+}
+
+void Settings::warn_of_other_keys(Warnings& warnings) const {
+  for (std::string& remark : other_keys()) warnings.push_back(std::move(remark));
+}
+
+}  // namespace cairn::variation

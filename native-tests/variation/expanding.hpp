@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+
+#include "cairn/variation/json.hpp"
+#include "floorplan/plans.hpp"
+#include "support/checks.hpp"
+#include "support/files.hpp"
+
+namespace cairn::test {
+
+/// Beside shop.fpm, its .variation file, a scenario named demo, and any other files.
+inline variation::Campaign expanded(const std::string& vast, Files files = {}) {
+  files.insert({{"a.vast", vast + "\nexecution: {scenario_file: demo.osc}"},
+                {"demo.osc", "import osc.ros\n\nscenario demo: # the only one\n"},
+                {"shop.fpm", shop_fpm()},
+                {"shop.variation", "import 'shop.fpm' door: uniform([0.9, 1.2])"}});
+  const MemoryTree tree(std::move(files));
+  return variation::expand(tree, "a.vast").finish();
+}
+
+/// A .vast file of one block, named g.
+inline std::string block(const std::string& variations, const std::string& parameters = "") {
+  return "configuration: [{name: g, parameters: [" + parameters + "], variations: [" + variations + "]}]";
+}
+
+/// As `cairn vary --json` lists them.
+inline Json varied(const std::string& variations, const std::string& parameters = "", Files files = {}) {
+  const variation::Campaign campaign = expanded(block(variations, parameters), std::move(files));
+  Json list = Json::array();
+  for (const auto& one : campaign.blocks.front().configurations) list.push_back(variation::configuration_json(one));
+  return list;
+}
+
+/// What each configuration has at a JSON pointer, as text.
+inline std::string column(const Json& configurations, const std::string& pointer) {
+  Json values = Json::array();
+  for (const Json& one : configurations) values.push_back(one.value(Json::json_pointer(pointer), Json()));
+  return values.dump();
+}
+
+}  // namespace cairn::test

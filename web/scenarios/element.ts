@@ -1,0 +1,141 @@
+import { html, LitElement, nothing, type PropertyValues, type TemplateResult, unsafeCSS } from "lit";
+import type { Campaign, Ground } from "../api/index.ts";
+import { droppedFiles } from "../ui/files.ts";
+import sharedLayoutCss from "../ui/layout.css?inline";
+import themeCss from "../ui/theme.css?inline";
+import { Detail } from "./detail.ts";
+import editorCss from "./editor.css?inline";
+import { Editor } from "./editor.ts";
+import { Gallery } from "./gallery.ts";
+import layoutCss from "./layout.css?inline";
+import { downloadBar, fileBar, problemList, projectSection } from "./panel.ts";
+import type { Problem } from "./problems.ts";
+import sceneCss from "./scene.css?inline";
+import { Workspace } from "./workspace.ts";
+
+/** The Scenarios workspace. It fires `campaignchange` and `statechange` when those change. See docs/scenarios.md. */
+export class CairnScenarios extends LitElement {
+  static override styles = [themeCss, sharedLayoutCss, layoutCss, editorCss, sceneCss].map(unsafeCSS);
+
+  static override properties = { src: {}, entry: {}, ground: { attribute: false } };
+
+  /** The address of a zip archive, or of a .vast or .fpm file that needs no other. */
+  declare src?: string;
+  /** Which .vast file in that archive to expand. */
+  declare entry?: string;
+  /** Gives outdoor ground, which the user can then take as a map. */
+  declare ground?: () => Promise<Ground | undefined>;
+
+  readonly #update = () => this.requestUpdate();
+  readonly #workspace = new Workspace(this.#update);
+  readonly #gallery = new Gallery(this.#workspace, this.#update);
+  readonly #detail = new Detail(this.#workspace, this.#update);
+  #editor?: Editor;
+  #isDropTarget = false;
+  #seen: { campaign?: Campaign; state: string } = { state: this.state };
+
+  /** What the files now shown expand to, if they do. */
+  get campaign(): Campaign | undefined {
+    return this.#workspace.current?.campaign;
+  }
+
+  /** The example shown, with its edits, as a query string. It is empty for files of the user's own. */
+  get state(): string {
+    return this.#workspace.state;
+  }
+
+  set state(text: string) {
+    this.#workspace.state = text;
+    this.#seen.state = this.state;
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    if (this.hasUpdated) void this.#workspace.expand();
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.#editor?.remove();
+    this.#editor = undefined;
+    this.#gallery.detach();
+    this.#detail.remove();
+    this.#workspace.close();
+  }
+
+  protected override willUpdate(changed: PropertyValues<this>): void {
+    if (this.src && (changed.has("src") || changed.has("entry"))) void this.#workspace.openUrl(this.src, this.entry);
+    else if (!this.hasUpdated) void this.#workspace.expand();
+  }
+
+  protected override render(): TemplateResult {
+    const workspace = this.#workspace;
+    const { expanding, current } = workspace;
+    return html`
+      <div class="workspace" @dragover=${this.#onDrag} @dragleave=${this.#onDrag} @drop=${this.#dropListener}>
+        <aside class="panel" aria-label="Sources">
+          <slot name="header"></slot>
+          ${projectSection(workspace, this.ground)} ${fileBar(workspace)}
+          <div class="editor"></div>
+          ${problemList(workspace, (place) => this.#reveal(place))} ${downloadBar(workspace)}
+        </aside>
+        <div class="stage ${current || expanding.isRunning ? "" : "stale"}" aria-busy=${expanding.isRunning}>
+          ${this.#detail.render()} ${this.#gallery.render()} ${this.#status()}
+        </div>
+        ${this.#isDropTarget ? html`<div class="drop"><p>Drop a folder, a zip or floorplans</p></div>` : nothing}
+      </div>`;
+  }
+
+  protected override updated(): void {
+    if (!this.isConnected) return;
+    const workspace = this.#workspace;
+    const part = (selector: string) => this.renderRoot.querySelector(selector) as HTMLElement;
+    this.#editor ??= new Editor(part(".editor"), (path, text) => workspace.edit(path, text));
+    this.#editor.show(workspace.project, workspace.revision, workspace.problems);
+    this.#gallery.attach(part(".gallery"));
+    this.#detail.updateModel(part(".model"));
+
+    const seen = this.#seen;
+    this.#seen = { campaign: this.campaign, state: this.state };
+    if (seen.campaign !== this.campaign) this.dispatchEvent(new Event("campaignchange"));
+    if (seen.state !== this.#seen.state) this.dispatchEvent(new Event("statechange"));
+  }
+
+  async #reveal(place: NonNullable<Problem["place"]>): Promise<void> {
+    this.#workspace.openPath(place.path);
+    await this.updateComplete;
+    await this.#editor?.reveal(place);
+  }
+
+  #status(): TemplateResult | typeof nothing {
+    const { transferring, expanding, current, preview } = this.#workspace;
+    const task = [transferring, expanding].find(({ isRunning }) => isRunning);
+    if (task) {
+      return html`
+        <div class="card status busy row" role="status">
+          <label class="grow">${task.progress?.stage ?? (task === expanding ? "Expanding" : "Working")}
+            <progress value=${task.progress?.fraction ?? nothing}></progress>
+          </label>
+          <button @click=${() => task.cancel()}>Cancel</button>
+        </div>`;
+    }
+    if (current) return nothing;
+    const reason = preview ? "This is from before the last edit." : "There is nothing to show yet.";
+    return html`
+      <div class="card status row spread">
+        <span>${reason}</span><button @click=${() => this.#workspace.expand()}>Expand again</button>
+      </div>`;
+  }
+
+  /** Ahead of the editor, which would paste a dropped file's text. */
+  readonly #dropListener = { capture: true, handleEvent: (event: DragEvent) => this.#onDrag(event) };
+
+  async #onDrag(event: DragEvent): Promise<void> {
+    const transfer = event.dataTransfer;
+    if (!transfer?.types.includes("Files")) return;
+    event.preventDefault();
+    this.#isDropTarget = event.type === "dragover";
+    this.requestUpdate();
+    if (event.type === "drop") await this.#workspace.openFiles(await droppedFiles(transfer));
+  }
+}

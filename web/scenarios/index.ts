@@ -1,0 +1,11 @@
+import { CairnScenarios } from "./element.ts";
+
+if (!customElements.get("cairn-scenarios")) customElements.define("cairn-scenarios", CairnScenarios);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    "cairn-scenarios": CairnScenarios;
+  }
+}
+
+export { CairnScenarios };
