@@ -6,6 +6,7 @@ namespace cairn::cli {
 
 // Each is in a file of its own.
 void add_route_commands(Program& program);
+void add_stress_command(Program& program);
 void add_obstacle_commands(Program& program);
 void add_scenario_commands(Program& program);
 
@@ -14,6 +15,7 @@ namespace {
 ExitStatus run_command(std::span<char*> words, bool wants_json) {
   Program program(wants_json);
   add_route_commands(program);
+  add_stress_command(program);
   add_obstacle_commands(program);
   add_scenario_commands(program);
   return program.run(words);

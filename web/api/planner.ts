@@ -4,6 +4,7 @@ import { Latest } from "./latest.ts";
 import { loadSite, type Terrain } from "./load.ts";
 import { coreCount } from "./platform.ts";
 import { type RouteCore, startRouteCore } from "./route-core.ts";
+import type { Stress, StressOptions } from "./stress-types.ts";
 import { downloadTiles, TILE_SOURCES } from "./tiles.ts";
 import type * as Data from "./types.ts";
 import type { SiteJobs } from "./worker/route-module.ts";
@@ -86,6 +87,15 @@ export class Planner {
   /** After a plan has failed with `no_route`: how far the rover can get, and what stops it. Otherwise undefined. */
   blockage(view: Data.View, call: Data.CallOptions = {}): Promise<Data.Blockage | undefined> {
     return this.#onSite("blockage", view, call);
+  }
+
+  /** Plans the mission again and again among random obstacles. Other calls on the site wait until it ends. */
+  stress(
+    mission: Data.Mission,
+    { view, ...options }: StressOptions = {},
+    call: Data.CallOptions = {},
+  ): Promise<Stress> {
+    return this.#onSite("stress", { mission, options, view }, call);
   }
 
   /** Measures anyone's route, driven straight from point to point. Its `violations` are where it breaks the limits. */

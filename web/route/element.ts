@@ -19,6 +19,8 @@ import { OnlineTerrainFold } from "./panel/online-terrain.ts";
 import { ResumeFold } from "./panel/resume.ts";
 import { routeSection } from "./panel/route.ts";
 import { roverSection } from "./panel/rover.ts";
+import stressCss from "./panel/stress.css?inline";
+import { stressSection } from "./panel/stress.ts";
 import { terrainSection } from "./panel/terrain.ts";
 import { TerrainOptionsFold } from "./panel/terrain-options.ts";
 import { WaypointsSection } from "./panel/waypoints.ts";
@@ -31,9 +33,16 @@ import { Workspace } from "./workspace.ts";
 
 /** The Route workspace. It fires `routechange` when `route` does. See docs/embedding.md. */
 export class CairnRoute extends LitElement {
-  static override styles = [leafletCss, uplotCss, themeCss, sharedLayoutCss, layoutCss, mapCss, sceneCss].map(
-    unsafeCSS,
-  );
+  static override styles = [
+    leafletCss,
+    uplotCss,
+    themeCss,
+    sharedLayoutCss,
+    layoutCss,
+    mapCss,
+    sceneCss,
+    stressCss,
+  ].map(unsafeCSS);
 
   static override properties = {
     src: {},
@@ -142,6 +151,7 @@ export class CairnRoute extends LitElement {
             ${terrainSection(workspace, [errorNotice(this.#autosave?.error), this.#online.render(), this.#options.render()])}
             ${this.#waypoints.render()} ${routeSection(workspace, goTo, this.#resume.render())}
             ${zonesSection(workspace, this.#tool, (tool) => this.#useTool(tool))} ${roverSection(workspace)}
+            ${stressSection(workspace)}
             ${this.#autosave ? this.#offline.render(this.#autosave) : nothing}
           </div>
           ${downloadBar(workspace)}
@@ -216,9 +226,11 @@ export class CairnRoute extends LitElement {
   }
 
   #status(): TemplateResult | typeof nothing {
-    const { loading, planning, audit, saving } = this.#workspace;
+    const { loading, planning, audit, saving, stress } = this.#workspace;
     const { keeping } = this.#offline;
-    const task = [loading, saving, audit, planning, planning.comparing, keeping].find(({ isRunning }) => isRunning);
+    const task = [loading, saving, audit, planning, planning.comparing, stress, keeping].find(
+      ({ isRunning }) => isRunning,
+    );
     if (this.#tool) {
       return html`<div class="card status row"><span class="grow">${TOOL_HINTS[this.#tool.kind]}</span><button @click=${() => this.#useTool()}>Cancel</button></div>`;
     }

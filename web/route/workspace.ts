@@ -18,6 +18,7 @@ import { Audit } from "./state/audit.ts";
 import { Draft, type Plan } from "./state/draft.ts";
 import { sortFiles } from "./state/file-kinds.ts";
 import { Planning } from "./state/planning.ts";
+import { StressTest } from "./state/stress.ts";
 
 /** Where terrain comes from, kept so that it can be loaded again with other options. */
 export interface Origin {
@@ -45,6 +46,7 @@ export class Workspace {
   readonly loading: Task;
   readonly planning: Planning;
   readonly audit: Audit;
+  readonly stress: StressTest;
   /** Reading a file of waypoints, of zones or of rover settings, and saving anything. */
   readonly reading: Task;
   readonly zoning: Task;
@@ -66,6 +68,7 @@ export class Workspace {
     this.loading = new Task(onChange);
     this.planning = new Planning(this.planner, onChange);
     this.audit = new Audit(this.planner, onChange);
+    this.stress = new StressTest(this, onChange);
     this.reading = new Task(onChange);
     this.zoning = new Task(onChange);
     this.configuring = new Task(onChange);
@@ -180,6 +183,7 @@ export class Workspace {
   }
 
   replan(): Promise<void> {
+    this.stress.clear();
     return this.planning.plan(this.mission, this.site);
   }
 

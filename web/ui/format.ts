@@ -3,6 +3,15 @@ export function formatDistance(metres: number): string {
   return `${metres < 10 ? metres.toFixed(1) : Math.round(metres).toLocaleString("en")} m`;
 }
 
+export function formatPercent(share: number, decimals = 0): string {
+  return `${(100 * share).toFixed(decimals)}%`;
+}
+
+/** "+4.2%". */
+export function formatChange(share: number): string {
+  return `${share < -0.0005 ? "−" : "+"}${formatPercent(Math.abs(share), 1)}`;
+}
+
 export function formatAngle(degrees: number): string {
   return `${degrees.toFixed(1)}°`;
 }

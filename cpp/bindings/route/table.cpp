@@ -21,6 +21,7 @@ EMSCRIPTEN_BINDINGS(route) {
       .function("check", &Workspace::start<&Workspace::check>, owned)
       .function("draw", &Workspace::start<&Workspace::draw>, owned)
       .function("blockage", &Workspace::start<&Workspace::blockage>, owned)
+      .function("stress", &Workspace::start<&Workspace::stress>, owned)
       .function("exportFiles", &Workspace::start<&Workspace::export_files>, owned)
       .function("ground", &Workspace::start<&Workspace::ground>, owned)
       .function("cloud", &Workspace::start<&Workspace::cloud>, owned)

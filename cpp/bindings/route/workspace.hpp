@@ -9,6 +9,7 @@
 #include "cairn/rover/json.hpp"
 #include "cairn/rover/picture.hpp"
 #include "cairn/rover/planner.hpp"
+#include "cairn/rover/stress_output.hpp"
 
 namespace cairn::bindings {
 
@@ -59,6 +60,21 @@ class Workspace : public std::enable_shared_from_this<Workspace> {
                   position_from_json(view["north_east"]), {view.value("width_px", 0), view.value("height_px", 0)});
     val result = to_js(blockage_json(blockage, site_.frame));
     result.set("reachable", array_to_js(picture.values()));
+    co_return result;
+  }
+
+  Job<val> stress(Json request) {
+    const Mission mission = mission_from_json(request["mission"]);
+    const StressOptions options = stress_options_from_json(request["options"]);
+    Planner* planner = co_await planner_for(mission.rover);
+    const Stress found = co_await stress_test(*planner, mission.waypoints, mission.options, options);
+    val result = to_js(stress_json(found));
+    if (Json& view = request["view"]; view.is_object()) {
+      const Grid<std::uint8_t> heat =
+          draw_heat(found, site_.frame, position_from_json(view["south_west"]), position_from_json(view["north_east"]),
+                    {view.value("width_px", 0), view.value("height_px", 0)});
+      result.set("heat", array_to_js(heat.values()));
+    }
     co_return result;
   }
 

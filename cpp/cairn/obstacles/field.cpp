@@ -10,13 +10,24 @@ namespace {
 
 constexpr int draws_per_round = 10;
 
-/// Nothing if every draw of the round covers an endpoint.
-std::optional<Superellipse> draw_clear_shape(const Placement& placement, double ratio) {
+std::pair<int, int> row_and_col(Cell cell) { return {cell.row, cell.col}; }
+
+struct Drawn {
+  Superellipse shape;
+  std::vector<Run> runs;
+};
+
+/// Nothing if every draw of the round covers an endpoint. Those must be sorted by row and column.
+std::optional<Drawn> draw_clear_shape(const Placement& placement, double ratio) {
+  const auto holds_endpoint = [&](Run run) {
+    const auto next = std::ranges::lower_bound(placement.endpoints, std::pair(run.row, run.first), {}, row_and_col);
+    return next != placement.endpoints.end() && next->row == run.row && next->col < run.end;
+  };
   for (int draw = 0; draw < draws_per_round; ++draw) {
-    const Superellipse shape = placement.draw_shape();
-    const Rasteriser rasteriser(shape, placement.cell_size);
-    if (std::ranges::none_of(placement.endpoints, [&](Cell cell) { return rasteriser.covers(cell); })) return shape;
-    placement.on_candidate({shape, Verdict::covers_endpoint, ratio});
+    Drawn drawn{placement.draw_shape()};
+    drawn.runs = Rasteriser(drawn.shape, placement.cell_size).runs(placement.size);
+    if (std::ranges::none_of(drawn.runs, holds_endpoint)) return drawn;
+    placement.on_candidate({drawn.shape, Verdict::covers_endpoint, ratio});
   }
   return std::nullopt;
 }
@@ -27,26 +38,27 @@ Job<Field> place(Placement placement) {
   Field field{.mask = Mask(placement.size), .ratio_target = placement.ratio_target};
   if (placement.ratio_target == 0) co_return field;
   if (!placement.on_candidate) placement.on_candidate = [](const Candidate&) {};
+  std::ranges::sort(placement.endpoints, {}, row_and_col);
 
   field.stop = Stop::out_of_rounds;
   std::ptrdiff_t covered = 0;
   for (std::size_t round = 1; round <= placement.max_rounds; ++round) {
-    const std::optional<Superellipse> shape = draw_clear_shape(placement, field.ratio_actual);
-    if (!shape) {
+    const std::optional<Drawn> drawn = draw_clear_shape(placement, field.ratio_actual);
+    if (!drawn) {
       field.stop = Stop::endpoints_in_the_way;
       break;
     }
-    const std::vector<Run> runs = Rasteriser(*shape, placement.cell_size).runs(placement.size);
+    const auto& [shape, runs] = *drawn;
     for (const Run run : runs) covered += std::ranges::count(cells_of(field.mask, run), 0);
     const double ratio = static_cast<double>(covered) / static_cast<double>(placement.size.cell_count());
     if (ratio > field.ratio_target) {
-      placement.on_candidate({*shape, Verdict::exceeds_target, ratio});
+      placement.on_candidate({shape, Verdict::exceeds_target, ratio});
       field.stop = Stop::target_reached;
       break;
     }
     for (const Run run : runs) std::ranges::fill(cells_of(field.mask, run), 1);
     field.ratio_actual = ratio;
-    placement.on_candidate({*shape, Verdict::added, ratio});
+    placement.on_candidate({shape, Verdict::added, ratio});
     if (round % 64 == 0) co_yield Progress{"Placing obstacles", ratio / field.ratio_target};
   }
   co_return field;

@@ -1,7 +1,5 @@
 #include "cairn/rover/move_graph.hpp"
 
-#include <map>
-
 #include "cairn/rover/sweep.hpp"
 
 namespace cairn {
@@ -54,16 +52,20 @@ Job<MoveGraph> MoveGraph::build(Surface surface) {
   co_return graph;
 }
 
-Job<Grid<MoveSet>> MoveGraph::moves_on_ground() const {
-  std::map<Cell, MoveSet> moves_sweeping;
+std::map<Cell, MoveSet> MoveGraph::moves_sweeping() const {
+  std::map<Cell, MoveSet> by_offset;
   for (std::size_t move = 0; move < moves.size(); ++move) {
     const Sweep sweep(centre_of({}), centre_of(moves[move]), surface_.rover().width_m, surface_.cell_m());
-    sweep.for_each_cell([&](Cell offset) { moves_sweeping[offset] |= 1U << move; });
+    sweep.for_each_cell([&](Cell offset) { by_offset[offset] |= 1U << move; });
   }
+  return by_offset;
+}
+
+Job<Grid<MoveSet>> MoveGraph::moves_on_ground() const {
+  const std::map<Cell, MoveSet> by_offset = moves_sweeping();
   Grid<MoveSet> allowed(headings_.size(), every_move);
   co_await for_each_index(stage, headings_.size().rows, [&](int row) {
-    for (const auto& [offset, sweeping] : moves_sweeping)
-      restrict_row(allowed.row(row), row, headings_, offset, sweeping);
+    for (const auto& [offset, sweeping] : by_offset) restrict_row(allowed.row(row), row, headings_, offset, sweeping);
   });
   co_return allowed;
 }

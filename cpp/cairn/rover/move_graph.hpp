@@ -3,6 +3,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <map>
 
 #include "cairn/rover/surface.hpp"
 #include "cairn/search/path_search.hpp"
@@ -37,13 +38,15 @@ class MoveGraph {
   [[nodiscard]] bool allows(Cell from, std::size_t move) const {
     return (moves_from_.value_or(from, 0) >> move & 1U) != 0;
   }
+  /// For each cell near the one that a move leaves, as an offset from it, the moves that sweep it.
+  [[nodiscard]] std::map<Cell, MoveSet> moves_sweeping() const;
 
   [[nodiscard]] std::size_t node_count() const { return size().cell_count(); }
 
   template <class Visit>
-  void for_each_edge(Node from, Visit visit) const {
+  void for_each_edge(Node from, Visit visit, MoveSet among = every_move) const {
     const std::span<const float> height_m = surface_.site().height_m.values();
-    for (unsigned rest = moves_from_.values()[from]; rest != 0; rest &= rest - 1) {
+    for (unsigned rest = moves_from_.values()[from] & among; rest != 0; rest &= rest - 1) {
       const auto move = static_cast<std::size_t>(std::countr_zero(rest));
       const Node to = from + node_offsets_[move];
       visit(to, surface_.cost(runs_m_[move], double{height_m[to]} - height_m[from]));

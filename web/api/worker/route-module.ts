@@ -1,5 +1,6 @@
 // What cpp/bindings/route/table.cpp exports.
 import type { Answer } from "../errors.ts";
+import type { Stress, StressSettings } from "../stress-types.ts";
 import type { TileId } from "../tiles.ts";
 import type * as Data from "../types.ts";
 import type { Handle, Job } from "./engine.ts";
@@ -28,6 +29,7 @@ export interface SiteJobs {
   check: [Data.Mission, Data.Route];
   draw: [{ view: Data.View; rover: Partial<Data.Rover> }, Uint8Array];
   blockage: [Data.View, Data.Blockage | undefined];
+  stress: [{ mission: Data.Mission; options: Partial<StressSettings>; view?: Data.View }, Stress];
   exportFiles: [Data.ExportRequest, Data.ExportedFile[]];
   ground: [{ mission: Data.Mission; most_cells?: number }, Data.Ground];
   cloud: [Partial<Data.Rover>, Data.Cloud];

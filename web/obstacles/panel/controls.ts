@@ -1,5 +1,4 @@
 import { html, type TemplateResult } from "lit";
-import { live } from "lit/directives/live.js";
 import { inputValue } from "../../ui/parts.ts";
 import type { Choices } from "../choices.ts";
 import type { Workspace } from "../workspace.ts";
@@ -15,8 +14,6 @@ export interface Scale {
   show(value: number): string;
   isLogarithmic?: boolean;
 }
-
-export const percent = (share: number, decimals = 0) => `${(100 * share).toFixed(decimals)}%`;
 
 /** Each doubling takes the same length, and the round numbers between are easy to hit. */
 export const EXPONENTS: Scale = { min: -1, max: 7, step: 0.125, show: String, isLogarithmic: true };
@@ -38,19 +35,5 @@ export function numberField(workspace: Workspace, label: string, key: NumberKey,
   return html`
     <label class="field">${label}
       <input type="number" min="0" step=${step} .value=${String(workspace.choices[key])} @change=${typed} />
-    </label>`;
-}
-
-export function select(
-  label: string,
-  value: string,
-  names: Record<string, string>,
-  onChange: (value: string) => void,
-): TemplateResult {
-  const option = ([key, name]: [string, string]) =>
-    html`<option value=${key} .selected=${live(key === value)}>${name}</option>`;
-  return html`
-    <label class="field">${label}
-      <select @change=${(event: Event) => onChange(inputValue(event))}>${Object.entries(names).map(option)}</select>
     </label>`;
 }

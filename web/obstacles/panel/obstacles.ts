@@ -1,11 +1,13 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Distribution } from "../../api/index.ts";
 import { pickButton } from "../../ui/files.ts";
+import { formatPercent } from "../../ui/format.ts";
+import { menuField } from "../../ui/parts.ts";
 import type { Workspace } from "../workspace.ts";
-import { EXPONENTS, type NumberKey, numberField, percent, type Scale, select, slider } from "./controls.ts";
+import { EXPONENTS, type NumberKey, numberField, type Scale, slider } from "./controls.ts";
 
-const COVERAGES: Scale = { min: 0, max: 0.9, step: 0.01, show: percent };
-const EXTENTS: Scale = { min: 0.01, max: 0.6, step: 0.01, show: percent };
+const COVERAGES: Scale = { min: 0, max: 0.9, step: 0.01, show: formatPercent };
+const EXTENTS: Scale = { min: 0.01, max: 0.6, step: 0.01, show: formatPercent };
 
 const DISTRIBUTIONS: Record<Distribution, string> = {
   log_uniform: "Log-uniform",
@@ -39,7 +41,7 @@ export function obstaclesSection(workspace: Workspace): TemplateResult {
       </div>
       <div class="pairs">
         ${slider("Coverage up to", choices.ratio_max, COVERAGES, (ratio_max) => workspace.choose({ ratio_max }))}
-        ${select("Distribution of n", choices.distribution, DISTRIBUTIONS, (distribution) => workspace.choose({ distribution }))}
+        ${menuField<string>("Distribution of n", DISTRIBUTIONS, choices.distribution, (distribution) => workspace.choose({ distribution }))}
         ${range(["Smallest shape", "Largest shape"], "min_ratio", "max_ratio", EXTENTS)}
         ${range(["Lowest exponent n", "Highest exponent n"], "n_min", "n_max", EXPONENTS)}
         ${parameters.map(([key, label]) => numberField(workspace, label, key as NumberKey))}
@@ -47,9 +49,9 @@ export function obstaclesSection(workspace: Workspace): TemplateResult {
       <details>
         <summary>Advanced</summary>
         <div class="pairs">
-          ${select("Corners", choices.corners, { cut: "May be cut", strict: "Strict" }, (corners) => workspace.choose({ corners }))}
+          ${menuField<string>("Corners", { cut: "May be cut", strict: "Strict" }, choices.corners, (corners) => workspace.choose({ corners }))}
           ${numberField(workspace, "Cell size (m)", "pixel_size_m")}
-          ${select("Obstacles are", choices.policy, { blocked: "Blocked", penalty: "Raised ground" }, (policy) => workspace.choose({ policy }))}
+          ${menuField<string>("Obstacles are", { blocked: "Blocked", penalty: "Raised ground" }, choices.policy, (policy) => workspace.choose({ policy }))}
           ${numberField(workspace, "Most shapes", "rounds", "1")}
           ${choices.policy === "penalty" ? numberField(workspace, "Penalty (m)", "penalty") : nothing}
         </div>

@@ -1,10 +1,9 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Objective, ObstacleScene, SceneRoute } from "../../api/index.ts";
-import { formatDistance } from "../../ui/format.ts";
+import { formatChange, formatDistance } from "../../ui/format.ts";
 import { warningNotices } from "../../ui/parts.ts";
 import { distancesM, OBJECTIVES } from "../routes.ts";
 import type { Workspace } from "../workspace.ts";
-import { percent } from "./controls.ts";
 
 const COSTS = new Intl.NumberFormat("en", {
   notation: "compact",
@@ -13,9 +12,7 @@ const COSTS = new Intl.NumberFormat("en", {
 });
 
 function change(before: number, after: number): string {
-  const share = after / before - 1;
-  if (share >= 10) return `×${COSTS.format(after / before)}`;
-  return `${share < -0.0005 ? "−" : "+"}${percent(Math.abs(share), 1)}`;
+  return after > 10 * before ? `×${COSTS.format(after / before)}` : formatChange(after / before - 1);
 }
 
 function figures(scene: ObstacleScene, objective: Objective): TemplateResult {

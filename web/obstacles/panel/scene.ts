@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
-import { errorNotice, icon, onSubmit, warningNotices } from "../../ui/parts.ts";
+import { errorNotice, icon, menuField, onSubmit, warningNotices } from "../../ui/parts.ts";
 import { SIZES, type Workspace } from "../workspace.ts";
-import { numberField, select } from "./controls.ts";
+import { numberField } from "./controls.ts";
 
 function terrainRow(workspace: Workspace, offersSite: boolean): TemplateResult {
   const { site, choices, opening } = workspace;
@@ -14,7 +14,7 @@ function terrainRow(workspace: Workspace, offersSite: boolean): TemplateResult {
   if (!offersSite) return html`<p class="muted">${names.built_in}</p>`;
   return html`
     <div class="row terrain" aria-busy=${opening.isRunning}>
-      ${select("Terrain", isSite ? "site" : "built_in", names, pick)}
+      ${menuField("Terrain", names, isSite ? "site" : "built_in", pick)}
       ${isSite ? html`<button title="Take the site that Route has open now" @click=${() => workspace.useSite()}>Refresh</button>` : nothing}
     </div>`;
 }
@@ -32,7 +32,7 @@ export function sceneSection(workspace: Workspace, offersSite: boolean): Templat
       </div>
       ${terrainRow(workspace, offersSite)}
       <div class="numbers">
-        ${select("Size (cells)", String(choices.size), Object.fromEntries(sizes.map((size) => [size, String(size)])), (size) => workspace.choose({ size: Number(size) }))}
+        ${menuField("Size (cells)", Object.fromEntries(sizes.map((size) => [size, String(size)])), String(choices.size), (size) => workspace.choose({ size: Number(size) }))}
         ${numberField(workspace, "Seed", "seed", "1")} ${numberField(workspace, "Index", "index", "1")}
         <button @click=${() => workspace.choose({ index: choices.index + 1 })}>Next</button>
       </div>

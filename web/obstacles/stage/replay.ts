@@ -1,7 +1,7 @@
 import { html, type TemplateResult } from "lit";
 import type { DrawnShape, ObstacleScene } from "../../api/index.ts";
+import { formatPercent as percent } from "../../ui/format.ts";
 import { inputValue } from "../../ui/parts.ts";
-import { percent } from "../panel/controls.ts";
 
 const SLOWEST_STEP_MS = 650;
 const LONGEST_REPLAY_MS = 14_000;

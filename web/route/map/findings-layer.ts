@@ -13,6 +13,7 @@ import { textElement } from "../../ui/parts.ts";
 import { withSettingLabels } from "../panel/rover.ts";
 import { stretchOf } from "../positions.ts";
 import { describeSpot, HAZARDS } from "../words.ts";
+import { pictureOf } from "./picture.ts";
 import type { Projection } from "./projection.ts";
 
 export interface Findings {
@@ -25,15 +26,6 @@ export interface Findings {
 const REACHABLE_RGBA = [21, 88, 214, 64];
 /** A page slows down with many more shapes. The panel gives the count. */
 const MOST_VIOLATIONS = 500;
-
-function reachablePicture({ reachable, view }: Blockage & { view: View }): string {
-  const image = new ImageData(view.width_px, view.height_px);
-  for (let pixel = 0; pixel < reachable.length; pixel++)
-    if (reachable[pixel]) image.data.set(REACHABLE_RGBA, 4 * pixel);
-  const picture = Object.assign(document.createElement("canvas"), { width: image.width, height: image.height });
-  picture.getContext("2d")?.putImageData(image, 0, 0);
-  return picture.toDataURL();
-}
 
 /** What planning found: a route's worst spots and violations, or how far the rover gets where there is none. */
 export class FindingsLayer {
@@ -74,10 +66,14 @@ export class FindingsLayer {
   #showBlockage(blockage: Blockage & { view: View }): void {
     const { south_west, north_east } = blockage.view;
     const bounds = latLngBounds([south_west, north_east].flatMap(this.#place));
-    imageOverlay(reachablePicture(blockage), bounds, {
-      className: "reachable",
-      alt: "Where the rover can get to",
-    }).addTo(this.#group);
+    imageOverlay(
+      pictureOf(blockage.view, blockage.reachable, () => REACHABLE_RGBA),
+      bounds,
+      {
+        className: "reachable",
+        alt: "Where the rover can get to",
+      },
+    ).addTo(this.#group);
     const renderer = canvas().addTo(this.#group);
     for (const point of blockage.edge) {
       const style = {

@@ -4,6 +4,7 @@ import { textElement } from "../../ui/parts.ts";
 import type { Origin, Workspace } from "../workspace.ts";
 import { drawBox } from "./box-tool.ts";
 import { FindingsLayer } from "./findings-layer.ts";
+import { HeatLayer } from "./heat-layer.ts";
 import { type Imagery, imageryLayer, MAX_ZOOM } from "./imagery.ts";
 import { MissionLayer } from "./mission-layer.ts";
 import { groundPainter, overlayPainter, type Painter } from "./palette.ts";
@@ -41,6 +42,7 @@ export class RouteMap {
   readonly #outline = polygon([], { className: "outline", interactive: false });
   readonly #zones: ZoneLayer;
   readonly #findings: FindingsLayer;
+  readonly #heat: HeatLayer;
   readonly #resizing: ResizeObserver;
   #sketch?: Sketch;
   #projection = GEOGRAPHIC;
@@ -76,6 +78,7 @@ export class RouteMap {
       onHover,
     });
     this.#findings = new FindingsLayer(this.leaflet);
+    this.#heat = new HeatLayer(this.leaflet);
     this.leaflet.on("click", ({ latlng, originalEvent }) => {
       if (this.#sketch) this.#sketch.click(latlng);
       // The second click of a double click that closed a zone is not a waypoint.
@@ -159,6 +162,7 @@ export class RouteMap {
     this.#zones.show(zones, projection);
     this.mission.show({ projection, waypoints, from, route, faulty: planning.faulty });
     this.#findings.show({ route, rival, blockage }, projection);
+    this.#heat.show(this.#shown.site && this.workspace.stress.result, projection);
   }
 
   #look(paint: Painter): Look {
