@@ -122,19 +122,19 @@ class PathSearch {
   template <Graph G, class Estimate>
   Node settle_next(const G& graph, Estimate least_remaining) {
     std::ranges::pop_heap(frontier_, std::greater{});
-    const Node node = frontier_.back().second;
+    const Node current = frontier_.back().second;
     frontier_.pop_back();
-    if (is_settled(node)) return node;
-    labels_[node].mark = reached_mark_ + 1;
-    const double cost_here = labels_[node].cost;
-    graph.for_each_edge(node, [&](Node next, double edge_cost) {
+    if (is_settled(current)) return current;
+    labels_[current].mark = reached_mark_ + 1;
+    const double cost_here = labels_[current].cost;
+    graph.for_each_edge(current, [&](Node next, double edge_cost) {
       const Label& known = labels_[next];
       const double cost = cost_here + edge_cost;
       if (known.mark < reached_mark_ || (known.mark == reached_mark_ && cost < known.cost)) {
-        reach(next, node, cost, least_remaining(next));
+        reach(next, current, cost, least_remaining(next));
       }
     });
-    return node;
+    return current;
   }
 
   Node start_ = 0;
