@@ -4,6 +4,7 @@ cairn_library(files cairn::base dependency::yaml PRIVATE dependency::zip depende
 cairn_library(search cairn::base)
 cairn_library(badlands cairn::base)
 cairn_library(obstacles cairn::files cairn::search PRIVATE cairn::badlands)
+cairn_library(maze cairn::files PRIVATE cairn::search dependency::eigen)
 cairn_library(floorplan cairn::files)
 cairn_library(variation cairn::floorplan cairn::search PRIVATE dependency::png)
 set_source_files_properties(cairn/variation/json.cpp PROPERTIES COMPILE_DEFINITIONS CAIRN_VERSION="${PROJECT_VERSION}")
@@ -15,7 +16,7 @@ cairn_embed(cairn_rover cairn/rover/export/report.css cairn/rover/export/report.
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(cairn ${cli_sources})
-target_link_libraries(cairn PRIVATE cairn::obstacles cairn::rover cairn::variation dependency::cli11)
+target_link_libraries(cairn PRIVATE cairn::maze cairn::obstacles cairn::rover cairn::variation dependency::cli11)
 # Nothing in it is hot, and optimising CLI11 is slow.
 target_compile_options(cairn PRIVATE -O1)
 set_source_files_properties(cli/program.cpp PROPERTIES COMPILE_DEFINITIONS CAIRN_VERSION="${PROJECT_VERSION}")
@@ -32,5 +33,5 @@ if(EMSCRIPTEN)
   # PROJ reads its database as a file.
   target_link_options(route PRIVATE -sEXPORTED_RUNTIME_METHODS=FS,ENV)
   cairn_wasm_module(grids cairn::obstacles cairn::variation)
-  cairn_wasm_module(maze)
+  cairn_wasm_module(maze cairn::maze)
 endif()

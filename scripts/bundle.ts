@@ -16,6 +16,7 @@ const ENTRIES = {
   "cairn-route": "web/route/index.ts",
   "cairn-obstacles": "web/obstacles/index.ts",
   "cairn-scenarios": "web/scenarios/index.ts",
+  "cairn-maze": "web/maze/index.ts",
 };
 
 /** The chunks stay side by side, since web/api finds the worker and the WebAssembly beside itself. */

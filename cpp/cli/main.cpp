@@ -9,6 +9,7 @@ void add_route_commands(Program& program);
 void add_stress_command(Program& program);
 void add_obstacle_commands(Program& program);
 void add_scenario_commands(Program& program);
+void add_maze_commands(Program& program);
 
 namespace {
 
@@ -18,6 +19,7 @@ ExitStatus run_command(std::span<char*> words, bool wants_json) {
   add_stress_command(program);
   add_obstacle_commands(program);
   add_scenario_commands(program);
+  add_maze_commands(program);
   return program.run(words);
 }
 

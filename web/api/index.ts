@@ -1,4 +1,6 @@
 export { CairnError, ERROR_CODES, type ErrorCode } from "./errors.ts";
+export { Maze } from "./maze.ts";
+export * from "./maze-types.ts";
 export { type ExportScenesOptions, Obstacles } from "./obstacles.ts";
 export type * from "./obstacles-types.ts";
 export { type LoadOptions, Planner, type PlannerOptions, type ReadOptions, type TileOptions } from "./planner.ts";

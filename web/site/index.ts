@@ -16,6 +16,7 @@ const WORKSPACES: Record<string, { title: string; load(): Promise<unknown> }> = 
   route: { title: "Route", load: () => import("../route/index.ts") },
   obstacles: { title: "Obstacles", load: () => import("../obstacles/index.ts") },
   scenarios: { title: "Scenarios", load: () => import("../scenarios/index.ts") },
+  maze: { title: "Maze", load: () => import("../maze/index.ts") },
 };
 
 /** Safari allows 100 changes of address in 10 seconds, and a slider makes more. */

@@ -1,0 +1,144 @@
+#include "cairn/maze/safe/interval_search.hpp"
+
+#include "cairn/maze/safe/traffic.hpp"
+#include "cairn/search/path_search.hpp"
+
+namespace cairn::maze {
+namespace {
+
+/// Some seconds' work.
+constexpr std::uint64_t most_effort = 500'000'000;
+
+/// A place during one of its safe intervals. Being there earlier is never worse, since the vehicle can wait, so the
+/// search needs only one label for it.
+struct Stay {
+  Place place = 0;
+  Interval safe_s;
+  double arrival_s = std::numeric_limits<double>::infinity();
+  /// From the stay before, on the way that arrives first.
+  double departure_s = 0;
+};
+
+/// The stays of one place, from `first` up to, but without, `end`. Node 0 is no stay, so 0 means not yet known.
+struct StayRange {
+  Node first = 0;
+  Node end = 0;
+};
+
+/// Numbers stays as the search comes to them, and works out the moves between them.
+class Timetable {
+ public:
+  /// Every stay at the goal leads to this node.
+  static constexpr Node arrived = 0;
+
+  Timetable(const Maze& maze, const Roadmap& roadmap, double horizon_s)
+      : roadmap_(roadmap),
+        traffic_(maze, horizon_s, roadmap.longest_move_m()),
+        // A hair under the limit, so that rounding never carries a move over it.
+        speed_m_s_(maze.scene().vehicle.speed_m_s * (1 - 1e-9)),
+        goal_m_(roadmap.position_m(roadmap.goal())),
+        stays_{{.place = roadmap.goal()}},
+        ranges_(roadmap.goal() + 1) {}
+
+  [[nodiscard]] std::size_t capacity() const { return std::clamp<std::size_t>(8 * ranges_.size(), 50'000, 1'500'000); }
+
+  /// The stay in which the flight begins, unless a sphere is there.
+  std::optional<Node> begin() {
+    const auto [first, end] = stays_at(roadmap_.start());
+    if (first == end || stays_[first].safe_s.low > 0) return std::nullopt;
+    stays_[first].arrival_s = 0;
+    return first;
+  }
+
+  [[nodiscard]] double least_time_left_s(Node node) const {
+    return (goal_m_ - roadmap_.position_m(stays_[node].place)).norm() / speed_m_s_;
+  }
+
+  template <class Visit>
+  void for_each_move(Node node, Visit visit) {
+    const Stay here = stays_[node];
+    if (here.place == roadmap_.goal()) {
+      visit(arrived, 0);
+      return;
+    }
+    const Vector from_m = roadmap_.position_m(here.place);
+    for (const Place place : roadmap_.neighbours(here.place)) {
+      if (traffic_.effort() > most_effort) return;
+      const Vector to_m = roadmap_.position_m(place);
+      const Leg move = Leg::between(from_m, to_m, {0, (to_m - from_m).norm() / speed_m_s_});
+      const auto [first, end] = stays_at(place);
+      for (Node next = first; next < end; ++next) {
+        if (arrive_sooner(here, move, stays_[next])) visit(next, stays_[next].arrival_s - here.arrival_s);
+      }
+    }
+  }
+
+  [[nodiscard]] Trajectory trajectory_through(const Path& path) const {
+    Trajectory knots;
+    for (const Node node : std::span(path.nodes).first(path.nodes.size() - 1)) {
+      const Stay& stay = stays_[node];
+      if (!knots.empty() && stay.departure_s > knots.back().time_s) {
+        knots.push_back({stay.departure_s, knots.back().position_m});
+      }
+      if (knots.empty() || stay.arrival_s > knots.back().time_s) {
+        knots.push_back({stay.arrival_s, to_xyz(roadmap_.position_m(stay.place))});
+      }
+    }
+    return knots;
+  }
+
+ private:
+  StayRange stays_at(Place place) {
+    StayRange& range = ranges_[place];
+    if (range.first != 0) return range;
+    range.first = static_cast<Node>(stays_.size());
+    for (const Interval safe_s : traffic_.safe_intervals(roadmap_.position_m(place))) {
+      if (stays_.size() < capacity()) stays_.push_back({place, safe_s});
+    }
+    range.end = static_cast<Node>(stays_.size());
+    return range;
+  }
+
+  bool arrive_sooner(const Stay& here, const Leg& move, Stay& there) {
+    // Sooner by more than rounding, so that the search's own labels agree, and a straight move beats its pieces.
+    const double latest_arrival_s = std::min(there.safe_s.high, there.arrival_s - 1e-9);
+    const double duration_s = move.time_s.high;
+    const Interval window_s = Interval{here.arrival_s, here.safe_s.high}.within(
+        {there.safe_s.low - duration_s, latest_arrival_s - duration_s});
+    const std::optional departure_s = window_s.empty() ? std::nullopt : traffic_.earliest_departure(move, window_s);
+    if (!departure_s) return false;
+    there.departure_s = *departure_s;
+    there.arrival_s = *departure_s + duration_s;
+    return true;
+  }
+
+  const Roadmap& roadmap_;
+  Traffic traffic_;
+  double speed_m_s_;
+  Vector goal_m_;
+  std::vector<Stay> stays_;
+  std::vector<StayRange> ranges_;
+};
+
+/// The timetable as a `Graph` whose costs are seconds.
+struct StayGraph {
+  Timetable& timetable;
+
+  [[nodiscard]] std::size_t node_count() const { return timetable.capacity(); }
+  [[nodiscard]] double least_cost(Node from, Node) const { return timetable.least_time_left_s(from); }
+  void for_each_edge(Node node, auto visit) const { timetable.for_each_move(node, visit); }
+};
+
+}  // namespace
+
+Job<Trajectory> search_safe_intervals(const Maze& maze, const Roadmap& roadmap, double horizon_s) {
+  Timetable timetable(maze, roadmap, horizon_s);
+  const std::optional<Node> first = timetable.begin();
+  if (!first) co_return {};
+  const StayGraph graph{timetable};
+  PathSearch search;
+  const std::optional<Path> path = co_await search.find(graph, *first, Timetable::arrived);
+  co_return path ? timetable.trajectory_through(*path) : Trajectory{};
+}
+
+}  // namespace cairn::maze

@@ -1,0 +1,107 @@
+#include "cli/maze_command.hpp"
+
+#include <list>
+
+#include "cairn/base/text.hpp"
+#include "cairn/maze/depth.hpp"
+#include "cairn/maze/json.hpp"
+#include "cairn/maze/scene_file.hpp"
+#include "cli/console.hpp"
+#include "cli/disk.hpp"
+
+namespace cairn::cli {
+namespace {
+
+maze::Scene scene_of(const MazeArguments& arguments) {
+  maze::Scene scene;
+  if (!arguments.config_path.empty()) {
+    const std::string text = read_input(arguments.config_path, maze::max_scene_file_bytes);
+    scene = in_file(arguments.config_path, [&] { return maze::read_scene(text); });
+  }
+  if (arguments.seed) scene.seed = maze::parse_seed("--seed", *arguments.seed);
+  if (arguments.rule) scene.rule = maze::parse_rule("--rule", *arguments.rule);
+  scene.obstacle_count = arguments.count.value_or(scene.obstacle_count);
+  scene.vehicle.start_m = arguments.start_m.value_or(scene.vehicle.start_m);
+  scene.vehicle.goal_m = arguments.goal_m.value_or(scene.vehicle.goal_m);
+  return scene;
+}
+
+/// No file takes its name until all have been written.
+void write_files(const MazeArguments& arguments, maze::Timeline& timeline, const maze::Flight& flight) {
+  const maze::Scene& scene = timeline.start().scene();
+  const bool has_flown = !flight.trajectory.empty();
+  std::list<FileSink> files;
+  if (!arguments.flight_path.empty()) {
+    const maze::TableFormat format = maze::table_format(extension_of(arguments.flight_path));
+    if (has_flown) write_flights(scene, {&flight, 1}, format, files.emplace_back(arguments.flight_path));
+  }
+  if (!arguments.depth_path.empty()) {
+    if (extension_of(arguments.depth_path) != "npy") {
+      throw Error(ErrorCode::bad_usage, "--depth is {}; its name must end in .npy.", excerpt(arguments.depth_path));
+    }
+    const maze::Xyz position_m = has_flown ? position_at(flight.trajectory, arguments.time_s) : scene.vehicle.start_m;
+    maze::write_depth(render_depth(scene, timeline.at(arguments.time_s), pose_of(scene.vehicle, position_m)),
+                      files.emplace_back(arguments.depth_path));
+  }
+  if (!arguments.tracks_path.empty()) {
+    const maze::TableFormat format = maze::table_format(extension_of(arguments.tracks_path));
+    const double duration_s = std::max(arguments.time_s, has_flown ? flight.trajectory.back().time_s : 0);
+    run_with_progress(write_tracks(timeline.start(), {duration_s, arguments.interval_s}, format,
+                                   files.emplace_back(arguments.tracks_path)));
+  }
+  for (FileSink& file : files) file.commit();
+}
+
+std::string flight_report(const Json& flight) {
+  const auto planner = flight["planner"].get<std::string>();
+  std::string text = flight["reached"] == true ? fmt::format("The {} planner arrived after {:.2f} s.\n", planner,
+                                                             flight["arrival_s"].get<double>())
+                                               : flight["error"]["message"].get<std::string>() + "\n";
+  if (flight["least_clearance_m"].is_null()) return text;
+  text += fmt::format("Collisions: {}. Least clearance: {:.3f} m.\n", flight["collisions"].get<int>(),
+                      flight["least_clearance_m"].get<double>());
+  for (const Json& hit : flight["hits"]) {
+    text += fmt::format("  Sphere {} at {:.2f} s\n", hit["sphere"].get<int>(), hit["time_s"].get<double>());
+  }
+  return text;
+}
+
+std::string spheres_report(const Json& spheres) {
+  constexpr std::size_t most_rows = 20;
+  std::string text = "sphere    x (m)    y (m)    z (m) vx (m/s) vy (m/s) vz (m/s)    r (m)\n";
+  for (std::size_t index = 0; index < std::min(spheres.size(), most_rows); ++index) {
+    text += fmt::format("{:6}", index);
+    for (const Json& number : spheres[index].flatten()) text += fmt::format(" {:8.3f}", number.get<double>());
+    text += "\n";
+  }
+  return spheres.size() > most_rows ? text + "The rest are in --json and --tracks.\n" : text;
+}
+
+}  // namespace
+
+Json run_maze(const MazeArguments& arguments) {
+  maze::Timeline timeline{maze::Maze(scene_of(arguments))};
+  const maze::Scene& scene = timeline.start().scene();
+  run_with_progress(timeline.seek(arguments.time_s));
+  Json result{{"scene", scene_json(scene)}, {"time_s", arguments.time_s}};
+  maze::Flight flight;
+  if (arguments.planner) {
+    flight = run_with_progress(fly(timeline.start(), maze::parse_planner(*arguments.planner)));
+    result.update(flight_json(flight, scene.vehicle));
+  }
+  result["spheres"] = maze::spheres_json(timeline.at(arguments.time_s));
+  write_files(arguments, timeline, flight);
+  return result;
+}
+
+std::string maze_report(const Json& result) {
+  const Json& settings = result["scene"]["maze"];
+  const std::size_t count = result["spheres"].size();
+  return fmt::format("{} sphere{} from seed {}, under the {} rule", with_thousands(count), count == 1 ? "" : "s",
+                     trim(to_text(settings["seed"]), "\""), settings["rule"].get<std::string>()) +
+         (result.contains("planner")
+              ? ".\n" + flight_report(result)
+              : fmt::format(", at {} s:\n{}", result["time_s"].get<double>(), spheres_report(result["spheres"])));
+}
+
+}  // namespace cairn::cli
