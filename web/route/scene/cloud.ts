@@ -4,7 +4,7 @@ import { LEGEND, type Rgb } from "../map/palette.ts";
 import { type Colouring, HEIGHT_RAMP, LAS_CLASSES } from "./colours.ts";
 import type { Relief } from "./terrain.ts";
 
-const DRIVABLE: Rgb = [176, 156, 128];
+const DRIVABLE: Rgb = [214, 196, 168];
 const SHADES = 256;
 
 function toColour([red, green, blue]: Rgb): Color {
@@ -21,9 +21,19 @@ function colourOf(colouring: Colouring, shade: number): Color {
   return below.lerp(above, along % 1);
 }
 
+/** Points have no normal, so each takes the light of the ground below it. Level ground gets 1. */
+function lightAt(relief: Relief, eastM: number, northM: number): number {
+  const stepM = relief.ground.cell_m[0];
+  const hereM = relief.heightAt(eastM, northM);
+  const east = (relief.heightAt(eastM + stepM, northM) - hereM) / stepM;
+  const north = (relief.heightAt(eastM, northM + stepM) - hereM) / stepM;
+  return Math.min(Math.max((1 + 1.6 * east - north) / Math.hypot(1, east, north), 0.25), 1.5);
+}
+
 export function cloudPoints(cloud: Cloud, colouring: Colouring, relief: Relief): Points {
   const { position_m, las_class, drivability } = cloud;
   const palette = Array.from({ length: SHADES }, (_, shade) => colourOf(colouring, shade));
+  const lit = new Color();
   const colours = new Float32Array(position_m.length);
   for (let index = 0; index < las_class.length; index++) {
     const heightShade = Math.min(
@@ -31,12 +41,13 @@ export function cloudPoints(cloud: Cloud, colouring: Colouring, relief: Relief):
       SHADES - 1,
     );
     const shade = colouring === "height" ? heightShade : (colouring === "class" ? las_class : drivability)[index];
-    palette[shade as number]?.toArray(colours, 3 * index);
+    const light = lightAt(relief, position_m[3 * index] as number, position_m[3 * index + 1] as number);
+    lit.copy(palette[shade as number] as Color).multiplyScalar(light).toArray(colours, 3 * index);
   }
   const geometry = new BufferGeometry();
   geometry
     .setAttribute("position", new BufferAttribute(position_m, 3))
     .setAttribute("color", new BufferAttribute(colours, 3));
   const spacingM = Math.sqrt((relief.sizeM[0] * relief.sizeM[1]) / las_class.length);
-  return new Points(geometry, new PointsMaterial({ vertexColors: true, size: Math.min(0.7 * spacingM, 1.5) }));
+  return new Points(geometry, new PointsMaterial({ vertexColors: true, size: Math.min(1.6 * spacingM, 4) }));
 }

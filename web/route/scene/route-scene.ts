@@ -97,13 +97,14 @@ export class RouteScene {
 
   async #build(site: SiteInfo, rover: Rover, colouring: Colouring, signal: AbortSignal): Promise<void> {
     const { planner, draft, shownRoute: route, layers } = this.workspace;
-    await this.#refresh("terrain", [site, rover, layers.drivability], async () => {
+    const look = site.points && colouring !== "none" ? "backing" : layers.drivability ? "drivability" : "sand";
+    await this.#refresh("terrain", [site, rover, look], async () => {
       const ground = await planner.ground({ rover, most_cells: MOST_CELLS }, { signal });
       this.#cloud = site.points ? await planner.cloud(rover, { signal }) : undefined;
       this.#relief = new Relief(ground, site.height_m);
       if (site !== this.#site) this.#frame(this.#relief);
       this.#site = site;
-      return terrainMesh(this.#relief, layers.drivability);
+      return terrainMesh(this.#relief, look);
     });
     const [relief, cloud] = [this.#relief as Relief, this.#cloud];
     await this.#refresh("cloud", [cloud, colouring], () =>
@@ -136,7 +137,7 @@ export class RouteScene {
     this.#stage.controls.maxDistance = 5 * acrossM;
     this.#lookAt(
       new Vector3(eastM / 2, northM * 0.45, rangeM[0]),
-      new Vector3(0.12, -0.9, 0.6).multiplyScalar(acrossM),
+      new Vector3(0.1, -0.95, 0.75).multiplyScalar(acrossM),
     );
   }
 

@@ -55,13 +55,14 @@ export class SceneView {
       layers.drivability = !layers.drivability;
       onChange();
     };
+    const hasCloud = site?.points && this.#colouring !== "none";
     const error = this.#starting.error ?? this.scene?.building.error;
     return html`
       <div class="scene" role="application" aria-label="3D view" tabindex="0" aria-busy=${!this.scene || this.scene.building.isRunning}></div>
       <div class="card layers" role="group" aria-label="3D layers">
         ${site?.points ? [menuField("Points", COLOURINGS, this.#colouring, recolour), this.#cloudLegend()] : nothing}
-        <label class="row"><input type="checkbox" .checked=${layers.drivability} @change=${toggleDrivability} />Drivability</label>
-        ${layers.drivability || (site?.points && this.#colouring === "drivability") ? drivabilityLegend() : nothing}
+        ${hasCloud ? nothing : html`<label class="row"><input type="checkbox" .checked=${layers.drivability} @change=${toggleDrivability} />Drivability</label>`}
+        ${(hasCloud ? this.#colouring === "drivability" : layers.drivability) ? drivabilityLegend() : nothing}
       </div>
       <div class="card drive row" ?hidden=${!shownRoute || !this.scene}>
         <button class="primary" @click=${() => this.scene?.toggleDriving()}>${this.scene?.isDriving ? "Pause" : "Drive"}</button>

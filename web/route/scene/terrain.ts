@@ -97,10 +97,11 @@ function skinOf(relief: Relief, showsDrivability: boolean): DataTexture {
   });
 }
 
-export function terrainMesh(relief: Relief, showsDrivability: boolean): Mesh {
+/** Under a point cloud it is only a dark backing, which hides the far side of a hill. */
+export function terrainMesh(relief: Relief, look: "sand" | "drivability" | "backing"): Mesh {
   // Pushed back a little, so that the points and lines that lie on the ground are not lost in it.
   const material = new MeshLambertMaterial({
-    map: skinOf(relief, showsDrivability),
+    ...(look === "backing" ? { color: "#55565e" } : { map: skinOf(relief, look === "drivability") }),
     polygonOffset: true,
     polygonOffsetFactor: 2,
     polygonOffsetUnits: 2,
