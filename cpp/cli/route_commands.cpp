@@ -90,6 +90,8 @@ Json build(RouteArguments arguments) {
   Setup setup = set_up(arguments.terrain, arguments.mission);
   Planner planner = planner_for(setup);
   setup.warn_of(planner.graph().surface().keepout().warnings());
+  // This explains why a site file cannot have nodes added.
+  if (arguments.mission.model == "points" && !setup.site.nodes) planner.point_graph().finish();
   if (!arguments.artifacts_folder.empty()) write_graph(arguments, planner);
   Json json = site_json(setup.site);
   json["mission"] = mission_json(setup.mission);

@@ -195,6 +195,9 @@ export type Violation = Position & {
 
 /** Why a leg has no route. */
 export interface Blockage {
+  /** The waypoints at its ends. */
+  from: number;
+  to: number;
   /** A byte for each pixel of the view, top row first: 1 where the rover can get to from the leg's start. */
   reachable: Uint8Array;
   reachable_m2: number;

@@ -29,6 +29,9 @@ struct Blockage {
   /// The reachable cell nearest to the target.
   Cell closest;
   double gap_m = 0;
+  /// The waypoints at the ends of the leg.
+  std::size_t from = 0;
+  std::size_t to = 0;
 };
 
 /// `search` has settled all that can be reached.

@@ -161,6 +161,8 @@ Job<Error> Planner::refusal(const RouteModel& model, const Call& from, const Cal
       "no chain of edges within max_slope_deg joins their nearest nodes. A node may be the top of a bush or a tree: "
       "move the waypoint a little, or drop that class (--ignore-classes).";
   if (kind == Model::surface) cause = co_await why_blocked(from.berth.node, to.berth.node);
+  blockage.from = from.index;
+  blockage.to = to.index;
   blockage_ = std::move(blockage);
   co_return Error(ErrorCode::no_route, "There is no route for leg {}, from {} to {}: {} {}", leg + 1,
                   waypoint_name(from.waypoint, from.index), waypoint_name(to.waypoint, to.index), cause,

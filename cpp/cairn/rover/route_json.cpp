@@ -114,7 +114,7 @@ Json blockage_json(const Blockage& blockage, const Frame& frame) {
   const auto share_json = [](Blockage::Share part) {
     return joined(hazard_json(part.hazard), {{"share", part.share}});
   };
-  return {{"reachable_m2", blockage.reachable_m2},
+  return {{"from", blockage.from}, {"to", blockage.to}, {"reachable_m2", blockage.reachable_m2},
           {"closest", position_json(frame.position_of(centre_of(blockage.closest)))},
           {"gap_m", blockage.gap_m},
           {"causes", list_of(blockage.shares, share_json)},

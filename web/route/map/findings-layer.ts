@@ -23,7 +23,7 @@ export interface Findings {
   blockage?: Blockage & { view: View };
 }
 
-const REACHABLE_RGBA = [21, 88, 214, 64];
+const REACHABLE_RGBA = [0, 140, 255, 80];
 /** A page slows down with many more shapes. The panel gives the count. */
 const MOST_VIOLATIONS = 500;
 

@@ -10,7 +10,8 @@ const ROUTE_MARKS = /QGC WPL|"fileType"\s*:\s*"Plan"|<(\w+:)?(rtept|trkpt)\b|^wa
 const FEWEST_ROWS_OF_A_ROUTE = 100;
 const HEAD_BYTES = 200_000;
 
-async function kindOf({ name, data }: NamedFile, planner: Planner): Promise<FileKind> {
+/** One file can hold both the targets and the zones. */
+async function kindsOf({ name, data }: NamedFile, planner: Planner): Promise<FileKind | FileKind[]> {
   // Notes inside a folder of tiles are not a mission.
   if (!MISSION_FILE.test(name) || name.includes("/")) return "terrain";
   const head = await data.slice(0, HEAD_BYTES).text();
@@ -19,11 +20,15 @@ async function kindOf({ name, data }: NamedFile, planner: Planner): Promise<File
   if (/\.ya?ml$/i.test(name)) return "rover";
   if (/\.(csv|tsv|txt)$/i.test(name))
     return (head.match(/^.*\d\.\d/gm)?.length ?? 0) < FEWEST_ROWS_OF_A_ROUTE ? "waypoints" : "route";
-  if (/"(width_m|max_\w+_deg|max_step_m|speed_m_s)"/.test(head) && !/"features"/.test(head)) return "rover";
+  if (/"(width_m|max_\w+_deg|max_step_m|speed_m_s|k_neighbors|z_scale)"/.test(head) && !/"features"/.test(head)) return "rover";
 
   // A file with no shapes is read as waypoints, which will say what is wrong with it.
-  const { zones = [] } = await planner.readZones(data, { frame: "local" }).catch(() => ({ zones: undefined }));
-  if (zones.some((zone) => "polygon" in zone) && !/"length_m"|<name>route</.test(head)) return "zones";
+  const { zones, warnings } = await planner.readZones(data, { frame: "local" }).catch(() => ({ zones: [], warnings: [] }));
+  const hasPlainPoints = warnings.length > 0;
+  const isOwnRoute = /"length_m"|<name>route</.test(head);
+  if (zones.some((zone) => "polygon" in zone) && !isOwnRoute) {
+    return hasPlainPoints && !zones.some((zone) => "center" in zone) ? ["zones", "waypoints"] : "zones";
+  }
   if (zones.some((zone) => !("center" in zone))) return "route";
   return zones.length > 0 && !/arrival/i.test(head) ? "zones" : "waypoints";
 }
@@ -34,9 +39,10 @@ export async function sortFiles(files: NamedFile[], planner: Planner): Promise<P
   if (files.some(({ name }) => /(^|\/)nodes\.npy$/.test(name))) return { terrain: files };
   const sorted: Partial<Record<FileKind, NamedFile[]>> = {};
   for (const file of files) {
-    const kind = await kindOf(file, planner);
-    sorted[kind] ??= [];
-    sorted[kind].push(file);
+    for (const kind of [await kindsOf(file, planner)].flat()) {
+      sorted[kind] ??= [];
+      sorted[kind].push(file);
+    }
   }
   return sorted;
 }

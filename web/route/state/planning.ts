@@ -1,6 +1,5 @@
 import {
   type Blockage,
-  CairnError,
   type Mission,
   type Model,
   type Planner,
@@ -58,7 +57,7 @@ export class Planning extends Task {
             [this.route, this.blockage, this.faulty] = [
               undefined,
               blockage && { ...blockage, view },
-              faultyWaypoints(error),
+              blockage ? [blockage.from, blockage.to] : [error.waypoint ?? []].flat(),
             ];
           throw error;
         }),
@@ -78,12 +77,4 @@ export class Planning extends Task {
       },
     );
   }
-}
-
-/** In the best order a leg's number says nothing of its ends, but the message names them. */
-function faultyWaypoints(error: unknown): number[] {
-  if (!(error instanceof CairnError)) return [];
-  if (error.waypoint !== undefined) return [error.waypoint];
-  const ends = /from waypoint (\d+).*? to waypoint (\d+)/s.exec(error.message)?.slice(1) ?? [];
-  return ends.map((number) => Number(number) - 1);
 }
