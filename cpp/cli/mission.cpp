@@ -7,12 +7,6 @@
 namespace cairn::cli {
 namespace {
 
-std::optional<Rover> load_rover(const std::string& path) {
-  if (path.empty()) return std::nullopt;
-  const std::string text = read_input(path, max_rover_file_bytes);
-  return in_file(path, [&] { return read_rover(text); });
-}
-
 void apply_choices(const MissionArguments& arguments, Setup& setup) {
   PlanOptions& options = setup.mission.options;
   if (!arguments.order.empty()) options.order = arguments.order == "best" ? Order::best : Order::given;
@@ -42,18 +36,23 @@ void Setup::warn_of(const std::vector<std::string>& more) {
 }
 
 Setup set_up(TerrainArguments terrain, const MissionArguments& arguments) {
-  const std::optional<Rover> rover = load_rover(arguments.rover_path);
+  const std::string rover_text =
+      arguments.rover_path.empty() ? "{}" : read_input(arguments.rover_path, max_rover_file_bytes);
+  const auto rover_over = [&](const Rover& base) {
+    return in_file(arguments.rover_path, [&] { return read_rover(rover_text, base); });
+  };
+  const Thinning thinning = rover_over({}).thinning();
   const std::string& waypoints_path = arguments.waypoints_path;
   const std::string waypoint_bytes = waypoints_path.empty() ? "" : read_input(waypoints_path, max_waypoint_file_bytes);
   std::vector<std::string> zone_bytes;
   zone_bytes.reserve(arguments.avoid_paths.size());
   for (const std::string& path : arguments.avoid_paths) zone_bytes.push_back(read_input(path, max_waypoint_file_bytes));
 
-  if (arguments.model == "points") terrain.options.nodes = rover.value_or(Rover{}).thinning();
+  if (arguments.model == "points") terrain.options.nodes = thinning;
   Setup setup{.site = load(terrain)};
   setup.warnings = setup.site.facts.warnings;
   Mission& mission = setup.mission = saved_mission(setup.site);
-  mission.rover = rover.value_or(mission.rover);
+  mission.rover = rover_over(mission.rover);
   if (!waypoints_path.empty()) {
     WaypointList list = in_file(waypoints_path, [&] { return read_waypoints(waypoint_bytes, setup.frame_kind()); });
     setup.warn_of(list.warnings);

@@ -45,7 +45,12 @@ void check_outputs(const RouteArguments& arguments, bool has_route) {
 std::vector<std::string> write_outputs(const RouteArguments& arguments, const Exportable& subject) {
   std::vector<std::string> paths;
   std::list<FileSink> sinks;
-  for (const auto& [path, bytes] : export_files(arguments.output_paths, subject)) {
+  for (auto& [path, bytes] : export_files(arguments.output_paths, subject)) {
+    // A ROS map's YAML was not asked for by name, so it replaces only another of its kind.
+    const bool would_replace = std::ranges::count(arguments.output_paths, path) == 0 && std::filesystem::exists(path);
+    if (would_replace && read_input(path, max_waypoint_file_bytes).find("free_thresh") == std::string::npos) {
+      path.insert(path.rfind('.'), ".map");
+    }
     refuse_to_overwrite(arguments, path);
     sinks.emplace_back(path).write(bytes);
     paths.push_back(path);
@@ -110,8 +115,13 @@ Json plan(const RouteArguments& arguments) {
   Planner planner = planner_for(setup);
   const Route route = run_with_progress(planner.plan(mission.waypoints, mission.options));
   if (!arguments.artifacts_folder.empty()) {
-    DiskFolder folder(arguments.artifacts_folder);
-    if (!route.node_paths.empty()) {
+    const std::filesystem::path root = arguments.artifacts_folder;
+    refuse_to_overwrite(arguments, (root / "path_latlon.csv").string());
+    DiskFolder folder(root);
+    if (route.node_paths.empty()) {
+      // They would be of an earlier route.
+      for (const char* name : {"path.npy", "nearest_nodes.json"}) std::filesystem::remove(root / name);
+    } else {
       write_graph(arguments, planner);
       write_path_artifacts(planner.point_graph().finish(), route, folder);
     }

@@ -35,7 +35,7 @@ TEST_CASE("A point with a radius is a circle, and an open line is a fence") {
   const Zone circle{"Pit", {{triangle[0]}}, 3.048};
   CHECK(zones_in(feature("Point", "[-110, 38]", R"({"Name": "Pit", "Radius": "10 ft"})")).zones[0] == circle);
   CHECK(zones_in("<kml><Placemark><name>Pit</name><ExtendedData><Data "
-                 "name='radius_m'><value>3,048</value></Data></ExtendedData>"
+                 "name='radius_m'><value>10ft</value></Data></ExtendedData>"
                  "<Point><coordinates>-110,38</coordinates></Point></Placemark></kml>")
             .zones[0] == circle);
   CHECK(zones_in(feature("LineString", "[[-110, 38], [-109.5, 38], [-109.5, 38.5]]")).zones[0] ==
@@ -51,6 +51,44 @@ TEST_CASE("What is not a zone is never dropped in silence") {
   const ZoneList list =
       zones_in(R"({"features": [)" + point + "," + feature("Point", "[-110, 38]", R"({"radius": 2})") + "]}");
   CHECK_THAT(joined(list.warnings), ContainsSubstring("without a radius"));
+}
+
+TEST_CASE("A radius is read in its unit, or refused") {
+  const auto radius_m = [](const std::string& properties) {
+    return zones_in(feature("Point", "[-110, 38]", properties)).zones.at(0).radius_m;
+  };
+  CHECK(radius_m(R"({"radius_m": 50, "gps_tolerance": 2, "error_radius": 1})") == 50);
+  CHECK_THAT(radius_m(R"({"radius": "0.1 mi"})"), WithinRel(160.9344, 1e-12));
+  CHECK_THAT(radius_m(R"({"radius_yd": 10})"), WithinRel(9.144, 1e-12));
+  CHECK_FAILS(radius_m(R"({"radius": "1,000"})"), "unclear");
+  CHECK_FAILS(radius_m(R"({"radius": "3 chains"})"), "unclear");
+  CHECK_FAILS(zones_in(feature("LineString", "[[-110, 38], [-109, 38]]", R"({"radius": 5})")), "Buffer it");
+}
+
+TEST_CASE("GeoJSON in a layer's own system lands where that puts it") {
+  const std::string text =
+      R"({"crs": {"type": "name", "properties": {"name": "urn:ogc:def:crs:EPSG::3857"}}, "features": [)" +
+      feature("Point", "[-12245143.987, 4579425.813]", R"({"radius": 1})") + R"(], "type": "FeatureCollection"})";
+  CHECK(distance_m(std::get<LatLon>(zones_in(text).zones.at(0).rings[0][0]), {38, -110}) < 0.01);
+  CHECK(distance_m(std::get<LatLon>(read_waypoints(text, FrameKind::geographic).waypoints.at(0).position), {38, -110}) <
+        0.01);
+}
+
+TEST_CASE("A route is all that would be driven") {
+  const auto latitudes = [](const std::string& text) {
+    std::vector<double> found;
+    for (const Waypoint& point : read_route(text, FrameKind::geographic).waypoints)
+      found.push_back(std::get<LatLon>(point.position).lat_deg);
+    return found;
+  };
+  CHECK(latitudes("QGC WPL 110\n0 1 0 16 0 0 0 0 1 9 0 1\n1 0 3 16 0 0 0 0 2 9 0 1\n2 0 3 16 0 0 0 0 3 9 0 1\n"
+                  "3 0 3 16 0 0 0 0 4 9 0 1\n4 0 2 177 2 5 0 0 0 0 0 1\n5 0 2 20 0 0 0 0 0 0 0 1") ==
+        std::vector<double>{1, 2, 3, 4, 3, 4, 1});
+  CHECK(
+      latitudes(
+          "<kml><Placemark><Point><coordinates>9,7</coordinates></Point></Placemark><Placemark><gx:Track><when>0</when>"
+          "<gx:coord>9 1 0</gx:coord><gx:coord>9 2 0</gx:coord></gx:Track></Placemark></kml>") ==
+      std::vector<double>{1, 2});
 }
 
 TEST_CASE("A waypoint file can give arrival radii and awkward names") {

@@ -75,6 +75,7 @@ TEST_CASE("A QGroundControl plan has every part that its documentation requires"
              item.at("params")[1]} == Json{"SimpleItem", 16, 3, stop + 1, 7, 2.0});
   CHECK(plan["geoFence"]["circles"].at(0)["circle"]["radius"] == 1.5);
   CHECK(plan["geoFence"]["polygons"].at(0)["inclusion"] == false);
+  CHECK(read_zones(plan.dump(), FrameKind::geographic).zones.size() == 2);
 }
 
 TEST_CASE("Row 0 of a WPL file is home, so that the start is not lost") {

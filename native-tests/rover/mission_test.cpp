@@ -80,6 +80,9 @@ TEST_CASE("A replan leaves from the rover, skips what is done and returns to the
   CHECK(route.points.front().position == Position(Vec2{50, 20}));
   CHECK(route.points.back().position == waypoints[0].position);
   CHECK(route.stops.back().label == "Base");
+  std::vector<Waypoint> without_start = waypoints;
+  without_start[0].is_skipped = true;
+  CHECK(planner_for(site).plan(without_start, {.from = Vec2{50, 20}}).finish().order == Indices{0, 2, 3});
 }
 
 TEST_CASE("An arrival radius is how far a target may be missed") {
@@ -91,6 +94,27 @@ TEST_CASE("An arrival radius is how far a target may be missed") {
   CHECK(Interval{0.6, 4}.contains(plan_with(4).stops[1].snap_m));
   CHECK_FAILS(plan_with(0.5), "undrivable_waypoint.*its arrival radius \\(0.5 m\\)");
   CHECK_FAILS(plan_with(-1), "bad_waypoints.*arrival radius of waypoint 2");
+}
+
+TEST_CASE("An autopilot may turn early for a target only where that is safe") {
+  const Site site = level();
+  const auto radius_with = [&](const std::vector<Zone>& zones) {
+    return planner_for(site)
+        .plan({{Vec2{10, 10}}, {Vec2{40, 10}, "", 10}, {Vec2{40, 40}}}, {.zones = zones})
+        .finish()
+        .stops[1]
+        .acceptance_radius_m;
+  };
+  CHECK(radius_with({}) == 10);
+  CHECK(radius_with({box({20, 12}, {38, 30})}) == 1.25);
+}
+
+TEST_CASE("Close points do not excuse a route's tilt") {
+  const Site site = dem({20, 20}, [](Vec2 point) { return point.y * std::tan(to_radians(26)); });
+  std::vector<Waypoint> points(500);
+  for (std::size_t index = 0; index < points.size(); ++index)
+    points[index].position = Vec2{5 + 0.002 * static_cast<double>(index), 10};
+  CHECK(check_route(planner_for(site).graph(), points).finish().violations.size() == 1);
 }
 
 TEST_CASE("Routes keep half the rover's width from every zone, and not much more") {

@@ -80,8 +80,10 @@ TEST_CASE("A damaged file is refused") {
     CHECK_FAILS(load({{"site.cairn", bytes.substr(0, at)}}), "corrupt_file");
     damaged[at] ^= 0x10;
     // A date in the archive's own headers can change with no harm done.
-    CHECK_THAT(failure_of([&] { const bool is_whole = saved(load({{"site.cairn", damaged}})) == saved(whole);
- CHECK(is_whole); }),
+    CHECK_THAT(failure_of([&] {
+                 const bool is_whole = saved(load({{"site.cairn", damaged}})) == saved(whole);
+                 CHECK(is_whole);
+               }),
                Matches("no failure|corrupt_file.*|too_large.*"));
   }
 }

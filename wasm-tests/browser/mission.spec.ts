@@ -46,7 +46,10 @@ test("a replan leaves from the rover, and still returns to the start", async ({ 
   });
 });
 
-test("a zone around a target shows the reachable ground and what cuts it off, and a circle can be drawn", async ({ app, page }) => {
+test("a zone around a target shows the reachable ground and what cuts it off, and a circle can be drawn", async ({
+  app,
+  page,
+}) => {
   const ring = (half) =>
     [
       [-1, -1],
@@ -70,6 +73,27 @@ test("a zone around a target shows the reachable ground and what cuts it off, an
   await page.mouse.click(x + 30, y);
   await expect.poll(async () => (await app.route()).cost).toBeGreaterThan(before.cost);
   await expect(app.pins).toHaveCount(3);
+});
+
+test("zones are added all or none, and stay when terrain under them is opened", async ({ app, page }) => {
+  const fence = asFile(
+    "fence.geojson",
+    JSON.stringify({
+      type: "LineString",
+      coordinates: [
+        [-110.8, 38.40639],
+        [-110.78, 38.40639],
+      ],
+    }),
+  );
+  await app.pick([asFile("zone-1.geojson", "{"), fence]);
+  await expect(app.alert).toHaveText(/No zones were added\. zone-1\.geojson/);
+  await app.pick(fence);
+  await expect(page.getByText(/is off the terrain and blocks nothing/)).toBeVisible();
+  await app.drop(fixture("same-ground/plain.tif"));
+  await app.expectSite("plain.tif");
+  await app.paste(PLANE_MISSION);
+  await expect(app.alert).toHaveText(/no-go zones close every way/);
 });
 
 test("a dropped route is checked, and its violations are on the map", async ({ app, page }) => {

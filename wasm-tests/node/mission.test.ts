@@ -94,10 +94,25 @@ test("the two programs write the same graph, and open each other's site files", 
 
 test("no output replaces an input, and a bad one writes nothing", () => {
   mkdirSync(scratch.file("none"));
-  expect(plan("native", ["-o", scratch.file("rover.pgm")]).json.error.message).toMatch(/would overwrite the rover/);
+  expect(plan("native", ["-o", scratch.file("rover.yaml")]).json.error.message).toMatch(/would overwrite the rover/);
+  expect(plan("native", ["-o", scratch.file("rover.pgm")]).json.files[1]).toBe(scratch.file("rover.map.yaml"));
   expect(plan("native", ["-o", scratch.file("none/a.csv"), "-o", scratch.file("none/a.docx")]).status).toBe(2);
   expect(plan("native", ["--return", "--fixed-last"]).status).toBe(2);
   expect(readdirSync(scratch.file("none"))).toEqual([]);
+});
+
+test("a site file keeps a rover only if it was given one, and a rover file changes only what it names", () => {
+  const build = (terrain, name, more, input) => {
+    cairn("native", ["build", terrain, "-o", scratch.file(name), ...more], input);
+    return cairn("native", ["info", scratch.file(name), "--json"]).json.mission;
+  };
+  expect(build(ROUGH, "plain.cairn", [])).toBeNull();
+  build(ROUGH, "wide.cairn", ["--rover", "-"], "width_m: 2");
+  expect(build(scratch.file("wide.cairn"), "fast.cairn", ["--rover", "-"], "speed_m_s: 3").rover).toMatchObject({
+    width_m: 2,
+    speed_m_s: 3,
+  });
+  expect(cairn("native", ["build", scratch.file("plain.cairn"), "--model", "points"]).stderr).toMatch(/has no nodes/);
 });
 
 test("the package builds nodes when the points model is first asked for, and saves them", async () => {

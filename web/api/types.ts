@@ -237,8 +237,8 @@ export interface Route extends Measures {
   /** Beyond 12 targets, the best order is only "heuristic". */
   order_method: "given" | "exact" | "heuristic";
   legs: Leg[];
-  /** `point` indexes `points`, and lies `snap_m` from the waypoint asked for. */
-  stops: { label: string; point: number; snap_m: number; arrival_radius_m?: number }[];
+  /** `point` indexes `points`, and lies `snap_m` from the waypoint asked for. An autopilot may turn `acceptance_radius_m` early. */
+  stops: { label: string; point: number; snap_m: number; arrival_radius_m?: number; acceptance_radius_m: number }[];
   /** The rover drives straight from each to the next. */
   points: RoutePoint[];
   /** Samples about a cell apart. The tilts are the worst since the sample before. */

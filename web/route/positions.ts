@@ -43,6 +43,15 @@ export function cornersOf(zone: Zone): Position[] {
   return "fence" in zone ? zone.fence : zone.polygon;
 }
 
+/** About 100 km. A nearer zone that misses the site gets a warning, which is safer than dropping it. */
+const FAR_DEG = 1;
+
+export function couldBeOnSite(zone: Zone, { center }: SiteInfo): boolean {
+  return cornersOf(zone).some(
+    (corner) => "x" in corner || (center && Math.hypot(corner.lat - center.lat, corner.lon - center.lon) < FAR_DEG),
+  );
+}
+
 /** The whole site, at about two pixels a cell. */
 export function viewOf(site: SiteInfo): View {
   const corners = site.outline.map(ordinates);

@@ -13,7 +13,7 @@ import {
 import { type NamedFile, saveFile } from "../ui/files.ts";
 import { Task } from "../ui/task.ts";
 import { Layers } from "./map/layers.ts";
-import { cornersOf, isNearSite } from "./positions.ts";
+import { couldBeOnSite, isNearSite } from "./positions.ts";
 import { Audit } from "./state/audit.ts";
 import { Draft, type Plan } from "./state/draft.ts";
 import { sortFiles } from "./state/file-kinds.ts";
@@ -126,25 +126,17 @@ export class Workspace {
       const brought = isAgain ? undefined : await origin.mission?.();
       // A load that ends has replaced the planner's site, even if a cancel came at the last moment.
       const site = await origin.load(options, call);
-      const saved =
-        isAgain || (!site.mission?.waypoints.length && !site.mission?.zones?.length) ? undefined : site.mission;
-      this.#showSite(
-        site,
-        origin,
-        options,
-        brought ?? saved ?? undefined,
-        brought?.rover ?? (isAgain ? undefined : site.mission?.rover),
-      );
+      this.#showSite(site, origin, options, brought ?? (isAgain ? undefined : (site.mission ?? undefined)));
     });
   }
 
   /** Takes any mix of terrain, waypoints, zones, rover settings and a route to check. */
   async openFiles(files: NamedFile[]): Promise<void> {
-    const { terrain, rover, waypoints, zones = [], route } = await sortFiles(files, this.planner);
+    const { terrain, rover, waypoints, zones, route } = await sortFiles(files, this.planner);
     if (terrain) await this.openTerrain(terrain);
     if (rover?.[0]) await this.setRover(rover[0].data);
     if (waypoints?.[0]) await this.readWaypoints(waypoints[0].data);
-    for (const { data } of zones) await this.readZones(data);
+    if (zones) await this.readZones(zones);
     if (route?.[0]) await this.audit.open(route[0], this.mission);
   }
 
@@ -155,14 +147,25 @@ export class Workspace {
     );
   }
 
-  readZones(content: Blob): Promise<void> {
+  /** All of the files or none. */
+  readZones(files: NamedFile[]): Promise<void> {
+    const read = ({ name, data }: NamedFile) =>
+      this.planner
+        .readZones(data)
+        .catch((error) => Promise.reject(new Error(`No zones were added. ${name}: ${error.message}`)));
     return this.zoning.run(
-      () => this.planner.readZones(content),
-      ({ zones, warnings }) => {
-        this.draft.addZones(zones);
-        this.zoneWarnings = warnings;
+      () => Promise.all(files.map(read)),
+      (lists) => {
+        this.draft.addZones(lists.flatMap(({ zones }) => zones));
+        this.zoneWarnings = lists.flatMap(({ warnings }) => warnings);
       },
     );
+  }
+
+  /** Unlike a new list, these leave the rover where it is. */
+  appendWaypoints(more: Waypoint[], warnings: string[] = []): void {
+    this.draft.edit({ waypoints: [...this.waypoints, ...more] });
+    this.waypointWarnings = warnings;
   }
 
   setWaypoints(waypoints: Waypoint[], warnings: string[] = [], setAside: Waypoint[] = []): void {
@@ -213,8 +216,10 @@ export class Workspace {
     void this.replan();
   }
 
-  #showSite(site: SiteInfo, origin: Origin, options: TerrainOptions, brought?: Mission, rover?: Partial<Rover>): void {
+  /** A mission that the site brings replaces the one shown; if it has no waypoints, it only adds its rover and zones. */
+  #showSite(site: SiteInfo, origin: Origin, options: TerrainOptions, brought: Mission = { waypoints: [] }): void {
     const { plan } = this.draft;
+    const { rover, ...broughtPlan } = brought;
     const isFirst = !this.site;
     const isStranded = !plan.waypoints.some((waypoint) => isNearSite(waypoint, site));
     const isWorthKeeping = isStranded && plan.waypoints.length > 0 && !this.origin?.isSynthetic;
@@ -224,14 +229,10 @@ export class Workspace {
     this.audit.close();
     this.planning.clear();
 
-    const nearZones = plan.zones.filter((zone) => cornersOf(zone).some((corner) => isNearSite(corner, site)));
-    const { rover: _, ...replacement } = brought ?? {
-      waypoints: [],
-      zones: nearZones,
-      order: plan.order,
-      finish: plan.finish,
-    };
-    if (brought || isStranded) this.draft.edit({ ...NO_PLAN, ...replacement });
+    const zones = [...plan.zones.filter((zone) => couldBeOnSite(zone, site)), ...(brought.zones ?? [])];
+    if (isFirst || brought.waypoints.length > 0) this.draft.edit({ ...NO_PLAN, ...broughtPlan });
+    else if (isStranded) this.draft.edit({ waypoints: [], from: undefined, model: brought.model, zones });
+    else if (brought.zones?.length) this.draft.edit({ zones });
     else void this.replan();
     if (isFirst) this.draft.forget();
     this.setAside = setAside;

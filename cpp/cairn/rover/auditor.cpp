@@ -12,6 +12,7 @@ constexpr double forgiven_m = 0.01;
 constexpr double forgiven_deg = 0.05;
 /// Nine decimals of a degree move each end of a line by up to half this, which turns a short line noticeably.
 constexpr double rounding_m = 0.0003;
+constexpr double most_forgiven_deg = 0.5;
 /// Faults of one kind that are nearer than this are one stretch of bad ground.
 constexpr double joining_gap_m = 3;
 
@@ -22,7 +23,8 @@ void Auditor::inspect(Vec2 from, Vec2 to, Interval along_m, double line_run_m) {
   along_m_ = along_m;
   const double half_width_m = surface_.rover().width_m / 2 - forgiven_m;
   const Sweep sweep(from, to, 2 * half_width_m, surface_.cell_m());
-  const double slack_deg = line_run_m > 0 ? forgiven_deg + to_degrees(rounding_m / line_run_m) : 0;
+  const double slack_deg =
+      line_run_m > 0 ? std::min(forgiven_deg + to_degrees(rounding_m / line_run_m), most_forgiven_deg) : 0;
   sweep.for_each_cell([&](Cell cell) { inspect_cell(cell, sweep.heading(), slack_deg); });
   if (const auto zone = surface_.keepout().zone_near(from, to, half_width_m)) note(Hazard::zone, {}, 0, zone);
 }

@@ -82,7 +82,8 @@ Job<std::vector<Planner::Call>> Planner::calls_for(const RouteModel& model, std:
   std::vector<Call> calls;
   for (std::size_t index = 0; index < waypoints.size(); ++index) {
     validate(waypoints[index], index);
-    if (!waypoints[index].is_skipped) calls.push_back({waypoints[index], index});
+    // The present position takes the start's place, and must not take a target's.
+    if (!waypoints[index].is_skipped || (index == 0 && options.from)) calls.push_back({waypoints[index], index});
   }
   if (!calls.empty() && options.finish == Finish::start && (calls.size() > 1 || options.from))
     calls.push_back(calls.front());
@@ -219,10 +220,11 @@ Job<Route> Planner::plan(std::vector<Waypoint> waypoints, PlanOptions options) {
     calls = co_await in_best_order(*model, std::move(calls), options.finish);
   Route route = co_await drive(*model, std::move(calls), kind);
 
-  if (options.order == Order::best) {
-    route.order_method = targets <= most_targets_ordered_exactly ? OrderMethod::exact : OrderMethod::heuristic;
-  }
-  if (route.order_method == OrderMethod::heuristic) {
+  const bool is_heuristic = targets > most_targets_ordered_exactly;
+  const bool has_exact_legs = kind == Model::surface || graph_.surface().rover().z_scale <= 1;
+  if (options.order == Order::best)
+    route.order_method = has_exact_legs && !is_heuristic ? OrderMethod::exact : OrderMethod::heuristic;
+  if (options.order == Order::best && is_heuristic) {
     route.warnings.push_back(
         fmt::format("With more than {} targets the order comes from a heuristic, and may not be the cheapest.",
                     most_targets_ordered_exactly));

@@ -34,6 +34,9 @@ struct RoutePoint {
   double turn_tilt_deg = 0;
 };
 
+/// Only the straight lines were checked, so an autopilot must not cut a corner by much.
+inline constexpr double corner_radius_m = 0.5;
+
 /// A waypoint as the route meets it.
 struct Stop {
   std::string label;
@@ -42,6 +45,8 @@ struct Stop {
   /// How far that point is from the waypoint asked for.
   double snap_m = 0;
   std::optional<double> arrival_radius_m;
+  /// How early an autopilot may turn for the next point.
+  double acceptance_radius_m = corner_radius_m;
 };
 
 struct Leg {

@@ -115,6 +115,20 @@ void RouteBuilder::warn_of_turns() {
       std::ranges::count_if(route_.points, [&](const RoutePoint& point) { return point.turn_tilt_deg > limit_deg; })));
 }
 
+void RouteBuilder::set_acceptance_radius(Stop& stop) const {
+  if (!stop.arrival_radius_m) return;
+  // Less the snap, so that the rover gets within the radius of the place asked for. To an autopilot, 0 is its default.
+  double& radius_m = stop.acceptance_radius_m = std::max(0.1, *stop.arrival_radius_m - stop.snap_m);
+  if (stop.point == 0 || stop.point + 1 == corners_.size()) return;
+  const Vec2 here = corners_[stop.point];
+  const Vec2 before = corners_[stop.point - 1];
+  const double run_m = norm((before - here) * surface_.cell_m());
+  const auto can_turn_early = [&](double early_m) {
+    return can_drive(surface_, lerp(here, before, std::min(1.0, early_m / run_m)), corners_[stop.point + 1]);
+  };
+  while (radius_m > corner_radius_m && !can_turn_early(radius_m)) radius_m = std::max(radius_m / 2, corner_radius_m);
+}
+
 Route RouteBuilder::finish() && {
   Profile& profile = route_.profile;
   // The first sample has no stretch before it.
@@ -133,6 +147,7 @@ Route RouteBuilder::finish() && {
 
   std::erase_if(route_.worst, [](const Spot& spot) { return spot.value_deg == 0; });
   route_.violations = std::move(auditor_).finish();
+  for (Stop& stop : route_.stops) set_acceptance_radius(stop);
   warn_of_turns();
   return std::move(route_);
 }

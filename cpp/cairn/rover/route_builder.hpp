@@ -26,6 +26,7 @@ class RouteBuilder {
   void add_point(Vec2 corner);
   void raise(double Measures::* measure, double value_deg, Vec2 point);
   void warn_of_turns();
+  void set_acceptance_radius(Stop& stop) const;
 
   const Surface& surface_;
   Auditor auditor_;

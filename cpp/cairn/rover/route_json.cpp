@@ -19,12 +19,16 @@ Json leg_json(const Leg& leg) { return joined({{"from", leg.from}, {"to", leg.to
 Leg leg_from_json(const Json& json) { return {json.at("from"), json.at("to"), json.get<Measures>()}; }
 
 Json stop_json(const Stop& stop) {
-  Json json{{"label", stop.label}, {"point", stop.point}, {"snap_m", stop.snap_m}};
+  Json json{{"label", stop.label},
+            {"point", stop.point},
+            {"snap_m", stop.snap_m},
+            {"acceptance_radius_m", stop.acceptance_radius_m}};
   if (stop.arrival_radius_m) json["arrival_radius_m"] = *stop.arrival_radius_m;
   return json;
 }
 Stop stop_from_json(const Json& json) {
-  return {json.at("label"), json.at("point"), json.at("snap_m"), optional_at<double>(json, "arrival_radius_m")};
+  return {json.at("label"), json.at("point"), json.at("snap_m"), optional_at<double>(json, "arrival_radius_m"),
+          json.value("acceptance_radius_m", corner_radius_m)};
 }
 
 Json point_json(const RoutePoint& point) {
@@ -114,7 +118,9 @@ Json blockage_json(const Blockage& blockage, const Frame& frame) {
   const auto share_json = [](Blockage::Share part) {
     return joined(hazard_json(part.hazard), {{"share", part.share}});
   };
-  return {{"from", blockage.from}, {"to", blockage.to}, {"reachable_m2", blockage.reachable_m2},
+  return {{"from", blockage.from},
+          {"to", blockage.to},
+          {"reachable_m2", blockage.reachable_m2},
           {"closest", position_json(frame.position_of(centre_of(blockage.closest)))},
           {"gap_m", blockage.gap_m},
           {"causes", list_of(blockage.shares, share_json)},

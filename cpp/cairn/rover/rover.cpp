@@ -45,7 +45,7 @@ void validate(const Rover& rover) {
   }
 }
 
-Rover read_rover(std::string_view text) {
+Rover read_rover(std::string_view text, const Rover& base) {
   const YAML::Node root = read_yaml(text);
   // Teams keep the settings under a heading in a larger file.
   const YAML::Node settings = root.IsMap() && root["rover"] && root["rover"].IsMap() ? root["rover"] : root;
@@ -54,7 +54,7 @@ Rover read_rover(std::string_view text) {
     throw Error(ErrorCode::bad_setting,
                 "No rover settings found. They are lines such as \"max_climb_deg: 30\", or the same in JSON.");
   }
-  Rover rover;
+  Rover rover = base;
   std::set<std::string_view> seen;
   for (const auto& entry : settings) {
     const RoverSetting& setting = setting_named(entry.first);

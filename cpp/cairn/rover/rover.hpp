@@ -71,8 +71,8 @@ inline constexpr std::size_t max_rover_file_bytes = 1'000'000;
 /// Throws `bad_setting`, naming the key.
 void validate(const Rover& rover);
 
-/// Reads YAML or JSON. Missing settings keep their defaults; an unknown one is an error, since a misspelt limit would
+/// Reads YAML or JSON. Missing settings stay as in `base`; an unknown one is an error, since a misspelt limit would
 /// otherwise go unenforced.
-Rover read_rover(std::string_view text);
+Rover read_rover(std::string_view text, const Rover& base = {});
 
 }  // namespace cairn

@@ -51,7 +51,8 @@ Hazard SurfaceModel::barrier(Cell from, Cell to) const {
   const bool is_clear = sweep.all_cells([&](Cell cell) {
     found = surface.hazard(cell, sweep.heading());
     // The foot of a cliff is a step too, and a side slope, but neither of those limits is what keeps the rover off it.
-    const bool is_cliff = (found == Hazard::step || found == Hazard::side_tilt) && (surface.is_cliff(cell) || surface.is_cliff(to + to - from));
+    const bool is_cliff = (found == Hazard::step || found == Hazard::side_tilt) &&
+                          (surface.is_cliff(cell) || surface.is_cliff(to + to - from));
     if (is_cliff) found = tilt_on(surface.gradient(cell), sweep.heading()).pitch > 0 ? Hazard::climb : Hazard::descent;
     return found == Hazard::none;
   });

@@ -108,8 +108,8 @@ export class WaypointsSection {
     const { workspace } = this;
     const understood = this.#parsing.error ? undefined : this.#understood;
     const found = understood?.waypoints ?? [];
-    const use = (kept: Waypoint[]) => {
-      workspace.setWaypoints([...kept, ...found], understood?.warnings);
+    const use = (how: "setWaypoints" | "appendWaypoints") => {
+      workspace[how](found, understood?.warnings);
       void this.#parse("");
     };
     const isReady = found.length > 0 && !this.#parsing.isRunning;
@@ -131,8 +131,8 @@ export class WaypointsSection {
           }
           ${found.length > LONGEST_ECHO ? html`<p class="muted">And ${found.length - LONGEST_ECHO} more.</p>` : nothing}
           <div class="row">
-            <button class="grow primary" ?disabled=${!isReady} @click=${() => use([])}>Use these</button>
-            <button class="grow" ?disabled=${!isReady} @click=${() => use(workspace.waypoints)}>Append</button>
+            <button class="grow primary" ?disabled=${!isReady} @click=${() => use("setWaypoints")}>Use these</button>
+            <button class="grow" ?disabled=${!isReady} @click=${() => use("appendWaypoints")}>Append</button>
             ${pickButton("Open file", ([file]) => file && workspace.readWaypoints(file.data), "grow")}
           </div>
         </div>

@@ -52,13 +52,7 @@ export function zonesSection(
       ${zones.length > MOST_LISTED ? html`<p class="muted">And ${zones.length - MOST_LISTED} more.</p>` : nothing}
       <div class="row">
         ${drawButton("polygon", "Polygon")} ${drawButton("circle", "Circle")}
-        ${pickButton(
-          html`${icon("open")} Import`,
-          async (files) => {
-            for (const { data } of files) await workspace.readZones(data);
-          },
-          "grow",
-        )}
+        ${pickButton(html`${icon("open")} Import`, (files) => workspace.readZones(files), "grow")}
       </div>
       ${errorNotice(zoning.error)} ${warningNotices(zoneWarnings)}
     </section>`;

@@ -42,7 +42,10 @@ export function cloudPoints(cloud: Cloud, colouring: Colouring, relief: Relief):
     );
     const shade = colouring === "height" ? heightShade : (colouring === "class" ? las_class : drivability)[index];
     const light = lightAt(relief, position_m[3 * index] as number, position_m[3 * index + 1] as number);
-    lit.copy(palette[shade as number] as Color).multiplyScalar(light).toArray(colours, 3 * index);
+    lit
+      .copy(palette[shade as number] as Color)
+      .multiplyScalar(light)
+      .toArray(colours, 3 * index);
   }
   const geometry = new BufferGeometry();
   geometry

@@ -88,7 +88,11 @@ export class RouteScene {
     const nearM = 14 * Math.max(this.workspace.rover?.length_m ?? 1, this.#relief?.ground.cell_m[0] ?? 1);
     const offset = camera.position.clone().sub(controls.target);
     // From above, tilt cannot be seen.
-    if (offset.length() > 2 * nearM) offset.setZ(0).setLength(nearM).setZ(0.45 * nearM);
+    if (offset.length() > 2 * nearM)
+      offset
+        .setZ(0)
+        .setLength(nearM)
+        .setZ(0.45 * nearM);
     if (this.#parts.rover) this.#lookAt(this.#parts.rover.position, offset);
   }
 

@@ -1,12 +1,4 @@
-import {
-  type Blockage,
-  type Mission,
-  type Model,
-  type Planner,
-  type Route,
-  type SiteInfo,
-  type View,
-} from "../../api/index.ts";
+import type { Blockage, Mission, Model, Planner, Route, SiteInfo, View } from "../../api/index.ts";
 import { Task } from "../../ui/task.ts";
 import { viewOf } from "../positions.ts";
 
@@ -16,7 +8,9 @@ export function modelOf({ model }: Mission, site?: SiteInfo): Model {
 
 /** Whether there is anywhere to go. */
 export function isPlannable({ waypoints, from, finish }: Mission): boolean {
-  return waypoints.filter(({ skip }) => !skip).length >= (from && finish === "start" ? 1 : 2);
+  return (
+    waypoints.filter(({ skip }, index) => !skip || (from && index === 0)).length >= (from && finish === "start" ? 1 : 2)
+  );
 }
 
 /** The route for the latest mission, or why there is none; and the other model's, if that is wanted. */

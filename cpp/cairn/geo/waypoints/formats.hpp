@@ -15,7 +15,7 @@ enum class Prefer : std::uint8_t { points, lines };
 WaypointList read_text(std::string_view text, FrameKind frame);
 WaypointList read_json(std::string_view text, FrameKind frame, Prefer prefer);
 WaypointList read_xml(std::string_view text, Prefer prefer);
-WaypointList read_wpl(std::string_view text);
+WaypointList read_wpl(std::string_view text, Prefer prefer);
 WaypointList read_nav2(std::string_view text, FrameKind frame);
 
 /// Every shape in a file. A line is a fence, closed or not; a point without a radius is left as one.
@@ -25,10 +25,14 @@ std::vector<Zone> read_kml_shapes(std::string_view text);
 /// Throws `too_large` past `max_route_points`.
 void add(std::vector<Waypoint>& waypoints, Waypoint waypoint);
 
+/// For a file whose lines were read as one.
+void warn_of_joins(WaypointList& list, std::size_t line_count);
+
 /// From the keys and values of an object, found by name as a table's columns are.
 Waypoint waypoint_of(const std::vector<std::string>& keys, const std::vector<std::string>& cells, FrameKind frame);
 
-/// In metres, if `key` names a radius and `value` is a length above zero: "3", "2,5 m" or "10 ft".
+/// In metres, if `key` names a radius and `value` is a length above zero: "3", "2,5 m" or "10 ft". Throws
+/// `bad_waypoints` for a number or a unit that could be misread.
 std::optional<double> radius_in(std::string_view key, std::string_view value);
 
 /// The coordinate readers throw clauses. This runs `work` and makes a sentence of them: "Line 3: ...".
@@ -48,9 +52,13 @@ struct MissionItem {
   int frame = 0;
   double lat_deg = 0;
   double lon_deg = 0;
+  /// What a jump knows it by, and for a jump where it goes.
+  double number = 0;
+  double jumps_to = 0;
 };
 
-/// The home position, which is where the vehicle starts, then every item that sends it somewhere.
-WaypointList mission_waypoints(const MissionItem& home, const std::vector<MissionItem>& items);
+/// The home position, which is where the vehicle starts, then every item that sends it somewhere. As a line, also
+/// where its jumps and its return to launch take it.
+WaypointList mission_waypoints(const MissionItem& home, const std::vector<MissionItem>& items, Prefer prefer);
 
 }  // namespace cairn::waypoint_formats

@@ -3,6 +3,7 @@
 
 #include "cairn/base/text.hpp"
 #include "cairn/geo/coordinates.hpp"
+#include "cairn/geo/frame.hpp"
 #include "cairn/geo/waypoints/formats.hpp"
 
 namespace cairn::waypoint_formats {
@@ -61,18 +62,15 @@ struct Geometry {
   std::string type;
   const json* coordinates;
   std::string label;
-  std::optional<double> radius_m;
+  const json* properties;
   std::size_t feature_number;
 };
 
 void add_geometries(const json& feature, std::size_t number, std::vector<Geometry>& found) {
-  Geometry common{.coordinates = nullptr, .feature_number = number};
   const json& properties = member(feature, "properties");
+  Geometry common{.coordinates = nullptr, .properties = &properties, .feature_number = number};
   for (const std::string_view key : {"name", "label", "title"}) {
     if (common.label.empty()) common.label = text_of(member(properties, key));
-  }
-  for (const auto& [key, value] : properties.items()) {
-    if (!common.radius_m) common.radius_m = radius_in(key, text_of(value));
   }
   const auto add_parts = [&](const json& geometry) {
     const std::string type = lowercase(text_of(member(geometry, "type")));
@@ -99,36 +97,75 @@ std::vector<Geometry> geometries_in(const json& root) {
   return found;
 }
 
-BarePair geojson_order(FrameKind frame) { return frame == FrameKind::local ? BarePair::x_y : BarePair::lon_lat; }
+/// Of the properties with "radius" in their names, the one with the shortest.
+std::optional<double> radius_of(const Geometry& geometry) {
+  std::optional<std::pair<std::size_t, double>> found;
+  for (const auto& [key, value] : geometry.properties->items()) {
+    if (lowercase(key).find("radius") == std::string::npos || (found && found->first <= key.size())) continue;
+    if (const auto radius_m = radius_in(key, text_of(value))) found = {key.size(), *radius_m};
+  }
+  return found ? std::optional(found->second) : std::nullopt;
+}
 
-WaypointList read_geojson(const json& root, BarePair order, Prefer prefer) {
+/// Reads a file's pairs. RFC 7946 allows only WGS 84, but QGIS writes any layer in its own system, and names it.
+class Pairs {
+ public:
+  Pairs(const json& root, FrameKind frame) : order_(frame == FrameKind::local ? BarePair::x_y : BarePair::lon_lat) {
+    const std::string name = text_of(member(member(member(root, "crs"), "properties"), "name"));
+    if (frame == FrameKind::local || name.empty() || name.ends_with("CRS84") || name.ends_with(":4326")) return;
+    const DeclaredCrs declared = parse_crs(name);
+    if (!declared.horizontal)
+      throw Error(ErrorCode::bad_crs, "The GeoJSON's system cannot be used: {}.", declared.problem);
+    crs_ = declared.horizontal;
+  }
+
+  Position operator()(const json& pair) {
+    if (!crs_) return pair_of(pair, order_);
+    const auto point = std::get<Vec2>(pair_of(pair, BarePair::x_y));
+    if (!georeference_) georeference_ = Georeference::create(*crs_, point);
+    if (!georeference_) throw Error(ErrorCode::bad_waypoints, "its coordinates do not fit {}", crs_->code_or_name());
+    return georeference_->position_of(point);
+  }
+
+ private:
+  BarePair order_;
+  std::optional<Crs> crs_;
+  std::optional<Georeference> georeference_;
+};
+
+WaypointList read_geojson(const json& root, FrameKind frame, Prefer prefer) {
+  Pairs position_of(root, frame);
   const std::vector<Geometry> geometries = geometries_in(root);
   const bool has_points = std::ranges::count(geometries, "point", &Geometry::type) > 0;
-  const bool has_lines = std::ranges::count(geometries, "linestring", &Geometry::type) > 0;
-  const bool reads_lines = has_lines && (!has_points || prefer == Prefer::lines);
+  const auto lines = static_cast<std::size_t>(std::ranges::count(geometries, "linestring", &Geometry::type));
+  const bool reads_lines = lines > 0 && (!has_points || prefer == Prefer::lines);
   WaypointList list;
-  if (has_lines && !reads_lines) list.warnings.emplace_back("The points were read, and the lines left out.");
+  if (reads_lines) warn_of_joins(list, lines);
+  if (lines > 0 && !reads_lines) list.warnings.emplace_back("The points were read, and the lines left out.");
   for (const Geometry& geometry : geometries) {
     if (geometry.type == "point" && !reads_lines) {
       at("Feature", geometry.feature_number,
-         [&] { add(list.waypoints, {pair_of(*geometry.coordinates, order), geometry.label, geometry.radius_m}); });
+         [&] { add(list.waypoints, {position_of(*geometry.coordinates), geometry.label, radius_of(geometry)}); });
     }
     if (geometry.type != "linestring" || !reads_lines) continue;
     for (const json& pair : *geometry.coordinates) {
-      at("Vertex", list.waypoints.size() + 1, [&] { add(list.waypoints, {pair_of(pair, order), ""}); });
+      at("Vertex", list.waypoints.size() + 1, [&] { add(list.waypoints, {position_of(pair), ""}); });
     }
   }
   return list;
 }
 
-Zone shape_of(const Geometry& geometry, BarePair order) {
+Zone shape_of(const Geometry& geometry, Pairs& position_of) {
   const json& coordinates = *geometry.coordinates;
-  if (geometry.type == "point") return {geometry.label, {{pair_of(coordinates, order)}}, geometry.radius_m.value_or(0)};
+  if (geometry.type == "point") return {geometry.label, {{position_of(coordinates)}}, radius_of(geometry).value_or(0)};
+  if (geometry.type == "linestring" && radius_of(geometry)) {
+    throw Error(ErrorCode::bad_waypoints, "a line cannot have a radius. Buffer it into a polygon");
+  }
   Zone zone{.name = geometry.label, .is_fence = geometry.type == "linestring"};
   const auto add_ring = [&](const json& pairs) {
     if (pairs.size() < (zone.is_fence ? 2U : 3U)) throw Error(ErrorCode::bad_waypoints, "it has too few corners");
     zone.rings.emplace_back();
-    for (const json& pair : pairs) zone.rings.back().push_back(pair_of(pair, order));
+    for (const json& pair : pairs) zone.rings.back().push_back(position_of(pair));
   };
   if (zone.is_fence || coordinates.empty()) {
     add_ring(coordinates);
@@ -138,7 +175,33 @@ Zone shape_of(const Geometry& geometry, BarePair order) {
   return zone;
 }
 
-WaypointList read_plan(const json& mission) {
+/// A fence that keeps the vehicle in is one that it may not cross. It is cut in two, since a closed line is a polygon.
+std::vector<Zone> read_geofence(const json& geofence) {
+  std::vector<Zone> zones;
+  for (const json& entry : member(geofence, "polygons")) {
+    std::vector<Position> corners;
+    at("Fence", zones.size() + 1, [&] {
+      for (const json& pair : member(entry, "polygon")) corners.push_back(pair_of(pair, BarePair::lat_lon));
+      if (corners.size() < 3) throw Error(ErrorCode::bad_waypoints, "it has too few corners");
+    });
+    const bool keeps_in = member(entry, "inclusion") == true;
+    zones.push_back({.rings = {corners}, .is_fence = keeps_in});
+    if (keeps_in) zones.push_back({.rings = {{corners.back(), corners.front()}}, .is_fence = true});
+  }
+  for (const json& entry : member(geofence, "circles")) {
+    at("Fence", zones.size() + 1, [&] {
+      if (member(entry, "inclusion") == true)
+        throw Error(ErrorCode::bad_waypoints, "a circle to stay inside is not a no-go zone. Draw it as a polygon");
+      const json& circle = member(entry, "circle");
+      zones.push_back({"",
+                       {{pair_of(member(circle, "center"), BarePair::lat_lon)}},
+                       radius_in("radius", text_of(member(circle, "radius"))).value_or(0)});
+    });
+  }
+  return zones;
+}
+
+WaypointList read_plan(const json& mission, Prefer prefer) {
   std::vector<MissionItem> items;
   const auto add_item = [&](const json& item) {
     const auto code = [&](std::string_view key) {
@@ -148,7 +211,8 @@ WaypointList read_plan(const json& mission) {
     const json& coordinate = member(item, "coordinate");
     const json& numbers = coordinate.is_array() ? coordinate : member(item, "params");
     const std::size_t first = coordinate.is_array() ? 0 : 4;
-    items.push_back({code("command"), code("frame"), number_at(numbers, first), number_at(numbers, first + 1)});
+    items.push_back({code("command"), code("frame"), number_at(numbers, first), number_at(numbers, first + 1),
+                     static_cast<double>(code("dojumpid")), number_at(member(item, "params"), 0)});
   };
   for (const json& item : member(mission, "items")) {
     // A survey carries the simple items that it expands to.
@@ -157,7 +221,7 @@ WaypointList read_plan(const json& mission) {
     for (const json& part : expanded) add_item(part);
   }
   const json& home = member(mission, "plannedhomeposition");
-  return mission_waypoints({.lat_deg = number_at(home, 0), .lon_deg = number_at(home, 1)}, items);
+  return mission_waypoints({.lat_deg = number_at(home, 0), .lon_deg = number_at(home, 1)}, items, prefer);
 }
 
 json parse(std::string_view text) {
@@ -173,10 +237,12 @@ json parse(std::string_view text) {
 
 std::vector<Zone> read_geojson_shapes(std::string_view text, FrameKind frame) {
   const json root = parse(text);
+  if (member(root, "geofence").is_object()) return read_geofence(member(root, "geofence"));
+  Pairs position_of(root, frame);
   std::vector<Zone> shapes;
   for (const Geometry& geometry : geometries_in(root)) {
     if (geometry.type != "point" && geometry.type != "linestring" && geometry.type != "polygon") continue;
-    at("Feature", geometry.feature_number, [&] { shapes.push_back(shape_of(geometry, geojson_order(frame))); });
+    at("Feature", geometry.feature_number, [&] { shapes.push_back(shape_of(geometry, position_of)); });
   }
   return shapes;
 }
@@ -184,11 +250,11 @@ std::vector<Zone> read_geojson_shapes(std::string_view text, FrameKind frame) {
 WaypointList read_json(std::string_view text, FrameKind frame, Prefer prefer) {
   const json root = parse(text);
   if (root.is_array()) return read_list(root, frame);
-  if (member(root, "mission").is_object()) return read_plan(member(root, "mission"));
+  if (member(root, "mission").is_object()) return read_plan(member(root, "mission"), prefer);
   for (const std::string_view key : {"targets", "waypoints", "points"}) {
     if (member(root, key).is_array()) return read_list(member(root, key), frame);
   }
-  if (member(root, "type").is_string()) return read_geojson(root, geojson_order(frame), prefer);
+  if (member(root, "type").is_string()) return read_geojson(root, frame, prefer);
   throw Error(ErrorCode::bad_waypoints,
               R"(This JSON is not GeoJSON or a QGroundControl plan, and has no list named "targets" or "waypoints".)");
 }

@@ -61,7 +61,8 @@ WaypointList read_by_content(std::string_view text, FrameKind frame, Prefer pref
   // A pasted list may be "[38.4, -110.7]" on every line, which is not JSON.
   const bool is_json_list = content.starts_with('[') && trim(content.substr(1)).find_first_of("[{") == 0;
   if (content.starts_with('{') || is_json_list) return waypoint_formats::read_json(text, frame, prefer);
-  if (lowercase(trim(content.substr(0, 8), "\"")).starts_with("qgc wpl")) return waypoint_formats::read_wpl(text);
+  if (lowercase(trim(content.substr(0, 8), "\"")).starts_with("qgc wpl"))
+    return waypoint_formats::read_wpl(text, prefer);
   return is_nav2(text) ? waypoint_formats::read_nav2(text, frame) : waypoint_formats::read_text(text, frame);
 }
 
@@ -90,6 +91,12 @@ void waypoint_formats::add(std::vector<Waypoint>& waypoints, Waypoint waypoint) 
     throw Error(ErrorCode::too_large, "There are more than {} points.", with_thousands(max_route_points));
   }
   waypoints.push_back(std::move(waypoint));
+}
+
+void waypoint_formats::warn_of_joins(WaypointList& list, std::size_t line_count) {
+  if (line_count < 2) return;
+  list.warnings.push_back(
+      fmt::format("The file's {} lines were joined, each end to the next one's start.", line_count));
 }
 
 WaypointList read_waypoints(std::string_view bytes, FrameKind frame) {

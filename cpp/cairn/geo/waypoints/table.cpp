@@ -198,12 +198,26 @@ std::optional<double> Columns::arrival_radius_m(std::span<const std::string> cel
 
 std::optional<double> radius_in(std::string_view key, std::string_view value) {
   if (!mentions(key, {"radius", "tolerance"})) return std::nullopt;
-  const std::string units = fmt::format("{} {}", key, value);
-  double metres_per_unit = mentions(units, {"ft", "feet"}) ? metres_per_foot : 1;
-  if (mentions(units, {"km", "cm"})) metres_per_unit = mentions(units, {"km"}) ? 1000 : 0.01;
-  const std::string_view digits = trim(value).substr(0, trim(value).find_first_not_of("0123456789.,"));
-  const double radius = parse_number(replace_all(digits, ",", ".")).value_or(0);
-  return radius > 0 ? std::optional(radius * metres_per_unit) : std::nullopt;
+  value = trim(value);
+  const std::string_view digits = value.substr(0, value.find_first_not_of("0123456789.,"));
+  if (!has_digit(digits)) return std::nullopt;
+  const std::size_t comma = digits.find(',');
+  const bool could_be_thousands =
+      comma != std::string_view::npos && digits.size() - comma == 4 && !digits.starts_with('0');
+  const std::optional<double> radius = parse_number(replace_all(digits, ",", "."));
+  std::optional<double> metres_per_unit = words_of(value).empty() ? std::optional(1.0) : std::nullopt;
+  // A unit beside the number beats one in the name.
+  const std::string_view text = words_of(value).empty() ? key : value;
+  if (mentions(text, {"m", "meter", "meters", "metre", "metres"})) metres_per_unit = 1;
+  if (mentions(text, {"ft", "foot", "feet"})) metres_per_unit = metres_per_foot;
+  if (mentions(text, {"yd", "yard", "yards"})) metres_per_unit = 3 * metres_per_foot;
+  if (mentions(text, {"mi", "mile", "miles"})) metres_per_unit = 5280 * metres_per_foot;
+  if (mentions(text, {"km"})) metres_per_unit = 1000;
+  if (mentions(text, {"cm"})) metres_per_unit = 0.01;
+  if (!radius || could_be_thousands || !metres_per_unit) {
+    throw Error(ErrorCode::bad_waypoints, "the radius {} is unclear. Give it in metres, such as 2.5", excerpt(value));
+  }
+  return *radius > 0 ? std::optional(*radius * *metres_per_unit) : std::nullopt;
 }
 
 Waypoint waypoint_of(const std::vector<std::string>& keys, const std::vector<std::string>& cells, FrameKind frame) {

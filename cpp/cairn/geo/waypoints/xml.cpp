@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 
+#include <fmt/ranges.h>
 #include <pugixml.hpp>
 
 #include "cairn/base/text.hpp"
@@ -92,15 +93,27 @@ pugi::xml_node placemark_of(pugi::xml_node geometry) {
   return parent;
 }
 
+/// A logger's gx:Track has an element for each point, with spaces in place of commas.
+std::string coordinates_of(pugi::xml_node geometry) {
+  std::string tuples(child_text(geometry, "coordinates"));
+  for (const pugi::xml_node child : geometry.children()) {
+    if (tag_of(child) != "coord") continue;
+    tuples += fmt::format(" {}", fmt::join(split(child.text().get(), " ,\t\r\n"), ","));
+  }
+  return tuples;
+}
+
 WaypointList read_kml(std::string_view text, pugi::xml_node root, Prefer prefer) {
   WaypointList list;
   const std::vector<pugi::xml_node> points = descendants(root, "point");
-  const std::vector<pugi::xml_node> lines = descendants(root, "linestring");
+  std::vector<pugi::xml_node> lines = descendants(root, "linestring");
+  if (lines.empty()) lines = descendants(root, "track");
   const bool reads_lines = !lines.empty() && (points.empty() || prefer == Prefer::lines);
+  if (reads_lines) warn_of_joins(list, lines.size());
   if (!lines.empty() && !reads_lines) list.warnings.emplace_back("The placemarks were read, and the paths left out.");
   for (const pugi::xml_node geometry : reads_lines ? lines : points) {
     at_node(text, geometry, [&] {
-      add_kml_tuples(list.waypoints, child_text(geometry, "coordinates"),
+      add_kml_tuples(list.waypoints, coordinates_of(geometry),
                      reads_lines ? "" : child_text(placemark_of(geometry), "name"));
     });
   }
@@ -114,7 +127,8 @@ double radius_of(pugi::xml_node placemark) {
     for (const std::string_view tag : {"data", "simpledata"}) {
       for (const pugi::xml_node data : descendants(extended, tag)) {
         const std::string_view value = tag == "data" ? child_text(data, "value") : data.text().get();
-        if (const auto radius_m = radius_in(data.attribute("name").value(), value)) return *radius_m;
+        const std::string name = lowercase(data.attribute("name").value());
+        if (name.find("radius") != std::string::npos) return radius_in(name, value).value_or(0);
       }
     }
   }
@@ -125,10 +139,10 @@ Zone shape_of(pugi::xml_node geometry, std::string_view tag) {
   const pugi::xml_node placemark = placemark_of(geometry);
   Zone zone{.name = std::string(child_text(placemark, "name")),
             .radius_m = tag == "point" ? radius_of(placemark) : 0,
-            .is_fence = tag == "linestring"};
+            .is_fence = tag == "linestring" || tag == "track"};
   for (const pugi::xml_node ring : tag == "polygon" ? descendants(geometry, "linearring") : std::vector{geometry}) {
     std::vector<Waypoint> corners;
-    add_kml_tuples(corners, child_text(ring, "coordinates"), "");
+    add_kml_tuples(corners, coordinates_of(ring), "");
     zone.rings.emplace_back();
     for (const Waypoint& corner : corners) zone.rings.back().push_back(corner.position);
   }
@@ -163,7 +177,7 @@ std::vector<Zone> read_kml_shapes(std::string_view text) {
   pugi::xml_document document;
   parse(text, document);
   std::vector<Zone> shapes;
-  for (const std::string_view tag : {"polygon", "linearring", "linestring", "point"}) {
+  for (const std::string_view tag : {"polygon", "linearring", "linestring", "track", "point"}) {
     for (const pugi::xml_node geometry : descendants(document, tag)) {
       if (tag_of(geometry.parent()).ends_with("boundaryis")) continue;
       at_node(text, geometry, [&] { shapes.push_back(shape_of(geometry, tag)); });

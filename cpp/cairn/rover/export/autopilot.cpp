@@ -17,17 +17,8 @@ constexpr int autopilot_ardupilot = 3;
 constexpr int type_ground_rover = 10;
 }  // namespace mav
 
-/// Only the straight lines were checked, so an autopilot must not cut a corner by much.
-constexpr double corner_radius_m = 0.5;
-
-/// Less the snap, so that the rover ends within the radius of the place that was asked for.
 double acceptance_radius_m(const Route& route, const writers::Goal& goal) {
-  if (!goal.stop) return corner_radius_m;
-  const Stop& stop = route.stops[*goal.stop];
-  // To an autopilot, zero means its own default.
-  constexpr double least_m = 0.1;
-  return stop.arrival_radius_m ? std::max(least_m, round_to(*stop.arrival_radius_m - stop.snap_m, 100))
-                               : corner_radius_m;
+  return goal.stop ? round_to(route.stops[*goal.stop].acceptance_radius_m, 100) : corner_radius_m;
 }
 
 Json lat_lon(const Position& position) {

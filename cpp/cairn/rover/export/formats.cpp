@@ -20,7 +20,9 @@ constexpr auto route_formats = std::to_array<RouteFormat>({
 });
 
 void site_file(const Exportable& subject, Sink& sink) {
-  write_site_file(subject.graph.surface().site(), to_text(mission_json(subject.mission)), sink);
+  // A default rover that nobody asked for would replace the user's own on opening.
+  const Json mission = mission_json(subject.mission);
+  write_site_file(subject.graph.surface().site(), mission == mission_json({}) ? "" : to_text(mission), sink);
 }
 
 struct SiteFormat {

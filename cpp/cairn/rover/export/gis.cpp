@@ -129,7 +129,7 @@ void writers::kml(const Route& route, Sink& sink) {
 std::string zones_geojson(const std::vector<Zone>& zones) {
   Json features = Json::array();
   for (const Zone& zone : zones) {
-    Json properties{{"name", zone.name}};
+    Json properties{{"name", zone.name}, {"no_go", true}};
     Json parts = Json::array();
     if (zone.is_circle()) {
       properties["radius_m"] = zone.radius_m;
