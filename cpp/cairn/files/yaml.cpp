@@ -44,8 +44,9 @@ YAML::Node read_yaml(std::string_view text) {
   } catch (const YAML::DeepRecursion& error) {
     throw too_deep(error.mark);
   } catch (const YAML::Exception& error) {
-    throw Error(ErrorCode::bad_setting, "Line {}: this is not valid YAML or JSON ({}).", error.mark.line + 1,
-                error.msg);
+    const bool has_tabs = plain.find("\n\t") != std::string::npos;
+    throw Error(ErrorCode::bad_setting, "Line {}: this is not valid YAML or JSON ({}).{}", error.mark.line + 1,
+                error.msg, has_tabs ? " YAML is indented with spaces, not tabs." : "");
   }
 }
 
