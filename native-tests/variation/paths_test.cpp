@@ -169,6 +169,8 @@ TEST_CASE("Rasterized paths start where they are told to, or say why there are n
   CHECK(column(literal, "/parameters/start_pose/orientation/yaw") == "[1.0,1.0,1.0,1.0]");
   CHECK(varied(rasterized(settings + "'@start_pose'"), "{start_pose: {x: 2, y: 5, yaw: 1}}", files) == literal);
   CHECK_FAILS(varied(rasterized("raster_size: 2, path_length: 99"), "", files), "no_route: .*path_length of 99 m");
+  CHECK_FAILS(varied(rasterized("raster_size: 0.2, path_length: 500, num_goal_poses: 3"), "", files),
+              "no_route: .*search radius");
   CHECK_FAILS(varied(rasterized("raster_size: 99, path_length: 2"), "", files), "no raster point has room");
   CHECK_FAILS(varied(rasterized("raster_size: 0.0001, path_length: 2"), "", files), "too_large: .*too fine");
 }

@@ -138,6 +138,7 @@ TEST_CASE("A mistake in a .vast file is named, with its line", "[variation]") {
   CHECK_FAILS(expanded("configuration:\n- name: g\n  variations:\n  - ParameterVariationList:\n      name: a"),
               "a.vast, line 4, column 5: ParameterVariationList needs values");
   CHECK_FAILS(expanded("a: 1\nb: [1,\n}"), "a.vast: Line 3: this is not valid YAML");
+  CHECK_FAILS(expanded("a:\n\tb: [1,\n}"), "spaces, not tabs");
   CHECK_FAILS(varied(list_of("a", "")), "values must be at least one value");
   CHECK_FAILS(varied(list_of("[a, b]", "[1]")), "list of 2, one for each name");
   CHECK_FAILS(varied("{FloorplanGeneration: {name: [m, s], floorplans: [shop.fpm], sed: 1}}"), "no setting \"sed\"");

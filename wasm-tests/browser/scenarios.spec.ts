@@ -80,7 +80,7 @@ test("a mistake is marked in its file, and the last gallery stays", async ({ pag
   await expect(scenarios.editor).toContainText("Floor plan");
   await scenarios.write(exampleText("clinic.fpm").replace("length=corridor_width", "length=<b>"));
   await expect(page.getByRole("alert")).toContainText(
-    'clinic.fpm, line 11 Expected a number or a variable, but found "<"',
+    'clinic.fpm, line 11: Expected a number or a variable, but found "<"',
   );
   await expect(scenarios.download).toBeDisabled();
   await expect(scenarios.count).toHaveText("24 configurations");

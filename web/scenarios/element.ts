@@ -108,7 +108,7 @@ export class CairnScenarios extends LitElement {
   }
 
   #status(): TemplateResult | typeof nothing {
-    const { transferring, expanding, current, preview } = this.#workspace;
+    const { transferring, expanding, current, preview, needsEdit } = this.#workspace;
     const task = [transferring, expanding].find(({ isRunning }) => isRunning);
     if (task) {
       return html`
@@ -123,7 +123,8 @@ export class CairnScenarios extends LitElement {
     const reason = preview ? "This is from before the last edit." : "There is nothing to show yet.";
     return html`
       <div class="card status row spread">
-        <span>${reason}</span><button @click=${() => this.#workspace.expand()}>Expand again</button>
+        <span>${reason}</span>
+        ${needsEdit ? nothing : html`<button @click=${() => this.#workspace.expand()}>Expand again</button>`}
       </div>`;
   }
 

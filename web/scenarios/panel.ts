@@ -67,7 +67,7 @@ export function problemList(
   const notice = ({ message, severity, place }: Problem) => {
     const body =
       place && workspace.project.has(place.path)
-        ? html`<button class="place" @click=${() => reveal(place)}>${place.path}, line ${place.line}</button> ${place.text}`
+        ? html`<button class="place" @click=${() => reveal(place)}>${place.path}, line ${place.line}</button>: ${place.text}`
         : message;
     return html`<p class="notice ${severity}" role=${severity === "error" ? "alert" : nothing}>${icon("warning")}<span>${body}</span></p>`;
   };

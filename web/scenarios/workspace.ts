@@ -12,6 +12,7 @@ const TYPING_PAUSE_MS = 300;
 const LINK_VERSION = "1";
 const EDIT_PREFIX = "file:";
 
+const codeOf = ({ error }: Task) => (error as CairnError | undefined)?.code;
 const stemOf = (path: string) => path.replace(/^.*\//, "").replace(/\.\w+$/, "");
 
 /** What the element shows and does, without its DOM. */
@@ -46,6 +47,11 @@ export class Workspace {
     return this.preview?.campaign.warnings.map((warning) => problemOf(warning, "warning")) ?? [];
   }
 
+  /** Whether the last expansion failed for what the files say, so that trying again would not help. */
+  get needsEdit(): boolean {
+    return ![undefined, "worker_failed", "download_failed"].includes(codeOf(this.expanding));
+  }
+
   /** An example with its edits. Files of the user's own stay out of links. */
   get state(): string {
     const { key, edits } = this.project;
@@ -72,6 +78,8 @@ export class Workspace {
     if (!this.projects.includes(project)) this.projects.push(project);
     if (entry !== project.entry) project.entry = project.openPath = entry;
     this.project = project;
+    this.expanding.cancel();
+    this.transferring.cancel();
     this.preview?.release();
     this.preview = undefined;
     this.selected = 0;
@@ -153,12 +161,14 @@ export class Workspace {
     );
   }
 
-  downloadCampaign(): Promise<void> {
+  async downloadCampaign(): Promise<void> {
     const name = `${stemOf(this.project.entry)}.zip`;
-    return this.transferring.run(
+    await this.transferring.run(
       async (call) => this.current?.campaign.zip(call),
       (bytes) => bytes && saveFile(name, bytes),
     );
+    // The campaign was lost with its worker.
+    if (codeOf(this.transferring) === "worker_failed") await this.expand();
   }
 
   downloadSources(): Promise<void> {
@@ -200,7 +210,7 @@ export class Workspace {
     const paths = [...files.keys()];
     if (paths.some(isVast)) return new Project(title, files);
     const isOwn = !this.project.key;
-    const lacksFile = isOwn && (this.expanding.error as CairnError | undefined)?.code === "file_access";
+    const lacksFile = isOwn && codeOf(this.expanding) === "file_access";
     if (paths.some(isPlan) && !lacksFile) return new Project(title, new Map([...plansFiles(paths), ...files]));
     if (!isOwn || paths.length === 0) {
       throw new CairnError({
