@@ -76,6 +76,27 @@ TEST_CASE("Listed amounts and distances combine, with the last fastest and count
   CHECK(all[4]["parameters"] != all[5]["parameters"]);
 }
 
+TEST_CASE("Poses keep clear of obstacles that are there already", "[variation]") {
+  const std::string crate =
+      R"({fixed: [{model: crate.sdf, xacro_arguments: 'box_width:=3', spawn_pose: {x: 2, y: 4}}]})";
+  const std::string path =
+      GENERATE("{PathVariationRandom: {seed: 1, num_paths: 20, ", "{PathVariationRasterized: {raster_size: 2, ");
+  const Json all =
+      varied(path + "map_file: yard.yaml, robot_diameter: 0.4, path_length: 4}}", crate, Yard(0, 0).files());
+  REQUIRE(all.size() > 5);
+  for (const Json& one : all) {
+    for (const Vec2 stop_m : stops_of(one)) CHECK(norm(stop_m - Vec2{2, 4}) > 1.7);
+  }
+}
+
+TEST_CASE("The path ends at the only goal that is written", "[variation]") {
+  const Yard yard(0, 0);
+  const Json one = varied(R"({PathVariationRandom: {map_file: yard.yaml, robot_diameter: 0.4, seed: 1, path_length: 7,
+    num_goal_poses: 3, goal_poses: '@goal_pose'}})",
+                          "", yard.files())[0];
+  CHECK_THAT(one["path_length_m"].get<double>(), WithinAbs(yard.length_m(stops_of(one), 0.4), 1e-5));
+}
+
 TEST_CASE("A path is planned again when its poses change", "[variation]") {
   const std::string moved = "{ParameterVariationList: {name: goal_poses, values: [[{position: {x: 6, y: 7}}]]}}, ";
   const Yard yard(0, 0);

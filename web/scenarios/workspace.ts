@@ -80,8 +80,7 @@ export class Workspace {
     this.project = project;
     this.expanding.cancel();
     this.transferring.cancel();
-    this.preview?.release();
-    this.preview = undefined;
+    this.#dropPreview();
     this.selected = 0;
     void this.expand();
   }
@@ -117,8 +116,13 @@ export class Workspace {
         call.signal.throwIfAborted();
         const { sources, entry } = this.project;
         const preview = new Preview(await this.scenarios.expand(sources, { entry, ...call }), this.onChange);
+        const replaced = this.preview;
         await preview.prepare(Math.min(this.selected, preview.campaign.names.length - 1));
-        if (call.signal.aborted) preview.release();
+        if (call.signal.aborted) {
+          preview.release();
+          // The worker no longer holds the campaign that is on show.
+          if (this.preview === replaced) this.#dropPreview();
+        }
         return preview;
       },
       (preview) => {
@@ -152,7 +156,9 @@ export class Workspace {
       },
       ({ site, map }) => {
         const example = outdoorFiles(Math.min(site.cells[0] * site.cell_m[0], site.cells[1] * site.cell_m[1]));
-        const project = this.project.key ? new Project(`Outdoors: ${site.name}`, example) : this.project;
+        const wouldOverwrite = map.some(({ name }) => this.project.has(this.project.folder + name));
+        const project =
+          this.project.key || wouldOverwrite ? new Project(`Outdoors: ${site.name}`, example) : this.project;
         project.add(new Map([...example].filter(([name]) => !project.has(project.folder + name))));
         project.add(new Map(map.map(({ name, data }) => [name, new Blob([data])])));
         this.revision++;
@@ -182,9 +188,13 @@ export class Workspace {
   close(): void {
     this.expanding.cancel();
     this.transferring.cancel();
+    this.#dropPreview();
+    this.scenarios.close();
+  }
+
+  #dropPreview(): void {
     this.preview?.release();
     this.preview = undefined;
-    this.scenarios.close();
   }
 
   #open(fetchFiles: (signal: AbortSignal) => Promise<{ name: string; data: Blob }[]>, entry?: string): Promise<void> {

@@ -81,8 +81,9 @@ std::optional<Footprint> Footprint::of_model(std::string_view model, std::string
     footprint.half_size_m = Vec2{width_m, size_m("length", size_m("box_length", width_m))} / 2;
   } else {
     const double radius_m = size_m("radius", size_m("diameter", 0.5) / 2);
-    footprint.radius_m =
-        kind == "cylinder" ? radius_m : std::max({radius_m, size_m("width", 0) / 2, size_m("length", 0) / 2});
+    footprint.radius_m = kind == "cylinder" ? radius_m
+                                            : std::max({radius_m, size_m("width", size_m("box_width", 0)) / 2,
+                                                        size_m("length", size_m("box_length", 0)) / 2});
   }
   return is_sensible ? std::optional(footprint) : std::nullopt;
 }

@@ -50,7 +50,7 @@ void start_line(std::size_t indent, std::string& out) {
 void write_map(const Value::Map& map, std::size_t indent, std::string& out) {
   for (const auto& [key, value] : map) {
     start_line(indent, out);
-    const bool is_number = !key.empty() && std::ranges::all_of(key, is_digit);
+    const bool is_number = !key.empty() && std::ranges::all_of(key, is_digit) && (key == "0" || key[0] != '0');
     out.append(is_number ? key : text_yaml(key)).append(is_block(value) ? ":\n" : ": ");
     write_value(value, value.map() != nullptr ? indent + 2 : indent, out);
   }

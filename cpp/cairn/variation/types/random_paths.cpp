@@ -5,6 +5,7 @@
 #include "cairn/floorplan/rounded_math.hpp"
 #include "cairn/floorplan/twister.hpp"
 #include "cairn/variation/navigation.hpp"
+#include "cairn/variation/shut_cells.hpp"
 
 namespace cairn::variation {
 namespace {
@@ -59,6 +60,7 @@ class PathDrawer {
 
   /// Names the constraint at which the attempts that came furthest failed.
   [[nodiscard]] std::string describe_failure() const {
+    if (!request_.length_m) return "the obstacles leave no way between the poses.";
     const double diameter_m = planner_.robot_diameter_m();
     const std::string wanted = fmt::format("path_length of {:g} m, within a path_length_tolerance of {:g} m",
                                            request_.length_m.value(), request_.tolerance_m);
@@ -155,11 +157,15 @@ class RandomPaths final : public Variation {
   Job<> apply(Parents parents, Context& context, Children& children) const override {
     // Parents that differ only in other parameters get the same paths.
     std::pair<std::shared_ptr<GridPlanner>, std::optional<Pose>> drawn_for;
+    std::vector<Cell> shut;
     std::vector<DrawnPath> paths;
     for (const Configuration& parent : parents) {
       const Configuration mapped = navigation_.child_of(parent, context);
       const std::pair inputs{navigation_.planner_for(mapped, context), given_start(parent)};
-      if (std::exchange(drawn_for, inputs) != inputs) paths.clear();
+      const std::vector<Cell> shut_before =
+          std::exchange(shut, cells_shut_by_obstacles(parent.parameters, *inputs.first));
+      if (std::exchange(drawn_for, inputs) != inputs || shut != shut_before) paths.clear();
+      const GridPlanner::Closure closure(*inputs.first, shut);
       for (std::size_t index = 0; index < static_cast<std::size_t>(fan_out()); ++index) {
         const std::int64_t seed = seed_ + static_cast<std::int64_t>(index);
         if (index == paths.size()) {
@@ -237,6 +243,13 @@ class RandomPaths final : public Variation {
     PathDrawer drawer(planner, request, seed);
     std::optional<DrawnPath> path = co_await drawer.draw();
     if (!path) throw navigation_.impossible(parent, drawer.describe_failure());
+    if (!names_.is_goal_list) {
+      // The scenario learns only of the first goal, so obstacles belong on the way to that.
+      Route first_leg = *path->route;
+      first_leg.stops_m.resize(2);
+      first_leg.legs.resize(1);
+      path->route = std::make_shared<const Route>(std::move(first_leg));
+    }
     co_return std::move(*path);
   }
 

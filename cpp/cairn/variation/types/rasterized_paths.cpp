@@ -1,5 +1,8 @@
+#include <algorithm>
+
 #include "cairn/variation/navigation.hpp"
 #include "cairn/variation/raster.hpp"
+#include "cairn/variation/shut_cells.hpp"
 
 namespace cairn::variation {
 namespace {
@@ -51,7 +54,7 @@ class RasterizedPaths final : public Variation {
         Search search{*planner, raster_on(*planner, start, parent), parent, children, context.warnings};
         routes = co_await (goal_count_ == 1 ? find_pairs(search) : find_tours(search));
       }
-      for (const std::shared_ptr<const Route>& route : routes) {
+      for (const std::shared_ptr<const Route>& route : clear_of_obstacles(routes, *planner, parent, context.warnings)) {
         std::vector<Pose> poses;
         for (const Vec2 stop_m : route->stops_m) poses.push_back({stop_m});
         poses.front() = start.value_or(poses.front());
@@ -74,6 +77,19 @@ class RasterizedPaths final : public Variation {
     throw navigation_.impossible(
         parent, fmt::format("with a raster_size of {:g} m, no raster point has room for a robot_diameter of {:g} m.",
                             lattice_.step_m, navigation_.robot_diameter_m()));
+  }
+
+  Routes clear_of_obstacles(Routes routes, GridPlanner& planner, const Configuration& parent,
+                            Warnings& warnings) const {
+    const GridPlanner::Closure closure(planner, cells_shut_by_obstacles(parent.parameters, planner));
+    const std::size_t dropped = std::erase_if(routes, [&](const std::shared_ptr<const Route>& route) {
+      return std::ranges::any_of(route->stops_m, [&](Vec2 stop_m) { return !planner.open_cell_at(stop_m); });
+    });
+    if (dropped > 0) {
+      warnings.push_back(
+          navigation_.remark(parent, fmt::format("{} routes have a pose at an obstacle, and are left out.", dropped)));
+    }
+    return routes;
   }
 
   void warn_of_none(Search& search, double length_m, std::string_view more) const {
