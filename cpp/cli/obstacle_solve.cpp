@@ -55,6 +55,17 @@ Json solve_listed(const World& world, const std::string& path) {
   return {{"costs", costs}, {"as_listed", as_listed}};
 }
 
+void check_output(const SolveArguments& arguments) {
+  const std::string& output = arguments.output_path;
+  for (const std::string& input : {arguments.grid_path, arguments.mask_path}) {
+    if (std::error_code absent; !std::filesystem::equivalent(input, output, absent)) continue;
+    throw Error(ErrorCode::bad_usage, "The route would overwrite {}. Choose another name.", input);
+  }
+  if (extension_of(output) != "csv") {
+    throw Error(ErrorCode::bad_usage, "{} cannot be written: the route goes in .csv. For JSON, use --json.", output);
+  }
+}
+
 Error no_route(const World& world, Endpoints ends) {
   for (const auto& [name, cell] : {std::pair{"start", ends.start}, std::pair{"goal", ends.goal}}) {
     if (world.blocked()[cell] == 0) continue;
@@ -78,6 +89,7 @@ Json solve(const SolveArguments& arguments) {
   const Endpoints ends =
       is_listed ? Endpoints{} : Endpoints{cell_in("--from", arguments.from), cell_in("--to", arguments.to)};
 
+  if (!arguments.output_path.empty()) check_output(arguments);
   World world = load_world(arguments);
   Mask mask(world.size());
   if (!arguments.mask_path.empty()) {

@@ -66,10 +66,10 @@ Json stress(const StressArguments& arguments) {
 
 std::string stress_report(const Json& stress) {
   std::string report = fmt::format(
-      "{} trials of a {} mission, with {:g}% of the site under obstacles of {:g} to {:g} m\n"
+      "{} trials of a {} mission, with {:.1f}% of the site under obstacles of {:g} to {:g} m\n"
       "  Reachable   {:.1f}%\n",
       with_thousands(number(stress["trials"])), describe_distance(number(stress["length_m"])),
-      100 * number(stress["coverage"]), number(stress["min_size_m"]), number(stress["max_size_m"]),
+      100 * number(stress["mean_coverage"]), number(stress["min_size_m"]), number(stress["max_size_m"]),
       100 * number(stress["reachable_share"]));
   for (const Json& leg : stress["legs"]) {
     if (leg["reachable_share"] == 1) continue;

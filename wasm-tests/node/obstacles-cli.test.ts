@@ -94,6 +94,8 @@ describe.each(["native", "wasm"])("the %s program", (program) => {
       () => cairn(program, ["scenes", terrain, "--count", "1", "-o", scratch.file("no"), "--json"]),
     ],
     [/I of shard I\/N is 5/, () => scenes(program, "no", 1, "--shard", "5/4")],
+    [/would overwrite/, () => solve(terrain, "--from", "1,0", "--to", "3,3", "-o", terrain)],
+    [/goes in \.csv/, () => solve(terrain, "--from", "1,0", "--to", "3,3", "-o", scratch.file("route.json"))],
     [/count is 0/, () => scenes(program, "no", 0)],
     [
       /n\.min is 99/,

@@ -50,3 +50,32 @@ test("the command reports for people, and writes the heat map", () => {
   expect([overwriting.status, overwriting.stderr]).toEqual([2, expect.stringMatching(/would overwrite the terrain/)]);
   expect(stress("native", "-o", scratch.file("heat.csv")).stderr).toMatch(/\.png or \.tif/);
 });
+
+test("the report gives the coverage that was reached", () => {
+  expect(stress("native", "--min-size-m", "200", "--max-size-m", "300").stdout).toMatch(/with 0.0% of the site/);
+});
+
+test("when every trial is cut, it says so, and the picture shows where", () => {
+  writeFileSync(scratch.file("wide.yaml"), "width_m: 4");
+  const pictures = ["0.4", "0.5"].map((coverage) => {
+    const picture = scratch.file(`cut-${coverage}.png`);
+    const { json } = stress(
+      "native",
+      "--rover",
+      scratch.file("wide.yaml"),
+      "--coverage",
+      coverage,
+      "-o",
+      picture,
+      "--json",
+    );
+    expect([json.reachable_share, json.detour, json.warnings.at(-1)]).toEqual([
+      0,
+      null,
+      expect.stringMatching(/Every trial was cut/),
+    ]);
+    return readFileSync(picture, "base64");
+  });
+  // With no heat in either, only the cuts can differ.
+  expect(pictures[0]).not.toBe(pictures[1]);
+});

@@ -36,6 +36,8 @@ export interface StressOutcome {
 }
 
 export interface Stress extends StressSettings {
+  /** What the obstacles did cover, which large ones leave short of `coverage`. */
+  mean_coverage: number;
   reachable_share: number;
   /** Of the plan with no new obstacles. */
   length_m: number;

@@ -1,6 +1,7 @@
 #include "cairn/rover/stress.hpp"
 
 #include <numbers>
+#include <ranges>
 
 #include "cairn/base/text.hpp"
 #include "cairn/obstacles/draw.hpp"
@@ -96,8 +97,8 @@ class Tester {
 
   /// After a search from its first node.
   [[nodiscard]] Position last_reached_on(const std::vector<Node>& planned) const {
-    const auto last =
-        std::find_if(planned.rbegin(), planned.rend(), [&](Node node) { return search_.is_settled(node); });
+    const auto backwards = planned | std::views::reverse;
+    const auto last = std::ranges::find_if(backwards, [&](Node node) { return search_.is_settled(node); });
     return graph_.surface().site().frame.position_of(centre_of(graph_.size().cell_of(*last)));
   }
 
@@ -211,6 +212,8 @@ Job<Stress> stress_test(Planner& planner, std::vector<Waypoint> waypoints, PlanO
     if (stress.trials.emplace_back(running.finish()).cuts.empty()) ++uncut;
   }
   for (float& visits : stress.heat.values()) visits /= std::max(uncut, 1.0F);
+  if (uncut == 0)
+    stress.warnings.emplace_back("Every trial was cut, so the heat map shows only where. Lower the coverage.");
   warn_of_limits(stress, cell_m);
   co_return stress;
 }

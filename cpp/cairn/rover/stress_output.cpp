@@ -12,6 +12,7 @@ namespace {
 using namespace json_parts;
 
 constexpr double picture_side_px = 1200;
+constexpr std::uint8_t cut_colour = 128;
 
 /// Over the trials that have a route. Null if none has.
 Json distribution_json(const Stress& stress, double StressTrial::* measure) {
@@ -45,7 +46,21 @@ std::array<Rgba, 256> heat_palette() {
     const double warmth = std::sqrt(share);
     palette[128 + level] = {byte(500 - 390 * warmth), byte(250 - 300 * warmth), byte(110 - 80 * warmth), 255};
   }
+  palette[cut_colour] = {21, 88, 214, 255};
   return palette;
+}
+
+/// A square around each cut, large enough to see on a picture of the whole site.
+Grid<std::uint8_t> cut_marks(const Stress& stress, const Frame& frame) {
+  Grid<std::uint8_t> marks(stress.heat.size());
+  const int reach = std::max(marks.size().cols, marks.size().rows) / 200;
+  for (const StressTrial& trial : stress.trials) {
+    for (const StressTrial::Cut& cut : trial.cuts) {
+      marks.size().for_each_near(cell_at(frame.grid_point_of(cut.position).value()), {reach, reach},
+                                 [&](Cell cell) { marks[cell] = cut_colour; });
+    }
+  }
+  return marks;
 }
 
 }  // namespace
@@ -54,7 +69,9 @@ Json stress_json(const Stress& stress) {
   const StressOptions& options = stress.options;
   std::vector<double> cuts_by_leg(stress.plan.legs.size());
   double uncut = 0;
+  double coverage = 0;
   for (const StressTrial& trial : stress.trials) {
+    coverage += trial.coverage;
     uncut += trial.cuts.empty() ? 1 : 0;
     for (const StressTrial::Cut& cut : trial.cuts) ++cuts_by_leg[cut.leg];
   }
@@ -68,6 +85,7 @@ Json stress_json(const Stress& stress) {
           {"coverage", options.coverage},
           {"min_size_m", options.min_size_m},
           {"max_size_m", options.max_size_m},
+          {"mean_coverage", coverage / options.trials},
           {"reachable_share", uncut / options.trials},
           {"length_m", stress.plan.measures.length_m},
           {"detour", distribution_json(stress, &StressTrial::detour)},
@@ -128,6 +146,10 @@ std::string heat_png(const Stress& stress, const MoveGraph& graph) {
     const bool has_ground = pixel.drivability != Drivability::outside && pixel.drivability != Drivability::unknown;
     return has_ground ? std::max(pixel.shade / 2, 1) : 0;
   });
+  const Grid<std::uint8_t> marks =
+      draw_mask(frame, cut_marks(stress, frame), position(box.low()), position(box.high()), size);
+  std::ranges::transform(image.values(), marks.values(), image.values().begin(),
+                         [](std::uint8_t below, std::uint8_t mark) { return mark != 0 ? mark : below; });
   return encode_png(image, heat_palette());
 }
 
