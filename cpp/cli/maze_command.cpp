@@ -1,6 +1,7 @@
 #include "cli/maze_command.hpp"
 
 #include <list>
+#include <set>
 
 #include "cairn/base/text.hpp"
 #include "cairn/maze/depth.hpp"
@@ -24,6 +25,15 @@ maze::Scene scene_of(const MazeArguments& arguments) {
   scene.vehicle.start_m = arguments.start_m.value_or(scene.vehicle.start_m);
   scene.vehicle.goal_m = arguments.goal_m.value_or(scene.vehicle.goal_m);
   return scene;
+}
+
+void require_distinct_files(const MazeArguments& arguments) {
+  std::set<std::filesystem::path> files;
+  for (const auto& path : {arguments.config_path, arguments.flight_path, arguments.depth_path, arguments.tracks_path}) {
+    if (path.empty() || files.insert(std::filesystem::weakly_canonical(std::filesystem::absolute(path))).second)
+      continue;
+    throw Error(ErrorCode::bad_usage, "{} is named twice, and one file would replace the other.", excerpt(path));
+  }
 }
 
 /// No file takes its name until all have been written.
@@ -80,6 +90,7 @@ std::string spheres_report(const Json& spheres) {
 }  // namespace
 
 Json run_maze(const MazeArguments& arguments) {
+  require_distinct_files(arguments);
   maze::Timeline timeline{maze::Maze(scene_of(arguments))};
   const maze::Scene& scene = timeline.start().scene();
   run_with_progress(timeline.seek(arguments.time_s));

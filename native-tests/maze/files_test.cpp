@@ -111,7 +111,7 @@ TEST_CASE("Tracks hold every sphere at every sample, the last included", "[maze]
   const Json tracks = Json::parse(json.bytes);
   CHECK(tracks["frames"].size() == 4);
   CHECK(tracks["frames"][3]["spheres"][0]["position"] == Json{3.25, 0, 1});
-  CHECK(open(to_text(tracks["scene"])).obstacles() == world.obstacles());
+  CHECK(open(json.bytes).obstacles() == world.obstacles());
 
   CHECK_FAILS(write_tracks(world, {1, 0}, TableFormat::csv, csv).finish(), "bad_setting: interval is 0");
   CHECK_FAILS(write_tracks(world, {1e6, 0.05}, TableFormat::csv, csv).finish(), "too_large: .*40,000,002 rows");

@@ -111,6 +111,20 @@ TEST_CASE("The safe planner flies straight if it can, and close to the shortest 
   CHECK(round.trajectory.back().time_s < 1.02 * (2 * std::sqrt(3) + std::numbers::pi / 3));
 }
 
+TEST_CASE("A large box does not lengthen a short flight, and its room is used when it must be", "[maze]") {
+  Scene scene = with_only({{{0, 0, 1}, {}, 0.89}});
+  scene.bounds = {{-2000, -2000, -2000}, {2000, 2000, 2000}};
+  CHECK(flown(scene, Planner::safe).trajectory.back().time_s < 1.05 * (2 * std::sqrt(3) + std::numbers::pi / 3));
+
+  // A wall across a flat box, which reaches 2.9 m to either side.
+  scene.added.clear();
+  for (int index = -6; index <= 6; ++index) scene.added.push_back({{0, index * 0.4, 1}, {}, 0.5});
+  scene.bounds = {{-2000, -2000, 0.5}, {2000, 2000, 1.5}};
+  const Flight round = flown(scene, Planner::safe);
+  require_safe(scene, round);
+  CHECK(round.trajectory.back().time_s < 9);
+}
+
 TEST_CASE("The safe planner waits for a sphere to leave the goal", "[maze]") {
   const Scene scene = with_only({{{2, 0, 1}, {0, 0.02, 0}, 0.49}});
   const Flight flight = flown(scene, Planner::safe);

@@ -192,6 +192,16 @@ test("a link reproduces what the user has set, added and moved", async ({ maze, 
   await expect(maze.clock).toHaveText("1.50 s");
 });
 
+test("a link past the end of the flights leaves a scrubber that works", async ({ maze, page }) => {
+  await maze.open("v=1&t=100");
+  await maze.button("Step forward").click();
+  await expect(maze.clock).toHaveText("100.05 s");
+  const slider = page.getByRole("slider", { name: "Time" });
+  await slider.fill("50");
+  await expect(maze.clock).toHaveText("50.00 s");
+  await expect(slider).toHaveAttribute("max", "101");
+});
+
 test("bad input is explained, and the scene stays", async ({ maze, page }) => {
   await maze.open("v=1&t=0&maze.seed=5");
   const scene = await maze.read("scene");

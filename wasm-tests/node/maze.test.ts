@@ -166,6 +166,7 @@ describe.each(["native", "wasm"])("cairn maze, %s", (program) => {
     writeFileSync(scratch.file("bad.yaml"), "maze:\n  lower_bounds: [5, 0, 0]\n");
     for (const [args, message] of [
       [["--config", scratch.file("bad.yaml")], /maze.lower_bounds/],
+      [["--fly", "safe", "-o", scratch.file("same.csv"), "--tracks", scratch.file("same.csv")], /named twice/],
       [["--time", "-1"], /time is -1/],
       [["--rule", "peng", "--fly", "safe"], /needs the reflect rule/],
       [["--fly", "safe", "-o", scratch.file("flight.csv"), "--tracks", scratch.file("tracks.txt")], /\.csv and \.json/],

@@ -10,15 +10,19 @@ export class Playback {
   /** Long enough for the flights. */
   naturalDurationS = 10;
   chosenDurationS?: number;
+  /** Long enough for a later moment that a link or the host has asked for. */
+  #stretchedS = 0;
 
   /** `onChange` hears what the user does, and not the passing of time. */
   constructor(private readonly onChange: () => void) {}
 
   get durationS(): number {
-    return Math.min(
-      this.chosenDurationS || Math.max(this.naturalDurationS, this.isPlaying ? 0 : this.timeS),
-      LONGEST_S,
-    );
+    return Math.min(Math.max(this.chosenDurationS || this.naturalDurationS, this.#stretchedS), LONGEST_S);
+  }
+
+  fitFlights(endS: number): void {
+    this.naturalDurationS = endS > 0 ? Math.ceil(endS + 1) : 10;
+    this.#stretch();
   }
 
   advance(elapsedS: number): void {
@@ -36,6 +40,7 @@ export class Playback {
   pauseAt(timeS: number): void {
     this.isPlaying = false;
     this.timeS = Math.round(Math.min(Math.max(timeS, 0), LONGEST_S) * 1000) / 1000;
+    this.#stretch();
     this.onChange();
   }
 
@@ -45,7 +50,13 @@ export class Playback {
 
   chooseDuration(durationS: number | undefined): void {
     this.chosenDurationS = durationS;
+    this.#stretchedS = 0;
     if (durationS) this.timeS = Math.min(this.timeS, this.durationS);
+    this.#stretch();
     this.onChange();
+  }
+
+  #stretch(): void {
+    if (!this.isPlaying && this.timeS > this.durationS) this.#stretchedS = Math.ceil(this.timeS + 1);
   }
 }

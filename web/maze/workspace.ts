@@ -163,8 +163,7 @@ export class Workspace {
 
   #show(planner: FlightPlanner, flight: Flight | undefined): void {
     this.flights = { ...this.flights, [planner]: flight };
-    const endS = Math.max(...Object.values(this.flights).map(endOf));
-    this.playback.naturalDurationS = endS > 0 ? Math.ceil(endS + 1) : 10;
+    this.playback.fitFlights(Math.max(...Object.values(this.flights).map(endOf)));
     this.onChange();
   }
 }

@@ -147,7 +147,9 @@ Scene read_scene(std::string_view text) {
   if (text.size() > max_scene_file_bytes) {
     throw Error(ErrorCode::too_large, "A scene can be {} bytes at most.", with_thousands(max_scene_file_bytes));
   }
-  const YAML::Node root = read_yaml(text);
+  const YAML::Node file = read_yaml(text);
+  // Exported flights and tracks hold the scene that they came from.
+  const YAML::Node root = file.IsMap() && file["scene"] && file["scene"].IsMap() ? file["scene"] : file;
   SceneReader reader;
   for (auto entry = root.begin(); root.IsMap() && entry != root.end(); ++entry) {
     const std::string section = name_of(entry->first);

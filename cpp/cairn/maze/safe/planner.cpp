@@ -10,7 +10,35 @@ namespace {
 struct Attempt {
   double places = 0;
   double horizon_s = 0;
+  /// How far the lattice reaches beyond the start and the goal.
+  double around_m = 0;
 };
+
+Bounds part_of_box(const Scene& scene, double around_m) {
+  Bounds part = scene.bounds;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const auto [low_m, high_m] = std::minmax(scene.vehicle.start_m[axis], scene.vehicle.goal_m[axis]);
+    part.lower_m[axis] = std::max(part.lower_m[axis], low_m - around_m);
+    part.upper_m[axis] = std::min(part.upper_m[axis], high_m + around_m);
+  }
+  return part;
+}
+
+/// Cheapest first, and most mazes yield to the first. They begin near the vehicle, since a lattice over the whole of a
+/// large box is too coarse for a short flight.
+std::vector<Attempt> attempts_for(const Scene& scene, double straight_s, double soon_s, double horizon_s) {
+  const Vehicle& vehicle = scene.vehicle;
+  double around_m = std::max({straight_s * vehicle.speed_m_s / 2, 10 * (vehicle.radius_m + vehicle.margin_m), 0.01});
+  std::vector<Attempt> attempts{
+      {20'000, soon_s, around_m}, {60'000, horizon_s, around_m}, {400'000, horizon_s, around_m}};
+  while (around_m < vehicle.speed_m_s * horizon_s / 2) {
+    const Bounds part = part_of_box(scene, around_m);
+    if (part.lower_m == scene.bounds.lower_m && part.upper_m == scene.bounds.upper_m) break;
+    around_m *= 4;
+    attempts.push_back({60'000, horizon_s, around_m});
+  }
+  return attempts;
+}
 
 /// Searches again among the places of a trajectory, free of the lattice's directions.
 Job<Trajectory> straightened(const Maze& maze, Trajectory trajectory) {
@@ -48,10 +76,9 @@ Job<Flight> fly_safely(const Maze& maze) {
   const auto first_chance = std::ranges::lower_bound(at_goal_s, straight_s, {}, &Interval::high);
   if (first_chance == at_goal_s.end()) co_return none_found(": a sphere stays on vehicle.goal.");
 
-  // Most mazes yield to the first attempt, which is by far the cheapest.
   const double soon_s = std::min(std::max(straight_s, first_chance->low) + straight_s / 2 + 1, horizon_s);
-  for (const Attempt attempt : {Attempt{20'000, soon_s}, Attempt{60'000, horizon_s}, Attempt{400'000, horizon_s}}) {
-    const Lattice lattice(scene, attempt.places);
+  for (const Attempt& attempt : attempts_for(scene, straight_s, soon_s, horizon_s)) {
+    const Lattice lattice(part_of_box(scene, attempt.around_m), vehicle, attempt.places);
     const Trajectory found = co_await search_safe_intervals(maze, lattice, attempt.horizon_s);
     if (found.empty()) continue;
     Flight flight{.trajectory = co_await straightened(maze, found)};

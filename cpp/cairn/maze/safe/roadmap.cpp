@@ -8,7 +8,8 @@ constexpr double sliver = 0.01;
 
 }  // namespace
 
-Lattice::Lattice(const Scene& scene, double most_places) : bounds_(scene.bounds), vehicle_(scene.vehicle) {
+Lattice::Lattice(const Bounds& bounds, const Vehicle& vehicle, double most_places)
+    : bounds_(bounds), vehicle_(vehicle) {
   const Vector start_m = to_vector(vehicle_.start_m);
   const Eigen::Array3d below_m = (start_m - to_vector(bounds_.lower_m)).array() - vehicle_.radius_m;
   const Eigen::Array3d above_m = (to_vector(bounds_.upper_m) - start_m).array() - vehicle_.radius_m;

@@ -21,7 +21,7 @@ class Roadmap {
 class Lattice final : public Roadmap {
  public:
   /// As fine as it can be with `most_places`.
-  Lattice(const Scene& scene, double most_places);
+  Lattice(const Bounds& bounds, const Vehicle& vehicle, double most_places);
 
   [[nodiscard]] Place start() const override { return place_of(before_start_); }
   [[nodiscard]] Place goal() const override { return static_cast<Place>(counts_.prod()); }
