@@ -1,6 +1,23 @@
 #include "cli/program.hpp"
 
+#include "cairn/base/text.hpp"
+
 namespace cairn::cli {
+namespace {
+
+/// CLI11 would read a script's zero-padded "010" as octal.
+void read_integers_as_decimal(CLI::App& command) {
+  for (CLI::Option* option : command.get_options()) {
+    const std::string type = option->get_type_name();
+    if (!type.starts_with("INT") && !type.starts_with("UINT")) continue;
+    option->transform([](std::string text) {
+      while (text.size() > 1 && text[0] == '0' && is_digit(text[1])) text.erase(0, 1);
+      return text;
+    });
+  }
+}
+
+}  // namespace
 
 Program::Program(bool wants_json)
     : app_("Cairn plans routes that a rover can really drive, and makes worlds to test planners in.", "cairn"),
@@ -21,6 +38,7 @@ CLI::App& Program::add(Command command) {
 }
 
 ExitStatus Program::run(std::span<char*> words) {
+  for (CLI::App* command : app_.get_subcommands({})) read_integers_as_decimal(*command);
   try {
     app_.parse(static_cast<int>(words.size()), words.data());
   } catch (const CLI::Success& help_or_version) {

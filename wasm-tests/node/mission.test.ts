@@ -92,6 +92,10 @@ test("the two programs write the same graph, and open each other's site files", 
   );
 });
 
+test("a whole number with leading zeros is decimal", () => {
+  expect(plan("native", ["--skip", "010"]).json.error.message).toMatch(/names waypoint 10,/);
+});
+
 test("no output replaces an input, and a bad one writes nothing", () => {
   mkdirSync(scratch.file("none"));
   expect(plan("native", ["-o", scratch.file("rover.yaml")]).json.error.message).toMatch(/would overwrite the rover/);

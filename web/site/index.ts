@@ -45,9 +45,11 @@ function create(name: string, state?: string): WorkspaceElement {
   if (name === "route") element.setAttribute("autosave", `cairn ${location.pathname.replace(/[^/]*$/, "")}`);
   else element.ground = async () => document.querySelector("cairn-route")?.readGround();
   element.addEventListener("statechange", () => {
+    const { hash } = location;
     clearTimeout(addressTimer);
     addressTimer = setTimeout(() => {
-      if (element.hidden) return;
+      // The user may have gone to another address meanwhile.
+      if (element.hidden || location.hash !== hash) return;
       history.replaceState(null, "", addressOf(name));
       showTabs(name);
     }, ADDRESS_DELAY_MS);
