@@ -37,6 +37,14 @@ TEST_CASE("A map is read by its thresholds, as ROS reads it", "[variation]") {
   CHECK_FAILS(states("resolution: 0"), "m/a.yaml, line 2, column 13: resolution must be");
 }
 
+TEST_CASE("A pose's heading may be a yaw, a theta or a quaternion", "[variation]") {
+  for (const char* text : {"{x: 1, y: 2, yaw: 1.0}", "{x: 1, y: 2, theta: 1.0}",
+                           "{position: {x: 1, y: 2}, orientation: {z: 0.4794255386, w: 0.8775825619}}"}) {
+    const Json found = random_paths(fmt::format("robot_diameter: 0.4, path_length: 4, start_pose: {}", text));
+    CHECK_THAT(found.at(0)["parameters"]["start_pose"]["orientation"]["yaw"].get<double>(), WithinAbs(1, 1e-9));
+  }
+}
+
 TEST_CASE("A PNG map's colours are averaged, and what is transparent is unknown", "[variation]") {
   const std::string png = read_file(fixture("map.png"));
   CHECK(states_of({{"a.yaml", "image: a.png"}, {"a.png", png}}, "a.yaml") == ".#?#?");

@@ -1,6 +1,7 @@
 import { html, LitElement, nothing, type PropertyValues, type TemplateResult, unsafeCSS } from "lit";
 import { download } from "../api/download.ts";
 import type { Flight, FlightPlanner, MazeScene } from "../api/index.ts";
+import { DropTarget } from "../ui/files.ts";
 import layoutCss from "../ui/layout.css?inline";
 import { errorNotice } from "../ui/parts.ts";
 import themeCss from "../ui/theme.css?inline";
@@ -32,7 +33,7 @@ export class CairnMaze extends LitElement {
   readonly #redraw = () => this.requestUpdate();
   #player?: Player;
   #hasWebGl = true;
-  #isDropTarget = false;
+  readonly #drop = new DropTarget(this, ([file]) => file && this.#workspace.open(() => file.data));
   /** Set, and not yet opened. */
   #givenState?: string;
   /** The latest opening, while it lasts. It is the host's doing, and so fires no `statechange`. */
@@ -95,7 +96,7 @@ export class CairnMaze extends LitElement {
     const workspace = this.#workspace;
     const error = workspace.loading.error ?? this.#player?.error ?? (this.#hasWebGl ? undefined : NO_WEBGL);
     return html`
-      <div class="workspace" @dragover=${this.#onDrag} @dragleave=${this.#onDrag} @drop=${this.#onDrag}>
+      <div class="workspace" @dragover=${this.#drop} @dragleave=${this.#drop} @drop=${this.#drop}>
         <aside class="panel" aria-label="Maze settings">
           <slot name="header"></slot>
           <div class="sections">${flightsSection(workspace)} ${settingsSections(workspace)}</div>
@@ -107,7 +108,7 @@ export class CairnMaze extends LitElement {
           <div class="messages stack">${errorNotice(error, withLabels)} ${this.#status()}</div>
           <div class="transport"></div>
         </div>
-        ${this.#isDropTarget ? html`<div class="drop"><p>Drop Peng's quad.yaml, or a saved scene</p></div>` : nothing}
+        ${this.#drop.overlay("Drop Peng's quad.yaml, or a saved scene")}
       </div>`;
   }
 
@@ -166,14 +167,5 @@ export class CairnMaze extends LitElement {
         </label>
         <button @click=${() => this.#workspace.cancel()}>Cancel</button>
       </div>`;
-  }
-
-  #onDrag(event: DragEvent): void {
-    if (!event.dataTransfer?.types.includes("Files")) return;
-    event.preventDefault();
-    this.#isDropTarget = event.type === "dragover";
-    this.requestUpdate();
-    const [file] = event.dataTransfer.files;
-    if (event.type === "drop" && file) void this.#workspace.open(() => file);
   }
 }

@@ -2,7 +2,7 @@ import leafletCss from "leaflet/dist/leaflet.css?inline";
 import { html, LitElement, nothing, type PropertyValues, type TemplateResult, unsafeCSS } from "lit";
 import uplotCss from "uplot/dist/uPlot.min.css?inline";
 import type { Ground, Mission, Route, SiteInfo } from "../api/index.ts";
-import { droppedFiles } from "../ui/files.ts";
+import { DropTarget } from "../ui/files.ts";
 import sharedLayoutCss from "../ui/layout.css?inline";
 import { errorNotice } from "../ui/parts.ts";
 import themeCss from "../ui/theme.css?inline";
@@ -76,7 +76,7 @@ export class CairnRoute extends LitElement {
   #tool?: Tool;
   #map?: RouteMap;
   #profile?: Profile;
-  #isDropTarget = false;
+  readonly #drop = new DropTarget(this, (files) => this.#workspace.openFiles(files));
   #seen: { site?: SiteInfo; route?: Route; audited?: unknown } = {};
 
   get site(): SiteInfo | undefined {
@@ -143,7 +143,7 @@ export class CairnRoute extends LitElement {
       this.#profile?.showCursor(place.distance_m);
     };
     return html`
-      <div class="workspace" tabindex="-1" @dragover=${this.#onDrag} @dragleave=${this.#onDrag} @drop=${this.#onDrag} @keydown=${this.#onKey}>
+      <div class="workspace" tabindex="-1" @dragover=${this.#drop} @dragleave=${this.#drop} @drop=${this.#drop} @keydown=${this.#onKey}>
         <aside class="panel" aria-label="Mission">
           <slot name="header"></slot>
           <div class="sections">
@@ -164,7 +164,7 @@ export class CairnRoute extends LitElement {
           <div class="chart" role="img" aria-label="Height, pitch and side tilt along the route"></div>
           <p class="muted">The route's height and tilt will appear here.</p>
         </div>
-        ${this.#isDropTarget ? html`<div class="drop"><p>Drop terrain, waypoints, zones, rover settings or a route to check</p></div>` : nothing}
+        ${this.#drop.overlay("Drop terrain, waypoints, zones, rover settings or a route to check")}
       </div>`;
   }
 
@@ -256,14 +256,5 @@ export class CairnRoute extends LitElement {
     event.preventDefault();
     if (key === "y" || event.shiftKey) this.#workspace.draft.redo();
     else this.#workspace.draft.undo();
-  }
-
-  async #onDrag(event: DragEvent): Promise<void> {
-    const transfer = event.dataTransfer;
-    if (!transfer?.types.includes("Files")) return;
-    event.preventDefault();
-    this.#isDropTarget = event.type === "dragover";
-    this.requestUpdate();
-    if (event.type === "drop") await this.#workspace.openFiles(await droppedFiles(transfer));
   }
 }

@@ -1,6 +1,6 @@
 import { html, LitElement, nothing, type PropertyValues, type TemplateResult, unsafeCSS } from "lit";
 import type { Campaign, Ground } from "../api/index.ts";
-import { droppedFiles } from "../ui/files.ts";
+import { DropTarget } from "../ui/files.ts";
 import sharedLayoutCss from "../ui/layout.css?inline";
 import themeCss from "../ui/theme.css?inline";
 import { Detail } from "./detail.ts";
@@ -31,7 +31,7 @@ export class CairnScenarios extends LitElement {
   readonly #gallery = new Gallery(this.#workspace, this.#update);
   readonly #detail = new Detail(this.#workspace, this.#update);
   #editor?: Editor;
-  #isDropTarget = false;
+  readonly #drop = new DropTarget(this, (files) => this.#workspace.openFiles(files));
   #seen: { campaign?: Campaign; state: string } = { state: this.state };
 
   /** What the files now shown expand to, if they do. */
@@ -72,7 +72,7 @@ export class CairnScenarios extends LitElement {
     const workspace = this.#workspace;
     const { expanding, current } = workspace;
     return html`
-      <div class="workspace" @dragover=${this.#onDrag} @dragleave=${this.#onDrag} @drop=${this.#dropListener}>
+      <div class="workspace" @dragover=${this.#drop} @dragleave=${this.#drop} @drop=${this.#drop}>
         <aside class="panel" aria-label="Sources">
           <slot name="header"></slot>
           ${projectSection(workspace, this.ground)} ${fileBar(workspace)}
@@ -82,7 +82,7 @@ export class CairnScenarios extends LitElement {
         <div class="stage ${current || expanding.isRunning ? "" : "stale"}" aria-busy=${expanding.isRunning}>
           ${this.#detail.render()} ${this.#gallery.render()} ${this.#status()}
         </div>
-        ${this.#isDropTarget ? html`<div class="drop"><p>Drop a folder, a zip or floorplans</p></div>` : nothing}
+        ${this.#drop.overlay("Drop a folder, a zip or floorplans")}
       </div>`;
   }
 
@@ -126,17 +126,5 @@ export class CairnScenarios extends LitElement {
         <span>${reason}</span>
         ${needsEdit ? nothing : html`<button @click=${() => this.#workspace.expand()}>Expand again</button>`}
       </div>`;
-  }
-
-  /** Ahead of the editor, which would paste a dropped file's text. */
-  readonly #dropListener = { capture: true, handleEvent: (event: DragEvent) => this.#onDrag(event) };
-
-  async #onDrag(event: DragEvent): Promise<void> {
-    const transfer = event.dataTransfer;
-    if (!transfer?.types.includes("Files")) return;
-    event.preventDefault();
-    this.#isDropTarget = event.type === "dragover";
-    this.requestUpdate();
-    if (event.type === "drop") await this.#workspace.openFiles(await droppedFiles(transfer));
   }
 }

@@ -19,7 +19,7 @@ export function pickButton(content: unknown, onPick: (files: NamedFile[]) => voi
 }
 
 /** Everything in a drop, folders included. Call it during the event. */
-export async function droppedFiles(transfer: DataTransfer): Promise<NamedFile[]> {
+async function droppedFiles(transfer: DataTransfer): Promise<NamedFile[]> {
   const found = [...transfer.items].map((item) => {
     const [entry, data] = [item.webkitGetAsEntry(), item.getAsFile()];
     return entry?.isDirectory ? filesUnder(entry) : data ? [{ name: data.name, data }] : [];
@@ -45,4 +45,29 @@ export function saveFile(name: string, bytes: Uint8Array<ArrayBuffer>): void {
   const href = URL.createObjectURL(new Blob([bytes]));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** Listens for `dragover`, `dragleave` and `drop` on a workspace, ahead of any editor that would paste the file's text. */
+export class DropTarget {
+  readonly capture = true;
+  #isOver = false;
+
+  constructor(
+    private readonly host: { requestUpdate(): void },
+    private readonly onDrop: (files: NamedFile[]) => unknown,
+  ) {}
+
+  async handleEvent(event: DragEvent): Promise<void> {
+    const transfer = event.dataTransfer;
+    if (!transfer?.types.includes("Files")) return;
+    event.preventDefault();
+    this.#isOver = event.type === "dragover";
+    this.host.requestUpdate();
+    if (event.type === "drop") this.onDrop(await droppedFiles(transfer));
+  }
+
+  /** Covers the workspace while files are over it. */
+  overlay(invitation: string): TemplateResult | undefined {
+    return this.#isOver ? html`<div class="drop"><p>${invitation}</p></div>` : undefined;
+  }
 }

@@ -20,6 +20,14 @@ Configuration Navigation::child_of(const Configuration& parent, const Context& c
     if (const auto old = parent.find_map(); old && old->key() != own.key()) child.route.reset();
     child.map = own;
   }
+  if (!map_file_ && parent.map && context.scenario_map && parent.map->key() == context.scenario_map->key()) {
+    Configuration unmapped = parent;
+    unmapped.map.reset();
+    if (const auto named = unmapped.find_map(); named && named->key() != parent.map->key()) {
+      throw mistake(parent, fmt::format("the parameter map_file is {}, but an earlier variation used {}. Set it first.",
+                                        named->file.path, parent.map->file.path));
+    }
+  }
   if (!child.find_map()) child.map = context.scenario_map;
   if (!child.find_map()) {
     throw mistake(parent,

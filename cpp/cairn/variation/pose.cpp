@@ -1,5 +1,7 @@
 #include "cairn/variation/pose.hpp"
 
+#include "cairn/base/units.hpp"
+
 namespace cairn::variation {
 
 std::optional<Pose> as_pose(const Value& value) {
@@ -10,7 +12,14 @@ std::optional<Pose> as_pose(const Value& value) {
   };
   const auto x = number_in("position", "x", std::nullopt);
   const auto y = number_in("position", "y", std::nullopt);
-  const auto yaw = number_in("orientation", "yaw", 0);
+  auto yaw = number_in("orientation", "yaw", number_in("orientation", "theta", 0));
+  if (const auto w = number_in("orientation", "w", std::nullopt); w && value.find("orientation") != nullptr) {
+    const auto part = [&](std::string_view axis) { return number_in("orientation", axis, 0).value_or(0); };
+    // Rounded, since C libraries differ in the last bit.
+    yaw = round_to(std::atan2(2 * (*w * part("z") + part("x") * part("y")),
+                              *w * *w + part("x") * part("x") - part("y") * part("y") - part("z") * part("z")),
+                   1e12);
+  }
   return x && y && yaw ? std::optional(Pose{{*x, *y}, *yaw}) : std::nullopt;
 }
 

@@ -39,7 +39,7 @@ constexpr auto site_formats = std::to_array<SiteFormat>({
 });
 
 std::string usual_name(std::string_view name) {
-  const std::string lower = lowercase(name);
+  std::string lower = lowercase(name);
   for (const auto& [other, usual] :
        {std::pair{"wpl", "waypoints"}, {"yml", "yaml"}, {"htm", "html"}, {"tiff", "tif"}}) {
     if (lower == other) return usual;

@@ -35,7 +35,7 @@ Json ring_of(const std::vector<Position>& corners, bool is_hole) {
   };
   double twice_area = 0;
   for (std::size_t index = 1; index < ring.size(); ++index) twice_area += cross(offset(index - 1), offset(index));
-  if ((twice_area < 0) != is_hole) std::reverse(ring.begin(), ring.end());
+  if ((twice_area < 0) != is_hole) std::ranges::reverse(ring.get_ref<Json::array_t&>());
   return ring;
 }
 
