@@ -128,6 +128,9 @@ TEST_CASE("The map is a variation's own, an earlier one's, a parameter or the sc
   CHECK_FAILS(varied(path + "}}"), "there is no map");
   files["demo.osc"] = "scenario demo:\n    map_file: string = \"yard.yaml\"\n";
   CHECK(column(varied(path + "}}", "", files), "/path") == expected);
+  const std::string late_map = "{ParameterVariationList: {name: map_file, values: [other.yaml]}}";
+  CHECK_FAILS(varied(fmt::format("{0}}}}}, {1}, {0}}}}}", path, late_map), "", files),
+              "an earlier variation used yard.yaml");
 }
 
 TEST_CASE("Rasterized paths are exactly the pairs of points whose way is long enough", "[variation]") {

@@ -17,7 +17,7 @@ test("imagery is credited and asked for at its native zoom, and the map works wh
   await expect.poll(() => outside.join()).toMatch(/World_Imagery\/MapServer\/tile\/19\/201479\/100791/);
   expect(zoomsOf(outside.splice(0))).toEqual([19]);
 
-  await page.getByLabel("Imagery").selectOption("usgs");
+  await page.getByLabel("Imagery", { exact: true }).selectOption("usgs");
   await expect(credit).toHaveText(/^Imagery courtesy of the U.S. Geological Survey$/);
   await expect.poll(() => zoomsOf(outside)).toEqual([16]);
 

@@ -20,7 +20,7 @@ std::string printable(std::string_view text) {
 
 std::string csv_field(std::string_view text) {
   const bool is_formula = text.find_first_of("=+-@\t\r") == 0;
-  const std::string field = (is_formula ? "'" : "") + std::string(text);
+  std::string field = (is_formula ? "'" : "") + std::string(text);
   if (field.find_first_of(",;\"\t\r\n") == std::string::npos) return field;
   return '"' + replace_all(field, "\"", "\"\"") + '"';
 }

@@ -70,7 +70,9 @@ ZipTree::ZipTree(std::string_view bytes, std::size_t file_limit_bytes) : file_li
     zip_source_free(source);
     throw Error(ErrorCode::corrupt_file, "This archive is damaged or cut short.");
   }
-  for (zip_uint64_t index = 0; const char* name = zip_get_name(archive_.get(), index, 0); ++index) {
+  for (zip_uint64_t index = 0; std::cmp_less(index, zip_get_num_entries(archive_.get(), 0)); ++index) {
+    const char* name = zip_get_name(archive_.get(), index, 0);
+    if (name == nullptr) throw Error(ErrorCode::corrupt_file, "This archive is damaged.");
     const std::string_view path = name;
     if (!path.ends_with('/') && !path.starts_with("__MACOSX")) paths_.emplace_back(path);
   }

@@ -79,8 +79,12 @@ void add_geometries(const json& feature, std::size_t number, std::vector<Geometr
       found.back().type = type.substr(type.starts_with("multi") ? 5 : 0);
       found.back().coordinates = &coordinates;
     };
-    if (!type.starts_with("multi")) return add_part(member(geometry, "coordinates"));
-    for (const json& part : member(geometry, "coordinates")) add_part(part);
+    const json& coordinates = member(geometry, "coordinates");
+    if (type.starts_with("multi")) {
+      for (const json& part : coordinates) add_part(part);
+    } else {
+      add_part(coordinates);
+    }
   };
   const json& geometry = member(feature, "geometry").is_object() ? member(feature, "geometry") : feature;
   add_parts(geometry);
