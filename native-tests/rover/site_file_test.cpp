@@ -76,7 +76,7 @@ TEST_CASE("A damaged file is refused") {
   Random random(10);
   for (int trial = 0; trial < trials(30); ++trial) {
     std::string damaged = bytes;
-    const auto at = static_cast<std::size_t>(4 + random.below(static_cast<int>(bytes.size()) - 4));
+    const auto at = 4 + static_cast<std::size_t>(random.below(static_cast<int>(bytes.size()) - 4));
     CHECK_FAILS(load({{"site.cairn", bytes.substr(0, at)}}), "corrupt_file");
     damaged[at] ^= 0x10;
     // A date in the archive's own headers can change with no harm done.
