@@ -41,7 +41,7 @@ fs::path sample(const std::string& relative_path) {
   const char* const chosen = std::getenv("CAIRN_SAMPLES");
   const fs::path folder = fs::path(PROJECT_FOLDER) / (chosen != nullptr ? chosen : "../shared/data");
   if (!fs::is_directory(folder)) SKIP("There are no sample files; set CAIRN_SAMPLES.");
-  return folder / relative_path;
+  return (folder / relative_path).lexically_normal();
 }
 
 }  // namespace cairn::test

@@ -88,7 +88,7 @@ Job<Blockage> find_blockage(const Site& site, const RouteModel& model, const Pat
 
 std::string describe(const Blockage& blockage) {
   std::string reach = fmt::format("The rover can reach {} m², and gets within {}.",
-                                        with_thousands(blockage.reachable_m2), describe_distance(blockage.gap_m));
+                                  with_thousands(blockage.reachable_m2), describe_distance(blockage.gap_m));
   if (blockage.shares.empty()) return reach;
   const auto [hazard, share] = blockage.shares.front();
   const HazardWords& words = words_for(hazard);
