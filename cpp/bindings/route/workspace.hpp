@@ -22,7 +22,7 @@ class Workspace : public std::enable_shared_from_this<Workspace> {
   [[nodiscard]] val info() const { return to_js(info_); }
 
   /// Starts one of the jobs below. Each takes one object.
-  template <Job<val> (Workspace::*work)(Json)>
+  template <auto work>
   JsJob start(const val& request) {
     return JsJob([](std::shared_ptr<Workspace> self, Json request) -> Job<val> {
       co_return co_await ((*self).*work)(std::move(request));
@@ -119,7 +119,7 @@ class Workspace : public std::enable_shared_from_this<Workspace> {
   }
 
   /// As metres east and north of the grid's corner.
-  Job<val> locate(Json positions) {
+  Job<val> locate(Json positions) const {
     Json points = Json::array();
     for (const Waypoint& waypoint : waypoints_from_json(positions)) {
       const Vec2 point_m = site_.frame.grid_point_of(waypoint.position).value_or(Vec2{NAN, NAN}) * site_.frame.cell_m();
