@@ -24,13 +24,20 @@ async function withIncludes(path: string, texts = new Map<string, string>()): Pr
   return texts;
 }
 
+/** How a build compiles each source, in words that are the same in every checkout. */
+async function compileCommands(build: string): Promise<Map<string, string>> {
+  const path = join(build, "compile_commands.json");
+  const text = existsSync(path) ? await readFile(path, "utf8") : "[]";
+  const entries: { file: string; command: string }[] = JSON.parse(text.replaceAll(`${process.cwd()}/`, ""));
+  return new Map(entries.map(({ file, command }) => [file, command.replace(/ -o .*/, "")]));
+}
+
 /** clang-tidy takes seconds a file, so a pass is remembered for as long as nothing that it saw has changed. */
 export async function tidy(toolchain: Toolchain, files: string[]): Promise<void> {
   const passes = join(cacheRoot(), "clang-tidy");
   await mkdir(passes, { recursive: true });
-  const settings = await Promise.all(
-    [".clang-tidy", "native-tests/.clang-tidy", "cpp/cmake/Targets.cmake"].map((path) => readFile(path, "utf8")),
-  );
+  const settings = await Promise.all([".clang-tidy", "native-tests/.clang-tidy"].map((path) => readFile(path, "utf8")));
+  const commands = new Map([...(await compileCommands(WASM_BUILD)), ...(await compileCommands(NATIVE_BUILD))]);
   const sysroot = join(toolchain.prefix, "lib", EMSCRIPTEN, "cache/sysroot");
   // What em++ would add: clang-tidy reads its command line but does not run it.
   const asEmscripten = [
@@ -44,7 +51,10 @@ export async function tidy(toolchain: Toolchain, files: string[]): Promise<void>
   const sources = files.filter((path) => path.endsWith(".cpp"));
   const findings: string[] = [];
   await inLanes(sources, Array.from({ length: availableParallelism() }), async (source) => {
-    const pass = join(passes, sha256(JSON.stringify([toolchain.prefix, settings, [...(await withIncludes(source))]])));
+    const pass = join(
+      passes,
+      sha256(JSON.stringify([settings, commands.get(source), [...(await withIncludes(source))]])),
+    );
     if (existsSync(pass)) return;
     const build = source.startsWith("cpp/bindings/")
       ? ["-p", WASM_BUILD, ...asEmscripten.map((flag) => `--extra-arg=${flag}`)]
