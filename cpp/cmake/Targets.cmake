@@ -1,6 +1,6 @@
 # Options for all of Cairn's own code.
 add_library(cairn_options INTERFACE)
-target_include_directories(cairn_options INTERFACE ${PROJECT_SOURCE_DIR}/cpp)
+target_include_directories(cairn_options INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/cpp>)
 # A fused multiply-add rounds differently, and WebAssembly has none.
 target_compile_options(cairn_options INTERFACE -ffp-contract=off)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
@@ -24,6 +24,8 @@ function(cairn_library name)
     target_link_libraries(cairn_${name} INTERFACE cairn_options ${ARGN})
   endif()
   add_library(cairn::${name} ALIAS cairn_${name})
+  set_target_properties(cairn_${name} PROPERTIES EXPORT_NAME ${name})
+  set_property(GLOBAL APPEND PROPERTY CAIRN_LIBRARIES cairn_${name})
 endfunction()
 
 # Lets a target's code take a text file as a string literal: #include "NAME.inc".
