@@ -6,7 +6,7 @@ import { inLanes } from "../web/api/lanes.ts";
 import { configureNative, configureWasm, NATIVE_BUILD, WASM_BUILD } from "./build.ts";
 import { run, runPackage, stage, TaskError } from "./shell.ts";
 import { cacheRoot, sha256 } from "./toolchain/cache.ts";
-import { EMSCRIPTEN, nativeToolchain, type Toolchain } from "./toolchain/conda.ts";
+import { EMSCRIPTEN, install, nativeToolchain, type Toolchain } from "./toolchain/conda.ts";
 
 async function cppFiles(): Promise<string[]> {
   const listed = await run("git", ["ls-files", "--cached", "--others", "--exclude-standard", "*.cpp", "*.hpp"]);
@@ -74,6 +74,8 @@ export async function lint(): Promise<void> {
     for (const project of ["web", "scripts"])
       await runPackage("tsc", ["--project", project, "--noEmit", "--emitDeclarationOnly", "false"]);
   });
+  const actionlint = join(await install("actionlint", "Install actionlint", ["actionlint=1.7", "shellcheck"]), "bin");
+  await stage("actionlint", () => run(join(actionlint, "actionlint"), ["-shellcheck", join(actionlint, "shellcheck")]));
   await stage("clang-format", async () =>
     toolchain.run("clang-format", ["--dry-run", "--Werror", ...(await cppFiles())]),
   );

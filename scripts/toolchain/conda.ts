@@ -30,14 +30,17 @@ function findInstaller(): string {
   );
 }
 
-async function install(name: string, title: string, packages: string[]): Promise<string> {
-  const folder = await cached({ name, title, pins: packages }, async (folder) => {
-    const prefix = join(folder, "env");
-    // A half-linked environment cannot be repaired, but the installer keeps what it has downloaded.
-    await rm(prefix, { recursive: true, force: true });
-    const channel = ["--override-channels", "--channel", "conda-forge"];
-    await run(findInstaller(), ["create", "--yes", "--quiet", "--prefix", prefix, ...channel, ...packages]);
-  });
+export async function createEnvironment(prefix: string, packages: string[]): Promise<void> {
+  // A half-linked environment cannot be repaired, but the installer keeps what it has downloaded.
+  await rm(prefix, { recursive: true, force: true });
+  const channel = ["--override-channels", "--channel", "conda-forge"];
+  await run(findInstaller(), ["create", "--yes", "--quiet", "--prefix", prefix, ...channel, ...packages]);
+}
+
+export async function install(name: string, title: string, packages: string[]): Promise<string> {
+  const folder = await cached({ name, title, pins: packages }, (folder) =>
+    createEnvironment(join(folder, "env"), packages),
+  );
   return join(folder, "env");
 }
 
@@ -47,13 +50,14 @@ export async function peerPrograms(): Promise<string> {
   return join(await install("peers", "Install the programs that the full tests compare with", packages), "bin");
 }
 
-export async function nativeToolchain(): Promise<Toolchain> {
+/** The packages of environment.yml, each as NAME=VERSION. */
+export async function pinnedPackages(): Promise<string[]> {
   const environment = await readFile(new URL("environment.yml", import.meta.url), "utf8");
-  const prefix = await install(
-    "toolchain",
-    "Install compilers and libraries",
-    environment.match(/(?<=- )\S+=\S+/g) ?? [],
-  );
+  return environment.match(/(?<=- )\S+=\S+/g) ?? [];
+}
+
+export async function nativeToolchain(): Promise<Toolchain> {
+  const prefix = await install("toolchain", "Install compilers and libraries", await pinnedPackages());
   const env = {
     PATH: join(prefix, "bin") + delimiter + process.env.PATH,
     // With paths made relative, every clone shares one compiler cache.
