@@ -1,6 +1,6 @@
 import { type Remote, wrap } from "comlink";
 import { CairnError, unwrap } from "./errors.ts";
-import { assetUrl, readAsset, startThread, type Thread } from "./platform.ts";
+import { type AssetName, assetUrl, readAsset, startThread, type Thread } from "./platform.ts";
 import type { CallOptions } from "./types.ts";
 import type { Engine, Job, Step, Ticket } from "./worker/engine.ts";
 
@@ -13,7 +13,7 @@ type JobResultOf<Call> = ResultOf<Call> extends Job<infer Result> ? Result : nev
 const assets = new Map<string, Promise<unknown>>();
 
 /** Fetches on first use, shares the result with everything on the page, and forgets a failure. */
-export function sharedAsset<T>(name: string, convert: (blob: Blob) => T | Promise<T>): Promise<T> {
+export function sharedAsset<T>(name: AssetName, convert: (blob: Blob) => T | Promise<T>): Promise<T> {
   if (!assets.has(name)) {
     const asset = readAsset(name).then(convert);
     asset.catch(() => assets.delete(name));
@@ -22,9 +22,11 @@ export function sharedAsset<T>(name: string, convert: (blob: Blob) => T | Promis
   return assets.get(name) as Promise<T>;
 }
 
+const abandoned = new FinalizationRegistry<Thread>((thread) => thread.terminate());
+
 /**
  * A worker running one of the core's modules, whose functions `Module` lists. Once it has died, or been closed, every
- * call fails.
+ * call fails. One that nothing refers to any more, not even a call under way, ends its worker when it is collected.
  */
 export class Core<Module, Service extends Pick<Engine, keyof Engine> = Engine> {
   #thread?: Thread;
@@ -113,13 +115,22 @@ export class Core<Module, Service extends Pick<Engine, keyof Engine> = Engine> {
 
   async #start(name: ModuleName, prepare?: (service: Remote<Service>) => Promise<void>): Promise<Remote<Service>> {
     const compiled = await sharedAsset(`${name}.wasm`, async (blob) => WebAssembly.compile(await blob.arrayBuffer()));
-    this.#thread = await startThread(assetUrl(`${name}-worker.js`), (reason) => this.#fail(reason));
+    this.#thread = await startThread(assetUrl(`${name}-worker.js`), Core.#reportTo(new WeakRef(this)));
+    abandoned.register(this, this.#thread);
     if (!this.isAlive) this.#thread.terminate();
     const service = wrap<Service>(this.#thread.endpoint);
     await (service as Remote<Engine>).start(compiled);
     await prepare?.(service);
     this.#thread.setBusy(this.#waiting.size > 0);
     return service;
+  }
+
+  /** A running worker keeps its listeners alive, so they must not hold the core. */
+  static #reportTo<Module, Service extends Pick<Engine, keyof Engine>>(core: WeakRef<Core<Module, Service>>) {
+    return (reason: string) => {
+      const held = core.deref();
+      if (held) held.#fail(reason);
+    };
   }
 
   #fail(cause: unknown): void {

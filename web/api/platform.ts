@@ -5,12 +5,24 @@ import { download } from "./download.ts";
 
 export const IS_NODE = typeof process === "object" && Boolean(process.versions?.node);
 
-/** The files that the build puts beside this module. */
-export function assetUrl(name: string): URL {
-  return new URL(name, import.meta.url);
+/** The files that the build puts beside this module. An app's bundler copies them only if each is spelt out like this. */
+const ASSETS = {
+  "route.wasm": () => new URL(/* @vite-ignore */ "./route.wasm", import.meta.url),
+  "grids.wasm": () => new URL(/* @vite-ignore */ "./grids.wasm", import.meta.url),
+  "maze.wasm": () => new URL(/* @vite-ignore */ "./maze.wasm", import.meta.url),
+  "route-worker.js": () => new URL(/* @vite-ignore */ "./route-worker.js", import.meta.url),
+  "grids-worker.js": () => new URL(/* @vite-ignore */ "./grids-worker.js", import.meta.url),
+  "maze-worker.js": () => new URL(/* @vite-ignore */ "./maze-worker.js", import.meta.url),
+  "proj-db.bin": () => new URL(/* @vite-ignore */ "./proj-db.bin", import.meta.url),
+};
+
+export type AssetName = keyof typeof ASSETS;
+
+export function assetUrl(name: AssetName): URL {
+  return ASSETS[name]();
 }
 
-export async function readAsset(name: string): Promise<Blob> {
+export async function readAsset(name: AssetName): Promise<Blob> {
   if (!IS_NODE) return download(assetUrl(name));
   const { readFile } = await import("node:fs/promises");
   return new Blob([await readFile(assetUrl(name))]);
