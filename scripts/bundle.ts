@@ -4,6 +4,7 @@ import { join, relative, resolve } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build } from "vite";
 import { WASM_BUILD } from "./build.ts";
+import { thirdPartyNotices } from "./notices.ts";
 import { runPackage } from "./shell.ts";
 import { sha256 } from "./toolchain/cache.ts";
 
@@ -40,7 +41,11 @@ async function bundleScripts(entry: Record<string, string>): Promise<void> {
       emptyOutDir: false,
       target: "es2023",
       lib: { entry, formats: ["es"] },
-      rolldownOptions: { external: /^node:/, output: { minify: true, chunkFileNames: "[name]-[hash].js" } },
+      // Left in, the comments that keep this build's hands off the assets would do the same in an app's.
+      rolldownOptions: {
+        external: /^node:/,
+        output: { minify: true, comments: false, chunkFileNames: "[name]-[hash].js" },
+      },
     },
   });
 }
@@ -95,6 +100,8 @@ export async function bundle(toolchainPrefix: string): Promise<void> {
   await writeFile("dist/cli/cairn.cjs", `#!/usr/bin/env node\n${program}`, { mode: 0o755 });
   await cp(join(WASM_BUILD, "cairn.wasm"), "dist/cli/cairn.wasm");
   await cp(database, "dist/cli/proj.db");
+
+  await writeFile(join(LIB, "THIRD-PARTY-NOTICES.txt"), await thirdPartyNotices());
 
   await cp("public", SITE, { recursive: true });
   await cp(LIB, join(SITE, "lib"), { recursive: true });

@@ -51,6 +51,7 @@ async function test(): Promise<void> {
 const TASKS: Record<string, () => Promise<unknown>> = {
   start,
   build: () => buildNative("cairn").then(buildWeb),
+  prepare: buildWeb,
   test,
   "test:native": testNative,
   "test:full": async () => {

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { cp, mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { cached } from "./cache.ts";
-import { EMSCRIPTEN, type WasmToolchain } from "./conda.ts";
+import { EMSCRIPTEN, type Toolchain, type WasmToolchain } from "./conda.ts";
 import { debianMirrors, download } from "./download.ts";
 import { LIBRARIES, type Library } from "./libraries.ts";
 
@@ -20,7 +20,14 @@ const OPTIONS = [
   `-DCMAKE_CXX_FLAGS=${FLAGS}`,
 ];
 
-const HEADER_ONLY = ["eigen3", "nlohmann", "CLI", "fmt", "fast_float"];
+/** Each conda package's folder of headers. */
+export const HEADER_ONLY = {
+  eigen: "eigen3",
+  nlohmann_json: "nlohmann",
+  cli11: "CLI",
+  fmt: "fmt",
+  fast_float: "fast_float",
+};
 
 /** Compiles whichever libraries the cache lacks, and returns the CMake option that finds them all. */
 export async function wasmLibraries(toolchain: WasmToolchain): Promise<string> {
@@ -38,14 +45,12 @@ function findIn(prefixes: string[]): string {
 
 /** The native prefix holds host headers too, so the portable ones are copied out of it. */
 function headerOnlyLibraries({ prefix }: WasmToolchain): Promise<string> {
-  return cached(
-    { name: "headers", title: "Copy header-only libraries", pins: [prefix, HEADER_ONLY] },
-    async (folder) => {
-      for (const name of HEADER_ONLY) {
-        await cp(join(prefix, "include", name), join(folder, "include", name), { recursive: true });
-      }
-    },
-  );
+  const names = Object.values(HEADER_ONLY);
+  return cached({ name: "headers", title: "Copy header-only libraries", pins: [prefix, names] }, async (folder) => {
+    for (const name of names) {
+      await cp(join(prefix, "include", name), join(folder, "include", name), { recursive: true });
+    }
+  });
 }
 
 async function compile(library: Library, needed: string[], toolchain: WasmToolchain): Promise<string> {
@@ -88,7 +93,8 @@ async function buildIn(
   await toolchain.run("cmake", ["--build", build, "--target", "install"]);
 }
 
-async function unpack(library: Library, work: string, destination: string, toolchain: WasmToolchain): Promise<void> {
+/** Downloads a library's source into the folder `work`, and leaves it at `destination`. */
+export async function unpack(library: Library, work: string, destination: string, toolchain: Toolchain): Promise<void> {
   const [archive, scratch] = [join(work, "archive"), join(work, "unpacking")];
   await rm(scratch, { recursive: true, force: true });
   await mkdir(scratch, { recursive: true });
