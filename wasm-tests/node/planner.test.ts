@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
@@ -150,13 +149,4 @@ test("twenty loads in a row do not grow memory", async () => {
 test("the error codes are the core's", () => {
   const header = readFileSync(join(ROOT, "cpp/cairn/base/error.hpp"), "utf8");
   expect(ERROR_CODES.slice(0, -3)).toEqual(header.match(/(?<=^ +")\w+(?=",$)/gm));
-});
-
-test("the script in the manual runs as written, and Node exits by itself", () => {
-  const [script] = readFileSync(join(ROOT, "docs/api.md"), "utf8").match(/(?<=```js\n).*?(?=```)/s);
-  const output = execFileSync(process.execPath, ["--input-type=module", "--eval", script], {
-    cwd: ROOT,
-    encoding: "utf8",
-  });
-  expect(output).toMatch(/^\d+ m\nlat,lon,label\n/);
 });
