@@ -1,10 +1,12 @@
-import { html, LitElement, nothing, type PropertyValues, type TemplateResult, unsafeCSS } from "lit";
+import { html, nothing, type PropertyValues, type TemplateResult, unsafeCSS } from "lit";
 import { download } from "../api/download.ts";
 import type { Flight, FlightPlanner, MazeScene } from "../api/index.ts";
 import { DropTarget } from "../ui/files.ts";
 import layoutCss from "../ui/layout.css?inline";
-import { errorNotice } from "../ui/parts.ts";
+import { errorNotice, progressCard } from "../ui/parts.ts";
 import themeCss from "../ui/theme.css?inline";
+import { type Parts, WorkspaceElement } from "../ui/workspace-element.ts";
+import type { Shared } from "../ui/share.ts";
 import mazeCss from "./maze.css?inline";
 import { depthCard } from "./panel/depth.ts";
 import { downloadBar } from "./panel/downloads.ts";
@@ -16,24 +18,23 @@ import { EXAMPLE, Workspace } from "./workspace.ts";
 
 const NO_WEBGL = new Error("This browser gives no WebGL 2, so the maze cannot be drawn. Its flights still work.");
 
-/** The Maze workspace. It fires `statechange` and `flightschange`. See docs/maze.md. */
-export class CairnMaze extends LitElement {
+/** The Maze workspace. It fires `statechange` and `flightschange`. See docs/embedding.md. */
+export class CairnMaze extends WorkspaceElement {
   static override styles = [themeCss, layoutCss, mazeCss].map(unsafeCSS);
 
-  static override properties = { src: {}, seed: {}, state: { noAccessor: true }, theme: {} };
+  static override properties = { src: {}, seed: {}, state: { noAccessor: true }, time: { attribute: false, noAccessor: true } };
 
   /** The address of a scene file, such as Peng's quad.yaml. Without it or `state`, the element opens on an example. */
   declare src?: string;
   /** Replaces the seed of whichever scene is opened. */
   declare seed?: string;
-  declare theme?: "light" | "dark";
 
-  readonly #workspace = new Workspace(() => this.requestUpdate());
+  readonly #workspace = new Workspace(() => this.requestUpdate(), (error) => this.onWorkerFailure(error));
   readonly #darkScheme = matchMedia("(prefers-color-scheme: dark)");
   readonly #redraw = () => this.requestUpdate();
   #player?: Player;
   #hasWebGl = true;
-  readonly #drop = new DropTarget(this, ([file]) => file && this.#workspace.open(() => file.data));
+  readonly #drop = new DropTarget(this, "Drop Peng's quad.yaml, or a saved scene", ([file]) => file && this.#workspace.open(() => file.data));
   /** Set, and not yet opened. */
   #givenState?: string;
   /** The latest opening, while it lasts. It is the host's doing, and so fires no `statechange`. */
@@ -71,14 +72,15 @@ export class CairnMaze extends LitElement {
   override connectedCallback(): void {
     super.connectedCallback();
     this.#darkScheme.addEventListener("change", this.#redraw);
-    if (!this.hasUpdated) return;
-    // It was moved or put back: its worker starts again, and takes up where it was.
-    if (this.scene && !this.#opening) this.#workspace.fly();
+  }
+
+  protected override resume(): void {
+    this.#player?.refresh();
+    if (this.scene && !this.#opening) this.#workspace.resume();
     else void this.#open();
   }
 
-  override disconnectedCallback(): void {
-    super.disconnectedCallback();
+  protected override release(): void {
     this.#darkScheme.removeEventListener("change", this.#redraw);
     this.#player?.remove();
     this.#player = undefined;
@@ -92,30 +94,34 @@ export class CairnMaze extends LitElement {
     else if (changed.has("seed")) this.#useSeed();
   }
 
-  protected override render(): TemplateResult {
+  protected override share(): Shared {
+    return { state: this.state };
+  }
+
+  protected override parts(): Parts {
     const workspace = this.#workspace;
     const error = workspace.loading.error ?? this.#player?.error ?? (this.#hasWebGl ? undefined : NO_WEBGL);
-    return html`
-      <div class="workspace" @dragover=${this.#drop} @dragleave=${this.#drop} @drop=${this.#drop}>
-        <aside class="panel" aria-label="Maze settings">
-          <slot name="header"></slot>
-          <div class="sections">${flightsSection(workspace)} ${settingsSections(workspace)}</div>
-          ${downloadBar(workspace)}
-        </aside>
+    return {
+      label: "Maze settings",
+      drop: this.#drop,
+      panel: html`
+        <div class="sections">${flightsSection(workspace)} ${this.readOnly ? nothing : settingsSections(workspace)}</div>
+        ${downloadBar(workspace)}`,
+      stage: html`
         <div class="stage" aria-busy=${workspace.isBusy}>
           <div class="view" role="application" aria-label="The maze in three dimensions" tabindex="0"></div>
           ${depthCard(workspace, this.#hasWebGl)}
           <div class="messages stack">${errorNotice(error, withLabels)} ${this.#status()}</div>
           <div class="transport"></div>
-        </div>
-        ${this.#drop.overlay("Drop Peng's quad.yaml, or a saved scene")}
-      </div>`;
+        </div>`,
+    };
   }
 
   protected override updated(): void {
     if (!this.isConnected) return;
     if (!this.#player && this.#hasWebGl) this.#startPlayer();
     this.#player?.update(this.theme ? this.theme === "dark" : this.#darkScheme.matches);
+    this.part<HTMLElement | null>(".handles")?.toggleAttribute("inert", Boolean(this.readOnly));
 
     const before = this.#seen;
     this.#seen = { state: this.#opening ? before.state : this.state, flights: this.flights };
@@ -124,12 +130,11 @@ export class CairnMaze extends LitElement {
   }
 
   #startPlayer(): void {
-    const part = <Part>(selector: string) => this.renderRoot.querySelector(selector) as Part;
     try {
       this.#player = new Player(this.#workspace, {
-        view: part(".view"),
-        depth: part(".depth canvas"),
-        transport: part(".transport"),
+        view: this.part(".view"),
+        depth: this.part(".depth canvas"),
+        transport: this.part(".transport"),
       });
     } catch {
       this.#hasWebGl = false;
@@ -159,13 +164,6 @@ export class CairnMaze extends LitElement {
   #status(): TemplateResult | typeof nothing {
     const { loading, flying, saving } = this.#workspace;
     const task = [loading, flying.safe, flying.field, saving].find(({ isRunning }) => isRunning);
-    if (!task) return nothing;
-    return html`
-      <div class="card status row" role="status">
-        <label class="grow">${task.progress?.stage ?? "Working"}
-          <progress value=${task.progress?.fraction ?? nothing}></progress>
-        </label>
-        <button @click=${() => this.#workspace.cancel()}>Cancel</button>
-      </div>`;
+    return task ? progressCard(task.progress, "Working", () => this.#workspace.cancel()) : nothing;
   }
 }

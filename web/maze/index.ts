@@ -6,6 +6,9 @@ declare global {
   interface HTMLElementTagNameMap {
     "cairn-maze": CairnMaze;
   }
+  interface HTMLElementEventMap {
+    flightschange: Event & { target: CairnMaze };
+  }
 }
 
 export { CairnMaze };

@@ -49,6 +49,12 @@ export class Player {
     this.#view.update(isDark);
   }
 
+  /** Asks again for the frame that a dead worker did not give. */
+  refresh(): void {
+    this.#asked = undefined;
+    this.#view.invalidate();
+  }
+
   remove(): void {
     this.#request?.abort();
     this.#view.remove();

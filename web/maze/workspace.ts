@@ -30,7 +30,7 @@ const GOLDEN_RATIO = 0.618;
 
 /** What the user is working on, and all that they can do to it. */
 export class Workspace {
-  readonly maze = new Maze();
+  readonly maze: Maze;
   readonly playback: Playback;
   readonly loading: Task;
   readonly saving: Task;
@@ -45,7 +45,8 @@ export class Workspace {
   trackIntervalS = 0.05;
   #defaults?: MazeScene;
 
-  constructor(readonly onChange: () => void) {
+  constructor(readonly onChange: () => void, onWorkerFailure: (error: Error) => void) {
+    this.maze = new Maze({ onWorkerFailure });
     this.playback = new Playback(onChange);
     this.loading = new Task(onChange);
     this.saving = new Task(onChange);
@@ -122,8 +123,10 @@ export class Workspace {
     }) as Xyz;
   }
 
-  fly(): void {
-    for (const planner of FLIGHT_PLANNERS) void this.#fly(planner);
+  /** With the edit that was on its way, if a worker died under it. */
+  resume(): void {
+    this.#flyAll();
+    if (this.draft !== this.scene) this.edit(() => {});
   }
 
   cancel(): void {
@@ -149,7 +152,11 @@ export class Workspace {
 
   #accept(scene: MazeScene): void {
     this.scene = this.draft = scene;
-    this.fly();
+    this.#flyAll();
+  }
+
+  #flyAll(): void {
+    for (const planner of FLIGHT_PLANNERS) void this.#fly(planner);
   }
 
   async #fly(planner: FlightPlanner): Promise<void> {

@@ -1,8 +1,13 @@
-import { html, LitElement, nothing, type TemplateResult, unsafeCSS } from "lit";
+import { html, nothing, type PropertyValues, unsafeCSS } from "lit";
 import uplotCss from "uplot/dist/uPlot.min.css?inline";
 import type { Ground, ObstacleScene } from "../api/index.ts";
 import layoutCss from "../ui/layout.css?inline";
 import themeCss from "../ui/theme.css?inline";
+import { type Parts, WorkspaceElement } from "../ui/workspace-element.ts";
+import type { Shared } from "../ui/share.ts";
+import { download } from "../api/download.ts";
+import { DropTarget } from "../ui/files.ts";
+import { progressCard } from "../ui/parts.ts";
 import { toLink } from "./choices.ts";
 import { ShapeExplorer } from "./panel/explorer.ts";
 import { obstaclesSection } from "./panel/obstacles.ts";
@@ -14,12 +19,16 @@ import { SceneView } from "./stage/scene-view.ts";
 import styleCss from "./style.css?inline";
 import { Workspace } from "./workspace.ts";
 
-/** The Obstacles workspace. It fires `statechange` and `scenechange`. See docs/obstacles.md. */
-export class CairnObstacles extends LitElement {
+/** The Obstacles workspace. It fires `statechange` and `scenechange`. See docs/embedding.md. */
+export class CairnObstacles extends WorkspaceElement {
   static override styles = [uplotCss, themeCss, layoutCss, styleCss].map(unsafeCSS);
 
-  static override properties = { state: { noAccessor: true }, ground: { attribute: false } };
+  static override properties = { src: {}, seed: {}, state: { noAccessor: true }, ground: { attribute: false } };
 
+  /** The address of a PASSAGE configuration, whose obstacle settings replace those of `state`. */
+  declare src?: string;
+  /** Replaces that of `state`. */
+  declare seed?: string;
   /** Gives other terrain to offer, such as the site open in Route. */
   declare ground?: () => Promise<Ground | undefined>;
 
@@ -27,11 +36,13 @@ export class CairnObstacles extends LitElement {
   readonly #workspace = new Workspace({
     onChange: this.#update,
     onChoice: () => this.dispatchEvent(new Event("statechange")),
+    onWorkerFailure: (error) => this.onWorkerFailure(error),
     ground: () => this.ground?.(),
   });
   readonly #replay = new Replay(this.#update);
   readonly #view = new SceneView(this.#workspace, this.#replay);
   readonly #explorer = new ShapeExplorer(this.#workspace.obstacles, this.#update);
+  readonly #drop = new DropTarget(this, "Drop a PASSAGE configuration", ([file]) => file && this.#workspace.readConfig(() => file.data));
   #profiles?: Profiles;
   #seen?: ObstacleScene;
 
@@ -50,14 +61,11 @@ export class CairnObstacles extends LitElement {
     return this.#workspace.isCurrent ? this.#workspace.shown?.scene : undefined;
   }
 
-  override connectedCallback(): void {
-    super.connectedCallback();
-    // By then, whoever made the element has set its properties.
-    void this.updateComplete.then(() => (this.isConnected ? this.#workspace.make() : undefined));
+  protected override resume(): void {
+    void this.#workspace.make();
   }
 
-  override disconnectedCallback(): void {
-    super.disconnectedCallback();
+  protected override release(): void {
     this.#replay.pause();
     this.#profiles?.remove();
     this.#profiles = undefined;
@@ -65,29 +73,45 @@ export class CairnObstacles extends LitElement {
     this.#workspace.obstacles.close();
   }
 
-  protected override render(): TemplateResult {
+  protected override willUpdate(changed: PropertyValues<this>): void {
+    const { src, seed } = this;
     const workspace = this.#workspace;
+    if (seed && changed.has("seed")) workspace.choose({ seed: Number(seed) });
+    if (!this.hasUpdated && !workspace.making.isRunning) void workspace.make();
+    if (src && changed.has("src")) void workspace.readConfig((call) => download(src, call));
+  }
+
+  protected override share(): Shared {
+    const caveat = "A link cannot carry the site from Route. Whoever opens it needs the same site open there.";
+    return { state: this.state, caveat: this.#workspace.choices.site ? caveat : undefined };
+  }
+
+  protected override parts(): Parts {
+    const workspace = this.#workspace;
+    const { making } = workspace;
     this.#replay.follow(workspace.shown?.scene);
-    return html`
-      <div class="workspace">
-        <aside class="panel" aria-label="Scene settings">
-          <slot name="header"></slot>
-          <div class="sections">
-            ${sceneSection(workspace, this.ground !== undefined)} ${routesSection(workspace, this.#update)}
-            ${obstaclesSection(workspace)} ${this.#explorer.render()}
-          </div>
-          ${downloadBar(workspace)}
-        </aside>
-        <div class="stage" aria-busy=${workspace.making.isRunning}>${this.#view.render()} ${this.#status()}</div>
+    return {
+      label: "Scene settings",
+      drop: this.#drop,
+      panel: html`
+        <div class="sections">
+          ${sceneSection(workspace, this.ground !== undefined)} ${routesSection(workspace, this.#update)}
+          ${this.readOnly ? nothing : [obstaclesSection(workspace), this.#explorer.render()]}
+        </div>
+        ${downloadBar(workspace)}`,
+      stage: html`
+        <div class="stage" aria-busy=${making.isRunning}>
+          ${this.#view.render(Boolean(this.readOnly))}
+          ${making.isRunning ? progressCard(making.progress, "Making the scene", () => workspace.cancel()) : nothing}
+        </div>
         ${this.#replay.render()}
-        <div class="profiles" role="img" aria-label="Height along each route"></div>
-      </div>`;
+        <div class="profiles" role="img" aria-label="Height along each route"></div>`,
+    };
   }
 
   protected override updated(): void {
     if (!this.isConnected) return;
-    const container = this.renderRoot.querySelector(".profiles") as HTMLElement;
-    this.#profiles ??= new Profiles(container, (distanceM) => {
+    this.#profiles ??= new Profiles(this.part(".profiles"), (distanceM) => {
       this.#view.cursorM = distanceM;
       this.requestUpdate();
     });
@@ -96,17 +120,5 @@ export class CairnObstacles extends LitElement {
     const hasNewScene = this.scene !== this.#seen;
     this.#seen = this.scene;
     if (hasNewScene) this.dispatchEvent(new Event("scenechange"));
-  }
-
-  #status(): TemplateResult | typeof nothing {
-    const { making } = this.#workspace;
-    if (!making.isRunning) return nothing;
-    return html`
-      <div class="card status row">
-        <label class="grow">${making.progress?.stage ?? "Making the scene"}
-          <progress value=${making.progress?.fraction ?? nothing}></progress>
-        </label>
-        <button @click=${() => this.#workspace.cancel()}>Cancel</button>
-      </div>`;
   }
 }

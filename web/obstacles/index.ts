@@ -6,6 +6,9 @@ declare global {
   interface HTMLElementTagNameMap {
     "cairn-obstacles": CairnObstacles;
   }
+  interface HTMLElementEventMap {
+    scenechange: Event & { target: CairnObstacles };
+  }
 }
 
 export { CairnObstacles };

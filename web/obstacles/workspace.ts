@@ -12,12 +12,13 @@ export interface Host {
   onChange(): void;
   /** The user changed a choice. */
   onChoice(): void;
+  onWorkerFailure(error: Error): void;
   ground(): Promise<Ground | undefined> | undefined;
 }
 
 /** The state of the Obstacles workspace and all that a user can do to it. It knows nothing of how it is shown. */
 export class Workspace {
-  readonly obstacles = new Obstacles();
+  readonly obstacles: Obstacles;
   readonly making: Task;
   /** Reading a link, a configuration or the site from Route. */
   readonly opening: Task;
@@ -33,6 +34,7 @@ export class Workspace {
   #isStale = false;
 
   constructor(private readonly host: Host) {
+    this.obstacles = new Obstacles({ onWorkerFailure: host.onWorkerFailure });
     this.making = new Task(host.onChange);
     this.opening = new Task(host.onChange);
     this.saving = new Task(host.onChange);
@@ -44,7 +46,7 @@ export class Workspace {
 
   /** Whether the scene shown is the one chosen. */
   get isCurrent(): boolean {
-    return this.shown?.choices === this.choices && !this.making.isRunning;
+    return this.shown?.choices === this.choices && !this.making.isRunning && !this.opening.isRunning;
   }
 
   choose(change: Partial<Choices>): void {
@@ -86,9 +88,9 @@ export class Workspace {
     this.choose({ site: "", pixel_size_m: DEFAULTS.pixel_size_m });
   }
 
-  readConfig(file: Blob): Promise<void> {
+  readConfig(file: (call: CallOptions) => Blob | Promise<Blob>): Promise<void> {
     return this.opening.run(
-      async () => this.obstacles.readConfig(await file.slice(0, 1e6).text()),
+      async (call) => this.obstacles.readConfig(await (await file(call)).slice(0, 1e6).text()),
       (settings) => this.choose(fromSettings(settings)),
     );
   }

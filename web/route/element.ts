@@ -1,11 +1,13 @@
 import leafletCss from "leaflet/dist/leaflet.css?inline";
-import { html, LitElement, nothing, type PropertyValues, type TemplateResult, unsafeCSS } from "lit";
+import { html, nothing, type PropertyValues, type TemplateResult, unsafeCSS } from "lit";
 import uplotCss from "uplot/dist/uPlot.min.css?inline";
-import type { Ground, Mission, Route, SiteInfo } from "../api/index.ts";
+import type { CairnError, Ground, Mission, Route, SiteInfo } from "../api/index.ts";
 import { DropTarget } from "../ui/files.ts";
 import sharedLayoutCss from "../ui/layout.css?inline";
-import { errorNotice } from "../ui/parts.ts";
+import { errorNotice, progressCard, viewSwitch } from "../ui/parts.ts";
 import themeCss from "../ui/theme.css?inline";
+import { type Parts, WorkspaceElement } from "../ui/workspace-element.ts";
+import type { Shared } from "../ui/share.ts";
 import layoutCss from "./layout.css?inline";
 import type { Layers } from "./map/layers.ts";
 import mapCss from "./map/map.css?inline";
@@ -31,8 +33,8 @@ import { SceneView } from "./scene/scene-view.ts";
 import { Autosave } from "./state/autosave.ts";
 import { Workspace } from "./workspace.ts";
 
-/** The Route workspace. It fires `routechange` when `route` does. See docs/embedding.md. */
-export class CairnRoute extends LitElement {
+/** The Route workspace. It fires `routechange` and `statechange` when those change. See docs/embedding.md. */
+export class CairnRoute extends WorkspaceElement {
   static override styles = [
     leafletCss,
     uplotCss,
@@ -51,6 +53,7 @@ export class CairnRoute extends LitElement {
     imageryCredit: { attribute: "imagery-credit" },
     imageryZoom: { attribute: "imagery-zoom", type: Number },
     autosave: {},
+    state: { noAccessor: true },
   };
 
   /** The address of a terrain file. Without it, the element opens on the synthetic site. */
@@ -65,7 +68,7 @@ export class CairnRoute extends LitElement {
   /** A name under which to keep the work in this browser. Without `src`, the element opens on what was kept. */
   declare autosave?: string;
 
-  readonly #workspace = new Workspace(() => this.requestUpdate());
+  readonly #workspace = new Workspace(() => this.requestUpdate(), (error) => this.onWorkerFailure(error));
   readonly #online = new OnlineTerrainFold(this.#workspace, () => this.#map);
   readonly #options = new TerrainOptionsFold(this.#workspace);
   readonly #waypoints = new WaypointsSection(this.#workspace);
@@ -76,8 +79,25 @@ export class CairnRoute extends LitElement {
   #tool?: Tool;
   #map?: RouteMap;
   #profile?: Profile;
-  readonly #drop = new DropTarget(this, (files) => this.#workspace.openFiles(files));
-  #seen: { site?: SiteInfo; route?: Route; audited?: unknown } = {};
+  readonly #drop = new DropTarget(this, "Drop terrain, waypoints, zones, rover settings or a route to check", (files) => this.#workspace.openFiles(files));
+  #seen: { site?: SiteInfo; route?: Route; audited?: unknown; state?: string } = {};
+  /** Set, and not yet opened. */
+  #givenState?: string;
+
+  constructor() {
+    super();
+    this.addEventListener("keydown", (event) => this.#onKey(event));
+  }
+
+  /** The mission and the address of its terrain, as a query string. It is empty for terrain from this computer. */
+  get state(): string {
+    return this.#givenState ?? this.#workspace.link ?? "";
+  }
+
+  set state(state: string) {
+    this.#givenState = state || undefined;
+    if (state) this.requestUpdate("state", null);
+  }
 
   get site(): SiteInfo | undefined {
     return this.#workspace.site;
@@ -100,21 +120,22 @@ export class CairnRoute extends LitElement {
     return this.site && this.#workspace.planner.ground({ rover, zones });
   }
 
-  override connectedCallback(): void {
-    super.connectedCallback();
-    if (!this.hasUpdated) return;
-    // It was moved or put back: its workers start again, and take up where they were.
-    const { attempt, site } = this.#workspace;
-    void (site ? this.#workspace.replan() : attempt && this.#open());
+  protected override resume(): void {
+    const { site, attempt, loading } = this.#workspace;
+    const hasLostLoad = (loading.error as CairnError | undefined)?.code === "worker_failed";
+    if (attempt && hasLostLoad)
+      void this.#workspace.open(attempt.origin, attempt.options).then(() => site ?? this.#readWaypoints());
+    else if (!site) void this.#open();
+    if (site) this.#workspace.resume();
+    this.#map?.repaint();
   }
 
-  override disconnectedCallback(): void {
-    super.disconnectedCallback();
+  protected override release(): void {
     this.#map?.remove();
     this.#profile?.remove();
     this.#map = this.#profile = undefined;
     this.#threeD.release();
-    this.#workspace.planner.close();
+    this.#workspace.close();
   }
 
   protected override willUpdate(changed: PropertyValues<this>): void {
@@ -126,7 +147,8 @@ export class CairnRoute extends LitElement {
     if (changed.has("imagery")) layers.imagery = url ? "host" : (this.imagery ?? "esri");
     if (!this.hasUpdated && typeof this.autosave === "string")
       this.#autosave = new Autosave(this.autosave || "cairn", this.#workspace);
-    if (!this.hasUpdated || changed.has("src")) void this.#open();
+    if (this.hasUpdated && changed.has("src") && !changed.has("state")) this.#givenState = undefined;
+    if (!this.hasUpdated || changed.has("src") || changed.has("state")) void this.#open();
     else if (changed.has("waypoints")) void this.#readWaypoints();
     if (this.site !== this.#seen.site) {
       this.#online.setOpen(false);
@@ -135,67 +157,82 @@ export class CairnRoute extends LitElement {
     if (this.#online.isOpen && this.#threeD.isOpen) this.#threeD.setOpen(false);
   }
 
-  protected override render(): TemplateResult {
+  protected override share(): Shared {
+    const obstacle = "A link cannot carry terrain that is on this computer. Send the file that Save writes, or put it on a server and open it by its address.";
+    if (this.state) return { state: this.state };
+    return { obstacle: this.site ? obstacle : "No terrain is open yet." };
+  }
+
+  protected override parts(): Parts {
     const workspace = this.#workspace;
     const goTo: GoTo = (place) => {
       this.#map?.focusOn(place);
       this.#threeD.scene?.focusOn(place.distance_m);
       this.#profile?.showCursor(place.distance_m);
     };
-    return html`
-      <div class="workspace" tabindex="-1" @dragover=${this.#drop} @dragleave=${this.#drop} @drop=${this.#drop} @keydown=${this.#onKey}>
-        <aside class="panel" aria-label="Mission">
-          <slot name="header"></slot>
-          <div class="sections">
-            ${auditSection(workspace, goTo)}
-            ${terrainSection(workspace, [errorNotice(this.#autosave?.error), this.#online.render(), this.#options.render()])}
-            ${this.#waypoints.render()} ${routeSection(workspace, goTo, this.#resume.render())}
-            ${zonesSection(workspace, this.#tool, (tool) => this.#useTool(tool))} ${roverSection(workspace)}
-            ${stressSection(workspace)}
-            ${this.#autosave ? this.#offline.render(this.#autosave) : nothing}
-          </div>
-          ${downloadBar(workspace)}
-        </aside>
+    const forEditors = (render: () => unknown) => (this.readOnly ? nothing : render());
+    return {
+      label: "Mission",
+      drop: this.#drop,
+      panel: html`
+        <div class="sections">
+          ${auditSection(workspace, goTo)}
+          ${terrainSection(workspace, [errorNotice(this.#autosave?.error), forEditors(() => [this.#online.render(), this.#options.render()])])}
+          ${this.#waypoints.render(Boolean(this.readOnly))} ${routeSection(workspace, goTo, forEditors(() => this.#resume.render()))}
+          ${forEditors(() => [
+            zonesSection(workspace, this.#tool, (tool) => this.#useTool(tool)),
+            roverSection(workspace),
+            stressSection(workspace),
+            this.#autosave ? this.#offline.render(this.#autosave) : nothing,
+          ])}
+        </div>
+        ${downloadBar(workspace)}`,
+      stage: html`
         <div class="stage" aria-busy=${workspace.planning.isRunning}>
-          <div class="map" role="application" aria-label="Map" ?inert=${this.#threeD.isOpen}></div>
+          <div class="map zoomable" role="application" aria-label="Map" ?inert=${this.#threeD.isOpen}></div>
           ${this.#threeD.render()} ${this.site ? this.#viewControls() : nothing} ${this.#status()}
         </div>
         <div class="profile ${workspace.shownRoute ? "" : "empty"}">
           <div class="chart" role="img" aria-label="Height, pitch and side tilt along the route"></div>
           <p class="muted">The route's height and tilt will appear here.</p>
-        </div>
-        ${this.#drop.overlay("Drop terrain, waypoints, zones, rover settings or a route to check")}
-      </div>`;
+        </div>`,
+    };
   }
 
   protected override updated(): void {
     if (!this.isConnected) return;
-    const part = (selector: string) => this.renderRoot.querySelector(selector) as HTMLElement;
-    this.#map ??= new RouteMap(part(".map"), this.#workspace, (distanceM) => this.#profile?.showCursor(distanceM));
-    this.#profile ??= new Profile(part(".chart"), (distanceM) => {
+    this.#map ??= new RouteMap(this.part(".map"), this.#workspace, (distanceM) => this.#profile?.showCursor(distanceM));
+    this.#profile ??= new Profile(this.part(".chart"), (distanceM) => {
       this.#map?.mission.showCursor(distanceM);
       if (distanceM !== undefined && !this.#threeD.scene?.isDriving) this.#threeD.scene?.moveRover(distanceM);
     });
-    this.#map.update({ isExploring: this.#online.isOpen, tool: this.#tool });
+    this.#map.update({ isExploring: this.#online.isOpen, tool: this.#tool, isReadOnly: Boolean(this.readOnly) });
     this.#profile.show(this.#workspace.shownRoute);
     this.#threeD.update(this.renderRoot);
     void this.#autosave?.save();
 
     const audited = this.#workspace.audit.file;
-    if (audited && audited !== this.#seen.audited) part(".sections").scrollTo(0, 0);
-    const hasNewRoute = this.route !== this.#seen.route;
-    this.#seen = { site: this.site, route: this.route, audited };
-    if (hasNewRoute) this.dispatchEvent(new Event("routechange"));
+    if (audited && audited !== this.#seen.audited) this.part(".sections").scrollTo(0, 0);
+    const before = this.#seen;
+    this.#seen = { site: this.site, route: this.route, audited, state: this.state };
+    if (this.route !== before.route) this.dispatchEvent(new Event("routechange"));
+    if (!this.#givenState && this.#seen.state !== (before.state ?? "")) this.dispatchEvent(new Event("statechange"));
   }
 
   async #open(): Promise<void> {
+    const state = this.#givenState;
+    if (state) {
+      await this.#workspace.openLink(state);
+      if (this.#givenState === state && this.isConnected) this.#givenState = undefined;
+      return this.requestUpdate();
+    }
     if (this.src) await this.#workspace.openTerrain([this.src]);
     else await (this.#autosave?.restore() ?? this.#workspace.openExample());
     await this.#readWaypoints();
   }
 
   async #readWaypoints(): Promise<void> {
-    if (this.waypoints && this.site) await this.#workspace.readWaypoints(this.waypoints);
+    if (this.waypoints && this.site && this.isConnected) await this.#workspace.readWaypoints(this.waypoints);
   }
 
   /** A tool is put down once it has been used. */
@@ -218,10 +255,8 @@ export class CairnRoute extends LitElement {
       Object.assign(layers, change);
       this.requestUpdate();
     };
-    const choice = (name: string, wants3d: boolean) =>
-      html`<button aria-pressed=${is3d === wants3d} @click=${() => is3d !== wants3d && this.#threeD.setOpen(wants3d)}>${name}</button>`;
     return html`
-      <div class="views" role="group" aria-label="View">${choice("Map", false)}${choice("3D", true)}</div>
+      ${viewSwitch(is3d, (wants3d) => this.#threeD.setOpen(wants3d))}
       ${is3d ? nothing : layersCard(layers, hasImagery, changeLayers)}`;
   }
 
@@ -235,13 +270,8 @@ export class CairnRoute extends LitElement {
       return html`<div class="card status row"><span class="grow">${TOOL_HINTS[this.#tool.kind]}</span><button @click=${() => this.#useTool()}>Cancel</button></div>`;
     }
     if (task) {
-      return html`
-        <div class="card status row" role="status">
-          <label class="grow">${task.progress?.stage ?? (task === loading ? "Opening the terrain" : "Working")}
-            <progress value=${task.progress?.fraction ?? nothing}></progress>
-          </label>
-          <button @click=${() => (task === planning ? planning.clear() : task === audit ? audit.close() : task.cancel())}>Cancel</button>
-        </div>`;
+      const cancel = () => (task === planning ? planning.clear() : task === audit ? audit.close() : task.cancel());
+      return progressCard(task.progress, task === loading ? "Opening the terrain" : "Working", cancel);
     }
     if (!this.#online.isOpen) return nothing;
     return html`<p class="card status">${this.#online.isDrawing ? "Drag across the ground that you want." : "Find your site, then draw a box around it."}</p>`;
@@ -251,8 +281,8 @@ export class CairnRoute extends LitElement {
     if (event.key === "Escape") this.#useTool();
     const key = event.key.toLowerCase();
     // A text box has an undo of its own.
-    const isTyping = (event.target as Element).matches("input:not([type=checkbox]), textarea");
-    if (isTyping || !(event.ctrlKey || event.metaKey) || (key !== "z" && key !== "y")) return;
+    const isTyping = (event.composedPath()[0] as Element).matches("input:not([type=checkbox]), textarea");
+    if (this.readOnly || isTyping || !(event.ctrlKey || event.metaKey) || (key !== "z" && key !== "y")) return;
     event.preventDefault();
     if (key === "y" || event.shiftKey) this.#workspace.draft.redo();
     else this.#workspace.draft.undo();

@@ -6,6 +6,9 @@ declare global {
   interface HTMLElementTagNameMap {
     "cairn-route": CairnRoute;
   }
+  interface HTMLElementEventMap {
+    routechange: Event & { target: CairnRoute };
+  }
 }
 
 export { CairnRoute };

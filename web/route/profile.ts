@@ -1,44 +1,28 @@
-import uPlot from "uplot";
+import type uPlot from "uplot";
 import type { Route } from "../api/index.ts";
+import { AXIS_COLOUR, axis, distanceChart, inUnit } from "../ui/chart.ts";
 
 // Mid-tones that read on both themes, since a canvas cannot follow CSS.
 const HEIGHT = "#a08664";
 const PITCH = "#3b82f6";
 const SIDE_TILT = "#e0642a";
 const VIOLATION = "rgb(220 38 38 / 24%)";
-const AXIS = "#868380";
-const GRID = "rgb(128 128 128 / 16%)";
 
 const withUnit = (unit: string, decimals: number) => (_: uPlot, value: number | null) =>
   value === null ? "–" : `${value.toFixed(decimals)}${unit}`;
 
-function axis(unit: string, more: uPlot.Axis): uPlot.Axis {
-  const values = (_: uPlot, ticks: number[]) => ticks.map((tick) => `${tick.toLocaleString("en")}${unit}`);
-  return {
-    stroke: AXIS,
-    font: "11px system-ui, sans-serif",
-    grid: { stroke: GRID, width: 1 },
-    ticks: { show: false },
-    values,
-    ...more,
-  };
-}
-
 /** Height, pitch and side tilt along the route. */
 export class Profile {
   readonly #chart: uPlot;
-  readonly #resizing: ResizeObserver;
   #route?: Route;
 
   constructor(container: HTMLElement, onHover: (distanceM?: number) => void) {
     const line = { width: 1.25, points: { show: false } };
-    this.#chart = new uPlot(
+    this.#chart = distanceChart(
+      container,
       {
-        width: 0,
-        height: 0,
         padding: [12, 0, 0, 4],
         scales: {
-          x: { time: false },
           deg: { range: (_, low, high) => [Math.min(low ?? 0, -8) - 4, Math.max(high ?? 0, 8) + 4] },
         },
         series: [
@@ -57,25 +41,14 @@ export class Profile {
           { ...line, label: "Side tilt", scale: "deg", stroke: SIDE_TILT, value: withUnit("°", 1) },
         ],
         axes: [
-          axis(" m", { size: 22, space: 70 }),
-          axis(" m", { scale: "m", size: 62, space: 24 }),
-          axis("°", { scale: "deg", side: 1, size: 44, space: 24, grid: { show: false } }),
+          axis(inUnit(" m"), { size: 22, space: 70 }),
+          axis(inUnit(" m"), { scale: "m", size: 62, space: 24 }),
+          axis(inUnit("°"), { scale: "deg", side: 1, size: 44, space: 24, grid: { show: false } }),
         ],
-        cursor: { y: false, drag: { x: false, y: false } },
-        hooks: {
-          setCursor: [({ cursor, data }) => onHover(typeof cursor.idx === "number" ? data[0][cursor.idx] : undefined)],
-          draw: [(chart) => this.#markStops(chart), (chart) => this.#markFindings(chart)],
-        },
+        hooks: { draw: [(chart) => this.#markStops(chart), (chart) => this.#markFindings(chart)] },
       },
-      [[], [], [], []],
-      container,
+      onHover,
     );
-    this.#resizing = new ResizeObserver(() => {
-      const legendPx = container.querySelector(".u-legend")?.clientHeight ?? 0;
-      if (container.clientWidth > 0)
-        this.#chart.setSize({ width: container.clientWidth, height: container.clientHeight - legendPx });
-    });
-    this.#resizing.observe(container);
   }
 
   show(route?: Route): void {
@@ -92,7 +65,6 @@ export class Profile {
   }
 
   remove(): void {
-    this.#resizing.disconnect();
     this.#chart.destroy();
   }
 
@@ -100,7 +72,7 @@ export class Profile {
     const { ctx: context, bbox: box } = chart;
     const { stops = [], points = [], order = [] } = this.#route ?? {};
     context.save();
-    context.fillStyle = AXIS;
+    context.fillStyle = AXIS_COLOUR;
     context.font = `600 ${10 * devicePixelRatio}px system-ui, sans-serif`;
     context.textAlign = "center";
     context.textBaseline = "bottom";

@@ -17,6 +17,7 @@ import { couldBeOnSite, isNearSite } from "./positions.ts";
 import { Audit } from "./state/audit.ts";
 import { Draft, type Plan } from "./state/draft.ts";
 import { sortFiles } from "./state/file-kinds.ts";
+import { readLink, type TerrainAddress, writeLink } from "./state/link.ts";
 import { Planning } from "./state/planning.ts";
 import { StressTest } from "./state/stress.ts";
 
@@ -27,6 +28,10 @@ export interface Origin {
   mission?: () => Promise<Mission>;
   isSynthetic?: boolean;
   credit?: TileSource["credit"];
+  /** Missing for files on this computer. */
+  address?: TerrainAddress;
+  /** Someone else's work, which must not replace the autosave. */
+  isLinked?: boolean;
 }
 
 const NO_PLAN: Plan = {
@@ -40,7 +45,7 @@ const NO_PLAN: Plan = {
 
 /** The state of the Route workspace and all that a user can do to it. It knows nothing of how it is shown. */
 export class Workspace {
-  readonly planner = new Planner();
+  readonly planner: Planner;
   readonly layers = new Layers();
   readonly draft = new Draft((before) => this.#onEdit(before));
   readonly loading: Task;
@@ -63,8 +68,10 @@ export class Workspace {
   /** Waypoints that were cleared or left behind on other terrain, until the user moves on. */
   setAside: Waypoint[] = [];
   rover?: Rover;
+  #usualRover?: Rover;
 
-  constructor(readonly onChange: () => void) {
+  constructor(readonly onChange: () => void, onWorkerFailure: (error: Error) => void) {
+    this.planner = new Planner({ onWorkerFailure });
     this.loading = new Task(onChange);
     this.planning = new Planning(this.planner, onChange);
     this.audit = new Audit(this.planner, onChange);
@@ -88,17 +95,29 @@ export class Workspace {
     return this.audit.file ? this.audit.route : this.planning.route;
   }
 
+  get link(): string | undefined {
+    const address = this.origin?.address;
+    return address && writeLink({ ...address, options: this.options, mission: this.mission }, this.#usualRover);
+  }
+
   exampleOrigin(): Origin {
-    const example = this.planner.example();
+    let made: Awaited<ReturnType<Planner["example"]>> | undefined;
+    const example = async () => (made ??= await this.planner.example());
     return {
-      load: async (options, call) => this.planner.load((await example).terrain, { ...options, ...call }),
-      mission: async () => ({ waypoints: (await example).waypoints }),
+      load: async (options, call) => this.planner.load((await example()).terrain, { ...options, ...call }),
+      mission: async () => ({ waypoints: (await example()).waypoints }),
       isSynthetic: true,
+      address: {},
     };
   }
 
   originOf(inputs: TerrainInput[]): Origin {
-    return { load: (options, call) => this.planner.load(inputs, { ...options, ...call }) };
+    const [first, ...others] = inputs;
+    const src = typeof first === "string" && others.length === 0 ? URL.parse(first, location.href) : null;
+    return {
+      load: (options, call) => this.planner.load(inputs, { ...options, ...call }),
+      address: src?.protocol.startsWith("http") ? { src: src.href } : undefined,
+    };
   }
 
   openExample(): Promise<void> {
@@ -110,11 +129,19 @@ export class Workspace {
   }
 
   openTiles(bounds: [number, number, number, number], source: TileSource): Promise<void> {
-    return this.open({
-      load: ({ cell_m, offset_m, bounds: crop }, call) =>
-        this.planner.loadTiles(crop ?? bounds, { source, cell_m, offset_m, ...call }),
-      credit: source.credit ?? { text: `Terrain from ${source.url.split("/")[2] ?? "this site"}` },
-    });
+    return this.open(this.#originOfTiles({ bounds, source }));
+  }
+
+  async openLink(state: string): Promise<void> {
+    try {
+      const { src, tiles, options, mission } = readLink(state);
+      const origin = src ? this.originOf([src]) : tiles ? this.#originOfTiles(tiles) : this.exampleOrigin();
+      if (mission)
+        origin.mission = async () => ({ ...mission, rover: await this.planner.readRover(JSON.stringify(mission.rover)) });
+      await this.open({ ...origin, isLinked: true }, options);
+    } catch (error) {
+      await this.loading.run(() => Promise.reject(error));
+    }
   }
 
   async open(origin: Origin, options: TerrainOptions = {}): Promise<void> {
@@ -122,8 +149,11 @@ export class Workspace {
     this.attempt = { origin, options };
     this.loading.cancel();
     await this.loading.run(async (call) => {
-      this.rover ??= await this.planner.readRover();
+      this.#usualRover ??= await this.planner.readRover();
+      this.rover ??= this.#usualRover;
       const brought = isAgain ? undefined : await origin.mission?.();
+      // Or it would cancel the load that has replaced it.
+      call.signal.throwIfAborted();
       // A load that ends has replaced the planner's site, even if a cancel came at the last moment.
       const site = await origin.load(options, call);
       this.#showSite(site, origin, options, brought ?? (isAgain ? undefined : (site.mission ?? undefined)));
@@ -133,7 +163,12 @@ export class Workspace {
   /** Takes any mix of terrain, waypoints, zones, rover settings and a route to check. */
   async openFiles(files: NamedFile[]): Promise<void> {
     const { terrain, rover, waypoints, zones, route } = await sortFiles(files, this.planner);
-    if (terrain) await this.openTerrain(terrain);
+    if (terrain) {
+      const origin = this.originOf(terrain);
+      await this.open(origin);
+      // The other files belong to terrain that a later request has replaced.
+      if (this.attempt?.origin !== origin) return;
+    }
     if (rover?.[0]) await this.setRover(rover[0].data);
     if (waypoints?.[0]) await this.readWaypoints(waypoints[0].data);
     if (zones) await this.readZones(zones);
@@ -190,6 +225,18 @@ export class Workspace {
     return this.planning.plan(this.mission, this.site);
   }
 
+  /** The planner loads the site again by itself. */
+  resume(): void {
+    void this.audit.check(this.mission);
+    void this.replan();
+  }
+
+  /** Work that waits its turn would start the workers again. */
+  close(): void {
+    for (const task of [this.loading, this.audit, this.stress, this.saving]) if (task.isRunning) task.cancel();
+    this.planner.close();
+  }
+
   /** `name` gives the format. */
   save(name: string, route?: Route): Promise<void> {
     const source = this.origin?.isSynthetic ? undefined : this.layers.source;
@@ -200,6 +247,16 @@ export class Workspace {
         for (const file of files) saveFile(file.name, file.data);
       },
     );
+  }
+
+  #originOfTiles(tiles: NonNullable<TerrainAddress["tiles"]>): Origin {
+    const { bounds, source } = tiles;
+    return {
+      load: ({ cell_m, offset_m, bounds: crop }, call) =>
+        this.planner.loadTiles(crop ?? bounds, { source, cell_m, offset_m, ...call }),
+      credit: source.credit ?? { text: `Terrain from ${source.url.split("/")[2] ?? "this site"}` },
+      address: { tiles },
+    };
   }
 
   #onEdit(before: Plan): void {

@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Configuration } from "../api/index.ts";
-import { errorNotice, warningNotices } from "../ui/parts.ts";
+import { errorNotice, viewSwitch, warningNotices } from "../ui/parts.ts";
 import { summaryOf } from "./gallery.ts";
 import type { ModelView } from "./model-view.ts";
 import { sceneFigure } from "./scene.ts";
@@ -26,7 +26,7 @@ export class Detail {
   render(): TemplateResult {
     const { configuration, map, picture, is3d } = this.#shown;
     const figure = configuration && sceneFigure(configuration, picture, 0.012);
-    const choose = (wants3d: boolean) => () => {
+    const choose = (wants3d: boolean) => {
       this.#wants3d = wants3d;
       this.onChange();
     };
@@ -35,10 +35,7 @@ export class Detail {
         <div class="viewer">
           ${is3d ? nothing : figure}
           <div class="model" ?hidden=${!is3d} tabindex="0" role="img" aria-label="The floorplan in 3D"></div>
-          <div class="views" role="group" aria-label="View" ?hidden=${!picture?.has_mesh}>
-            <button aria-pressed=${!is3d} @click=${choose(false)}>Map</button>
-            <button aria-pressed=${is3d} @click=${choose(true)}>3D</button>
-          </div>
+          ${picture?.has_mesh ? viewSwitch(is3d, choose) : nothing}
           ${configuration ? legend(configuration) : nothing} ${is3d ? errorNotice(this.#modelError) : nothing}
         </div>
         <div class="parameters">

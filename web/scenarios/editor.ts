@@ -2,7 +2,7 @@ import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { yaml } from "@codemirror/lang-yaml";
 import { HighlightStyle, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
-import { EditorState, type Extension } from "@codemirror/state";
+import { EditorState, type Extension, Transaction } from "@codemirror/state";
 import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import type { Problem } from "./problems.ts";
@@ -36,6 +36,7 @@ const highlighting = HighlightStyle.define([
 
 /** Shows a project's open file, and keeps each file's history of edits. */
 export class Editor {
+  isReadOnly = false;
   readonly #view: EditorView;
   readonly #states = new Map<Project, Map<string, EditorState>>();
   #shown?: { project: Project; path: string; revision: number };
@@ -97,6 +98,7 @@ export class Editor {
       lineNumbers(),
       highlightActiveLine(),
       history(),
+      EditorState.changeFilter.of((change) => !this.isReadOnly || !change.annotation(Transaction.userEvent)),
       keymap.of([...defaultKeymap, ...historyKeymap]),
       isPlan(path) ? planLanguage : yaml(),
       syntaxHighlighting(highlighting),

@@ -1,8 +1,11 @@
-import { html, LitElement, nothing, type PropertyValues, type TemplateResult, unsafeCSS } from "lit";
+import { html, nothing, type PropertyValues, type TemplateResult, unsafeCSS } from "lit";
 import type { Campaign, Ground } from "../api/index.ts";
 import { DropTarget } from "../ui/files.ts";
 import sharedLayoutCss from "../ui/layout.css?inline";
 import themeCss from "../ui/theme.css?inline";
+import { type Parts, WorkspaceElement } from "../ui/workspace-element.ts";
+import type { Shared } from "../ui/share.ts";
+import { progressCard } from "../ui/parts.ts";
 import { Detail } from "./detail.ts";
 import editorCss from "./editor.css?inline";
 import { Editor } from "./editor.ts";
@@ -13,11 +16,11 @@ import type { Problem } from "./problems.ts";
 import sceneCss from "./scene.css?inline";
 import { Workspace } from "./workspace.ts";
 
-/** The Scenarios workspace. It fires `campaignchange` and `statechange` when those change. See docs/scenarios.md. */
-export class CairnScenarios extends LitElement {
+/** The Scenarios workspace. It fires `campaignchange` and `statechange` when those change. See docs/embedding.md. */
+export class CairnScenarios extends WorkspaceElement {
   static override styles = [themeCss, sharedLayoutCss, layoutCss, editorCss, sceneCss].map(unsafeCSS);
 
-  static override properties = { src: {}, entry: {}, ground: { attribute: false } };
+  static override properties = { src: {}, entry: {}, state: { noAccessor: true }, ground: { attribute: false } };
 
   /** The address of a zip archive, or of a .vast or .fpm file that needs no other. */
   declare src?: string;
@@ -27,11 +30,11 @@ export class CairnScenarios extends LitElement {
   declare ground?: () => Promise<Ground | undefined>;
 
   readonly #update = () => this.requestUpdate();
-  readonly #workspace = new Workspace(this.#update);
+  readonly #workspace = new Workspace(this.#update, (error) => this.onWorkerFailure(error));
   readonly #gallery = new Gallery(this.#workspace, this.#update);
   readonly #detail = new Detail(this.#workspace, this.#update);
   #editor?: Editor;
-  readonly #drop = new DropTarget(this, (files) => this.#workspace.openFiles(files));
+  readonly #drop = new DropTarget(this, "Drop a folder, a zip or floorplans", (files) => this.#workspace.openFiles(files));
   #seen: { campaign?: Campaign; state: string } = { state: this.state };
 
   /** What the files now shown expand to, if they do. */
@@ -44,18 +47,19 @@ export class CairnScenarios extends LitElement {
     return this.#workspace.state;
   }
 
-  set state(text: string) {
-    this.#workspace.state = text;
+  set state(text: string | null) {
+    this.#workspace.state = text ?? "";
+    // Its expansion has not left the page yet, and must not until the element starts.
+    if (!this.hasUpdated) this.#workspace.expanding.cancel();
     this.#seen.state = this.state;
   }
 
-  override connectedCallback(): void {
-    super.connectedCallback();
-    if (this.hasUpdated) void this.#workspace.expand();
+  protected override resume(): void {
+    if (this.src && !this.#workspace.projects.some(({ src }) => src)) void this.#workspace.openUrl(this.src, this.entry);
+    else void this.#workspace.expand();
   }
 
-  override disconnectedCallback(): void {
-    super.disconnectedCallback();
+  protected override release(): void {
     this.#editor?.remove();
     this.#editor = undefined;
     this.#gallery.detach();
@@ -68,32 +72,39 @@ export class CairnScenarios extends LitElement {
     else if (!this.hasUpdated) void this.#workspace.expand();
   }
 
-  protected override render(): TemplateResult {
+  protected override share(): Shared {
+    const { key, src, entry, edits } = this.#workspace.project;
+    if (key) return { state: this.state };
+    if (!src) return { obstacle: "A link cannot carry files from this computer. Download Sources, and send that or put it on a server." };
+    const caveat = edits.size > 0 ? "It opens the files as they are on the server, without your edits." : undefined;
+    return { state: "", attributes: { src, entry }, caveat };
+  }
+
+  protected override parts(): Parts {
     const workspace = this.#workspace;
     const { expanding, current } = workspace;
-    return html`
-      <div class="workspace" @dragover=${this.#drop} @dragleave=${this.#drop} @drop=${this.#drop}>
-        <aside class="panel" aria-label="Sources">
-          <slot name="header"></slot>
-          ${projectSection(workspace, this.ground)} ${fileBar(workspace)}
-          <div class="editor"></div>
-          ${problemList(workspace, (place) => this.#reveal(place))} ${downloadBar(workspace)}
-        </aside>
+    return {
+      label: "Sources",
+      drop: this.#drop,
+      panel: html`
+        ${projectSection(workspace, this.ground)} ${fileBar(workspace)}
+        <div class="editor"></div>
+        ${problemList(workspace, (place) => this.#reveal(place))} ${downloadBar(workspace)}`,
+      stage: html`
         <div class="stage ${current || expanding.isRunning ? "" : "stale"}" aria-busy=${expanding.isRunning}>
           ${this.#detail.render()} ${this.#gallery.render()} ${this.#status()}
-        </div>
-        ${this.#drop.overlay("Drop a folder, a zip or floorplans")}
-      </div>`;
+        </div>`,
+    };
   }
 
   protected override updated(): void {
     if (!this.isConnected) return;
     const workspace = this.#workspace;
-    const part = (selector: string) => this.renderRoot.querySelector(selector) as HTMLElement;
-    this.#editor ??= new Editor(part(".editor"), (path, text) => workspace.edit(path, text));
+    this.#editor ??= new Editor(this.part(".editor"), (path, text) => workspace.edit(path, text));
+    this.#editor.isReadOnly = Boolean(this.readOnly);
     this.#editor.show(workspace.project, workspace.revision, workspace.problems);
-    this.#gallery.attach(part(".gallery"));
-    this.#detail.updateModel(part(".model"));
+    this.#gallery.attach(this.part(".gallery"));
+    this.#detail.updateModel(this.part(".model"));
 
     const seen = this.#seen;
     this.#seen = { campaign: this.campaign, state: this.state };
@@ -110,15 +121,7 @@ export class CairnScenarios extends LitElement {
   #status(): TemplateResult | typeof nothing {
     const { transferring, expanding, current, preview, needsEdit } = this.#workspace;
     const task = [transferring, expanding].find(({ isRunning }) => isRunning);
-    if (task) {
-      return html`
-        <div class="card status busy row" role="status">
-          <label class="grow">${task.progress?.stage ?? (task === expanding ? "Expanding" : "Working")}
-            <progress value=${task.progress?.fraction ?? nothing}></progress>
-          </label>
-          <button @click=${() => task.cancel()}>Cancel</button>
-        </div>`;
-    }
+    if (task) return progressCard(task.progress, task === expanding ? "Expanding" : "Working", () => task.cancel());
     if (current) return nothing;
     const reason = preview ? "This is from before the last edit." : "There is nothing to show yet.";
     return html`

@@ -1,6 +1,5 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { repeat } from "lit/directives/repeat.js";
-import { styleMap } from "lit/directives/style-map.js";
 import type { Configuration } from "../api/index.ts";
 import { inputValue } from "../ui/parts.ts";
 import type { Preview } from "./preview.ts";
@@ -66,12 +65,10 @@ export class Gallery {
     const firstRow = Math.max(Math.floor((this.#list?.scrollTop ?? 0) / ROW_HEIGHT_PX) - 1, 0);
     const rowCount = Math.ceil((this.#list?.clientHeight ?? 0) / ROW_HEIGHT_PX) + 3;
     const inSight = indices.slice(firstRow * columns, (firstRow + rowCount) * columns);
-    const layout = {
-      height: `${Math.ceil(indices.length / columns) * ROW_HEIGHT_PX}px`,
-      paddingTop: `${Math.min(firstRow, Math.floor(indices.length / columns)) * ROW_HEIGHT_PX}px`,
-      gridTemplateColumns: `repeat(${columns}, minmax(0, 1fr))`,
-      gridAutoRows: `${ROW_HEIGHT_PX}px`,
-    };
+    const rows = Math.ceil(indices.length / columns);
+    const rowsAbove = Math.min(firstRow, Math.floor(indices.length / columns));
+    const layout = `height: ${rows * ROW_HEIGHT_PX}px; padding-top: ${rowsAbove * ROW_HEIGHT_PX}px;
+      grid: auto-flow ${ROW_HEIGHT_PX}px / repeat(${columns}, minmax(0, 1fr))`;
     const filter = (event: Event) => {
       this.#filter = inputValue(event).trim().toLowerCase();
       this.#list?.scrollTo(0, 0);
@@ -86,7 +83,7 @@ export class Gallery {
       <div class="gallery" role="listbox" aria-label="Configurations" tabindex="0"
         aria-activedescendant=${inSight.includes(selected) ? `card-${selected}` : nothing}
         @scroll=${this.onChange} @keydown=${(event: KeyboardEvent) => this.#onKey(event)}>
-        <div class="cards" style=${styleMap(layout)}>
+        <div class="cards" .style=${layout}>
           ${repeat(inSight, Number, (index, at) => preview && this.#card(preview, index, firstRow * columns + at))}
         </div>
       </div>`;

@@ -6,6 +6,9 @@ declare global {
   interface HTMLElementTagNameMap {
     "cairn-scenarios": CairnScenarios;
   }
+  interface HTMLElementEventMap {
+    campaignchange: Event & { target: CairnScenarios };
+  }
 }
 
 export { CairnScenarios };

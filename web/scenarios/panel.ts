@@ -1,20 +1,10 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Ground } from "../api/index.ts";
-import { pickButton } from "../ui/files.ts";
+import { type NamedFile, pickButton } from "../ui/files.ts";
 import { errorNotice, icon, inputValue } from "../ui/parts.ts";
 import type { Problem } from "./problems.ts";
 import type { Project } from "./project.ts";
 import type { Workspace } from "./workspace.ts";
-
-function folderButton(workspace: Workspace): TemplateResult {
-  const open = (event: Event) => ((event.currentTarget as Element).nextElementSibling as HTMLInputElement).click();
-  const picked = (event: Event) => {
-    const input = event.target as HTMLInputElement;
-    void workspace.openFiles([...(input.files ?? [])].map((data) => ({ name: data.webkitRelativePath, data })));
-    input.value = "";
-  };
-  return html`<button @click=${open}>${icon("open")}Folder</button><input type="file" webkitdirectory hidden @change=${picked} />`;
-}
 
 export function projectSection(workspace: Workspace, ground?: () => Promise<Ground | undefined>): TemplateResult {
   const { projects, project } = workspace;
@@ -25,9 +15,11 @@ export function projectSection(workspace: Workspace, ground?: () => Promise<Grou
     return members.length > 0 ? html`<optgroup label=${label}>${options}</optgroup>` : nothing;
   };
   const choose = (event: Event) => workspace.show(projects[Number(inputValue(event))] as Project);
+  const open = (files: NamedFile[]) => workspace.openFiles(files);
   return html`
     <section class="stack">
-      <select aria-label="Project" @change=${choose}>
+      <strong class="viewing">${project.title}</strong>
+      <select class="edits" aria-label="Project" @change=${choose}>
         ${group(
           "Examples",
           projects.filter(({ key }) => key),
@@ -36,8 +28,8 @@ export function projectSection(workspace: Workspace, ground?: () => Promise<Grou
           projects.filter(({ key }) => !key),
         )}
       </select>
-      <div class="row sources">
-        ${folderButton(workspace)} ${pickButton(html`${icon("open")}Zip or files`, (files) => workspace.openFiles(files))}
+      <div class="row sources edits">
+        ${pickButton(html`${icon("open")}Folder`, open, "", true)} ${pickButton(html`${icon("open")}Zip or files`, open)}
         ${
           ground
             ? html`<button title="Run variations on the drivable area of the site that is open in Route"
@@ -56,7 +48,7 @@ export function fileBar(workspace: Workspace): TemplateResult {
       <select class="grow" aria-label="File" @change=${(event: Event) => workspace.openPath(inputValue(event))}>
         ${textPaths.map((path) => html`<option value=${path} .selected=${path === openPath}>${path}${edits.has(path) ? " (edited)" : ""}</option>`)}
       </select>
-      <button class="quiet" ?disabled=${!edits.has(openPath)} @click=${() => workspace.revert()}>Revert</button>
+      <button class="quiet edits" ?disabled=${!edits.has(openPath)} @click=${() => workspace.revert()}>Revert</button>
     </div>`;
 }
 

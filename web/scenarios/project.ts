@@ -13,6 +13,8 @@ export class Project {
   entry: string;
   /** The file in the editor. */
   openPath: string;
+  /** The address that it came from, if it did. */
+  src?: string;
 
   constructor(
     readonly title: string,

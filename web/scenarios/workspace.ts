@@ -17,7 +17,7 @@ const stemOf = (path: string) => path.replace(/^.*\//, "").replace(/\.\w+$/, "")
 
 /** What the element shows and does, without its DOM. */
 export class Workspace {
-  readonly scenarios = new Scenarios();
+  readonly scenarios: Scenarios;
   /** Opening a project closes none, so that no edit is lost. */
   readonly projects = Object.keys(EXAMPLES).map(exampleProject);
   project = this.projects[0] as Project;
@@ -31,7 +31,8 @@ export class Workspace {
   revision = 0;
   #isFresh = false;
 
-  constructor(private readonly onChange: () => void) {
+  constructor(private readonly onChange: () => void, onWorkerFailure: (error: Error) => void) {
+    this.scenarios = new Scenarios({ onWorkerFailure });
     this.expanding = new Task(onChange);
     this.transferring = new Task(onChange);
   }
@@ -139,10 +140,10 @@ export class Workspace {
   }
 
   openUrl(url: string, entry?: string): Promise<void> {
-    const { pathname } = new URL(url, location.href);
+    const { pathname, href } = new URL(url, location.href);
     return this.#open(
       async (signal) => [{ name: pathname.replace(/^.*\//, ""), data: await download(url, { signal }) }],
-      entry,
+      { src: href, entry },
     );
   }
 
@@ -167,14 +168,12 @@ export class Workspace {
     );
   }
 
-  async downloadCampaign(): Promise<void> {
+  downloadCampaign(): Promise<void> {
     const name = `${stemOf(this.project.entry)}.zip`;
-    await this.transferring.run(
+    return this.transferring.run(
       async (call) => this.current?.campaign.zip(call),
       (bytes) => bytes && saveFile(name, bytes),
     );
-    // The campaign was lost with its worker.
-    if (codeOf(this.transferring) === "worker_failed") await this.expand();
   }
 
   downloadSources(): Promise<void> {
@@ -197,7 +196,7 @@ export class Workspace {
     this.preview = undefined;
   }
 
-  #open(fetchFiles: (signal: AbortSignal) => Promise<{ name: string; data: Blob }[]>, entry?: string): Promise<void> {
+  #open(fetchFiles: (signal: AbortSignal) => Promise<{ name: string; data: Blob }[]>, { src, entry }: { src?: string; entry?: string } = {}): Promise<void> {
     return this.transferring.run(
       async (call) => {
         const given = await fetchFiles(call.signal);
@@ -209,7 +208,7 @@ export class Workspace {
         if (entry && !project.has(entry)) {
           throw new CairnError({ code: "file_access", message: `There is no file ${entry} in ${project.title}.` });
         }
-        return project;
+        return Object.assign(project, { src });
       },
       (project) => this.show(project, entry),
     );

@@ -1,23 +1,13 @@
 // The hosted page: a tab for each workspace, and an address that reproduces what is shown.
 import { html, render } from "lit";
 import type { Ground } from "../api/index.ts";
+import type { WorkspaceElement } from "../ui/workspace-element.ts";
+import { WORKSPACES } from "../workspaces.ts";
 import { installPage } from "./install.ts";
 
-/** What the page asks of a workspace. Each part is optional. */
-interface WorkspaceElement extends HTMLElement {
-  /** All that reproduces the scene, as a query string. The element fires `statechange` when the user changes it. */
-  state?: string;
-  /** Set by the page. It gives the site open in Route, if there is one. */
-  ground?: () => Promise<Ground | undefined>;
-}
-
-/** The element of each is `cairn-` and its key. */
-const WORKSPACES: Record<string, { title: string; load(): Promise<unknown> }> = {
-  route: { title: "Route", load: () => import("../route/index.ts") },
-  obstacles: { title: "Obstacles", load: () => import("../obstacles/index.ts") },
-  scenarios: { title: "Scenarios", load: () => import("../scenarios/index.ts") },
-  maze: { title: "Maze", load: () => import("../maze/index.ts") },
-};
+/** The page's query gives these attributes: to every workspace, and to the one that it opens on. */
+const SHARED_ATTRIBUTES = ["theme", "readonly"];
+const SOURCE_ATTRIBUTES = ["src", "entry", "waypoints", "seed", "imagery", "imagery-credit", "imagery-zoom"];
 
 /** Safari allows 100 changes of address in 10 seconds, and a slider makes more. */
 const ADDRESS_DELAY_MS = 200;
@@ -25,11 +15,15 @@ const ADDRESS_DELAY_MS = 200;
 const main = document.querySelector("main") as HTMLElement;
 const header = document.querySelector("header") as HTMLElement;
 const tabs = header.querySelector("nav") as HTMLElement;
+const query = new URLSearchParams(location.search);
+const isEmbedded = query.has("embed");
 const elements = new Map<string, WorkspaceElement>();
 let addressTimer: ReturnType<typeof setTimeout> | undefined;
+/** The user's own mission is autosaved and stays out of the address. One from a link lives in the address instead. */
+let isRouteLinked = false;
 
 function addressOf(name: string): string {
-  const state = elements.get(name)?.state;
+  const state = name === "route" && !isRouteLinked ? "" : elements.get(name)?.state;
   return state ? `#${name}?${state}` : `#${name}`;
 }
 
@@ -40,17 +34,29 @@ function showTabs(current: string): void {
 }
 
 function create(name: string, state?: string): WorkspaceElement {
-  const element: WorkspaceElement = document.createElement(`cairn-${name}`);
+  const element = document.createElement(`cairn-${name}`) as WorkspaceElement;
+  // A state already holds what the source gave, with the user's changes.
+  const sources = elements.size === 0 ? SOURCE_ATTRIBUTES.filter((key) => !state || key.startsWith("imagery")) : [];
+  for (const [key, value] of query)
+    if ([...SHARED_ATTRIBUTES, ...sources].includes(key)) element.setAttribute(key, value);
   if (state) element.state = state;
-  if (name === "route") element.setAttribute("autosave", `cairn ${location.pathname.replace(/[^/]*$/, "")}`);
-  else element.ground = async () => document.querySelector("cairn-route")?.readGround();
+  if (window === parent) element.gestures = "greedy";
+  if (name === "route") {
+    isRouteLinked = ["src", "waypoints"].some((key) => element.hasAttribute(key));
+    if (!isEmbedded && !isRouteLinked)
+      element.setAttribute("autosave", `cairn ${location.pathname.replace(/[^/]*$/, "")}`);
+  } else if (!isEmbedded) {
+    const ground = async (): Promise<Ground | undefined> => document.querySelector("cairn-route")?.readGround();
+    Object.assign(element, { ground });
+  }
   element.addEventListener("statechange", () => {
     const { hash } = location;
     clearTimeout(addressTimer);
     addressTimer = setTimeout(() => {
       // The user may have gone to another address meanwhile.
-      if (element.hidden || location.hash !== hash) return;
-      history.replaceState(null, "", addressOf(name));
+      if (element.hidden || location.hash !== hash || (name === "route" && !isRouteLinked)) return;
+      if (name === "route" && !element.state) isRouteLinked = false;
+      history.replaceState(null, "", name === "route" && !isRouteLinked ? location.pathname : addressOf(name));
       showTabs(name);
     }, ADDRESS_DELAY_MS);
   });
@@ -67,9 +73,10 @@ async function follow(): Promise<void> {
 
   const element = elements.get(name) ?? create(name, state);
   if (state && state !== element.state) element.state = state;
+  if (state && name === "route") isRouteLinked = true;
   for (const other of elements.values()) other.hidden = other !== element;
   const hadFocus = header.contains(document.activeElement);
-  element.append(header);
+  if (!isEmbedded) element.append(header);
   showTabs(name);
   document.title = `Cairn: ${WORKSPACES[name]?.title}`;
   if (hadFocus) requestAnimationFrame(() => tabs.querySelector<HTMLElement>("[aria-current=page]")?.focus());
@@ -77,4 +84,4 @@ async function follow(): Promise<void> {
 
 addEventListener("hashchange", follow);
 void follow();
-void installPage(document.querySelector("#update") as HTMLButtonElement);
+if (!isEmbedded) void installPage(document.querySelector("#update") as HTMLButtonElement);

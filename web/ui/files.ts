@@ -6,16 +6,21 @@ export interface NamedFile {
   data: File;
 }
 
-/** A button that opens the system's file picker. */
-export function pickButton(content: unknown, onPick: (files: NamedFile[]) => void, className = ""): TemplateResult {
+/** A button that opens the system's picker of files, or of a folder. */
+export function pickButton(
+  content: unknown,
+  onPick: (files: NamedFile[]) => void,
+  className = "",
+  isForFolder = false,
+): TemplateResult {
   const open = (event: Event) => ((event.currentTarget as Element).nextElementSibling as HTMLInputElement).click();
   const picked = (event: Event) => {
     const input = event.target as HTMLInputElement;
-    onPick([...(input.files ?? [])].map((data) => ({ name: data.name, data })));
+    onPick([...(input.files ?? [])].map((data) => ({ name: data.webkitRelativePath || data.name, data })));
     // So that picking the same file again counts as a change.
     input.value = "";
   };
-  return html`<button type="button" class=${className} @click=${open}>${content}</button><input type="file" multiple hidden @change=${picked} />`;
+  return html`<button type="button" class=${className} @click=${open}>${content}</button><input type="file" multiple ?webkitdirectory=${isForFolder} hidden @change=${picked} />`;
 }
 
 /** Everything in a drop, folders included. Call it during the event. */
@@ -54,6 +59,7 @@ export class DropTarget {
 
   constructor(
     private readonly host: { requestUpdate(): void },
+    private readonly invitation: string,
     private readonly onDrop: (files: NamedFile[]) => unknown,
   ) {}
 
@@ -67,7 +73,7 @@ export class DropTarget {
   }
 
   /** Covers the workspace while files are over it. */
-  overlay(invitation: string): TemplateResult | undefined {
-    return this.#isOver ? html`<div class="drop"><p>${invitation}</p></div>` : undefined;
+  overlay(): TemplateResult | undefined {
+    return this.#isOver ? html`<div class="drop"><p>${this.invitation}</p></div>` : undefined;
   }
 }

@@ -1,14 +1,17 @@
 import { html, nothing, svg, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
+import type { Progress } from "../api/index.ts";
 import { withoutFlags } from "./format.ts";
 
 const ICONS = {
   check: "M3 8.5l3.5 3.5L13 4.5",
   circle: "M8 2.5a5.5 5.5 0 100 11 5.5 5.5 0 000-11z",
   close: "M4 4l8 8M12 4l-8 8",
+  code: "M5 4.5L1.5 8 5 11.5M11 4.5L14.5 8 11 11.5",
   down: "M8 3v10M4 9l4 4 4-4",
   download: "M8 2.5v8M4.5 7.5L8 11l3.5-3.5M3 13.5h10",
   edit: "M3 13l.7-3L11 2.7 13.3 5 6 12.3z",
+  link: "M6.5 9.5l3-3M7 4.5l1-1a3.2 3.2 0 014.5 4.5l-1 1M9 11.5l-1 1A3.2 3.2 0 013.5 8l1-1",
   open: "M2 12.5v-9h4l1.5 1.5H14v7.5z",
   polygon: "M8 2.2l5.8 4.2-2.2 6.9H4.4L2.2 6.4z",
   redo: "M10.5 3l3 3-3 3M13.5 6H6a3.5 3.5 0 000 7h3",
@@ -52,6 +55,22 @@ export function errorNotice(error: Error | undefined, reword = withoutFlags): Te
 
 export function warningNotices(warnings: string[] = []): TemplateResult[] {
   return warnings.map((warning) => html`<p class="notice">${icon("warning")}<span>${withoutFlags(warning)}</span></p>`);
+}
+
+/** Over the stage, once the work has lasted long enough to be noticed. */
+export function progressCard(progress: Progress | undefined, title: string, onCancel: () => void): TemplateResult {
+  return html`
+    <div class="card status busy row" role="status">
+      <label class="grow">${progress?.stage ?? title}<progress value=${progress?.fraction ?? nothing}></progress></label>
+      <button @click=${onCancel}>Cancel</button>
+    </div>`;
+}
+
+/** Switches a stage between its map and its 3D view. */
+export function viewSwitch(is3d: boolean, onChoose: (wants3d: boolean) => void): TemplateResult {
+  const choice = (name: string, wants3d: boolean) =>
+    html`<button aria-pressed=${is3d === wants3d} @click=${() => is3d !== wants3d && onChoose(wants3d)}>${name}</button>`;
+  return html`<div class="views" role="group" aria-label="View">${choice("Map", false)}${choice("3D", true)}</div>`;
 }
 
 /** A submit handler that gets the form's values as trimmed text, by name. */

@@ -23,6 +23,7 @@ export class Stage {
   constructor(host: HTMLElement) {
     const canvas = this.renderer.domElement;
     canvas.style.cssText = "position: absolute; inset: 0; width: 100%; height: 100%";
+    canvas.classList.add("zoomable");
     host.append(canvas);
     this.camera.up.set(0, 0, 1);
     this.controls = new OrbitControls(this.camera, canvas);

@@ -31,7 +31,7 @@ export function flightsSection(workspace: Workspace): TemplateResult {
   const failures = planners.flatMap((planner) => workspace.flightOf(planner)?.error?.message ?? []);
   return html`
     <section class="stack" aria-label="Flights">
-      <table class="flights">
+      <table class="figures flights">
         <thead>
           <tr><th scope="col"><h2>Planner</h2></th><th scope="col">Arrival</th><th scope="col">Hits</th><th scope="col">Least clearance</th></tr>
         </thead>

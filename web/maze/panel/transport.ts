@@ -1,6 +1,5 @@
 import { html, svg, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
-import { styleMap } from "lit/directives/style-map.js";
 import { inputValue } from "../../ui/parts.ts";
 import type { Workspace } from "../workspace.ts";
 
@@ -25,7 +24,7 @@ export function transport({ playback, flights }: Workspace): TemplateResult {
   const marks = (flights.field?.hits ?? [])
     .slice(0, MOST_MARKS)
     .filter((hit) => hit.time_s <= durationS)
-    .map((hit) => html`<i style=${styleMap({ left: `${(100 * hit.time_s) / durationS}%` })}></i>`);
+    .map((hit) => html`<i .style=${`left: ${(100 * hit.time_s) / durationS}%`}></i>`);
   const toggle = () => (playback.isPlaying ? playback.pauseAt(playback.timeS) : playback.play());
   const setSpeed = (event: Event) => Object.assign(playback, { speed: Number(inputValue(event)) });
   return html`

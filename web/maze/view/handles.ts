@@ -1,5 +1,4 @@
 import { html, render, type TemplateResult } from "lit";
-import { styleMap } from "lit/directives/style-map.js";
 import { type PerspectiveCamera, Plane, Raycaster, Vector2, Vector3 } from "three";
 import type { MazeScene, Xyz } from "../../api/index.ts";
 import type { Workspace } from "../workspace.ts";
@@ -64,7 +63,7 @@ export class Handles {
     const { x, y, z } = place.clone().project(this.camera);
     return html`
       <button aria-label="Move ${handle.name}" title="Drag, or use the arrow keys. For height, drag with Shift or use Page Up and Page Down."
-        style=${styleMap({ left: `${50 + 50 * x}%`, top: `${50 - 50 * y}%` })}
+        .style=${`left: ${50 + 50 * x}%; top: ${50 - 50 * y}%`}
         ?hidden=${Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) > 1}
         @pointerdown=${(event: PointerEvent) => this.#grip(event, new Vector2(x, y))}
         @pointermove=${(event: PointerEvent) => this.#drag(event, handle, place)}

@@ -37,7 +37,7 @@ export function obstaclesSection(workspace: Workspace): TemplateResult {
     <section class="stack" aria-labelledby="obstacles-title">
       <div class="row spread">
         <h2 id="obstacles-title">Obstacles</h2>
-        ${pickButton("Open config.yaml", ([file]) => file && workspace.readConfig(file.data), "quiet")}
+        ${pickButton("Open config.yaml", ([file]) => file && workspace.readConfig(() => file.data), "quiet")}
       </div>
       <div class="pairs">
         ${slider("Coverage up to", choices.ratio_max, COVERAGES, (ratio_max) => workspace.choose({ ratio_max }))}

@@ -59,7 +59,7 @@ export function routesSection(workspace: Workspace, onToggle: () => void): Templ
   return html`
     <section class="stack" aria-labelledby="routes-title">
       <h2 id="routes-title">Exact routes</h2>
-      <table class="routes">
+      <table class="figures routes">
         <thead>
           <tr>
             <th scope="col">Cost, length</th>

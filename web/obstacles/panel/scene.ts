@@ -13,7 +13,7 @@ function terrainRow(workspace: Workspace, offersSite: boolean): TemplateResult {
   const isSite = choices.site !== "";
   if (!offersSite) return html`<p class="muted">${names.built_in}</p>`;
   return html`
-    <div class="row terrain" aria-busy=${opening.isRunning}>
+    <div class="row terrain edits" aria-busy=${opening.isRunning}>
       ${menuField("Terrain", names, isSite ? "site" : "built_in", pick)}
       ${isSite ? html`<button title="Take the site that Route has open now" @click=${() => workspace.useSite()}>Refresh</button>` : nothing}
     </div>`;
@@ -23,15 +23,16 @@ export function sceneSection(workspace: Workspace, offersSite: boolean): Templat
   const { choices, site, making, opening } = workspace;
   const sizes = [...SIZES.filter((size) => size < workspace.largestSize), workspace.largestSize, choices.size];
   const isOtherSite = choices.site && site && site.id !== choices.site;
-  const isCancelled = workspace.shown && !workspace.isCurrent && !making.isRunning && !making.error;
+  const isCancelled = workspace.shown && !workspace.isCurrent && !making.isRunning && !opening.isRunning && !making.error;
   return html`
     <section class="stack" aria-labelledby="scene-title">
       <div class="row spread">
         <h2 id="scene-title">Scene</h2>
-        ${choices.start || choices.goal ? html`<button class="quiet" @click=${() => workspace.choose({ start: "", goal: "" })}>Reset start and goal</button>` : nothing}
+        ${choices.start || choices.goal ? html`<button class="quiet edits" @click=${() => workspace.choose({ start: "", goal: "" })}>Reset start and goal</button>` : nothing}
       </div>
       ${terrainRow(workspace, offersSite)}
-      <div class="numbers">
+      <p class="viewing">${choices.size} × ${choices.size} cells, seed ${choices.seed}, index ${choices.index}</p>
+      <div class="numbers edits">
         ${menuField("Size (cells)", Object.fromEntries(sizes.map((size) => [size, String(size)])), String(choices.size), (size) => workspace.choose({ size: Number(size) }))}
         ${numberField(workspace, "Seed", "seed", "1")} ${numberField(workspace, "Index", "index", "1")}
         <button @click=${() => workspace.choose({ index: choices.index + 1 })}>Next</button>

@@ -1,14 +1,8 @@
 import uPlot from "uplot";
 import type { Objective, ObstacleScene } from "../../api/index.ts";
+import { axis, distanceChart, inUnit } from "../../ui/chart.ts";
 import { formatDistance } from "../../ui/format.ts";
 import { distancesM, OBJECTIVES } from "../routes.ts";
-
-const AXIS: uPlot.Axis = {
-  stroke: "#868380",
-  font: "11px system-ui, sans-serif",
-  grid: { stroke: "rgb(128 128 128 / 16%)", width: 1 },
-  ticks: { show: false },
-};
 
 /** In the order of a scene's routes. */
 const SERIES = [true, false].flatMap((isFree) =>
@@ -24,39 +18,23 @@ const SERIES = [true, false].flatMap((isFree) =>
 /** The height along each of a scene's routes. */
 export class Profiles {
   readonly #chart: uPlot;
-  readonly #resizing: ResizeObserver;
   #scene?: ObstacleScene;
 
   constructor(container: HTMLElement, onHover: (distanceM?: number) => void) {
-    const hovered = ({ cursor: { idx }, data }: uPlot) => onHover(typeof idx === "number" ? data[0][idx] : undefined);
-    this.#chart = new uPlot(
+    this.#chart = distanceChart(
+      container,
       {
-        width: 0,
-        height: 0,
         padding: [10, 24, 0, 4],
         legend: { show: false },
-        scales: { x: { time: false } },
         series: [{}, ...SERIES],
         axes: [
-          {
-            ...AXIS,
-            size: 24,
-            space: 70,
-            values: (_, ticks) => ticks.map((tick) => (tick ? formatDistance(tick) : "0")),
-          },
-          { ...AXIS, size: 62, space: 24, values: (_, ticks) => ticks.map((tick) => `${tick.toLocaleString("en")} m`) },
+          axis((tick) => (tick ? formatDistance(tick) : "0"), { size: 24, space: 70 }),
+          axis(inUnit(" m"), { size: 62, space: 24 }),
         ],
-        cursor: { y: false, points: { show: false }, drag: { x: false, y: false } },
-        hooks: { setCursor: [hovered] },
+        cursor: { points: { show: false } },
       },
-      [[], ...SERIES.map(() => [])],
-      container,
+      onHover,
     );
-    this.#resizing = new ResizeObserver(() => {
-      if (container.clientWidth > 0)
-        this.#chart.setSize({ width: container.clientWidth, height: container.clientHeight });
-    });
-    this.#resizing.observe(container);
   }
 
   show(scene: ObstacleScene | undefined, hidden: Set<Objective>): void {
@@ -79,7 +57,6 @@ export class Profiles {
   }
 
   remove(): void {
-    this.#resizing.disconnect();
     this.#chart.destroy();
   }
 }

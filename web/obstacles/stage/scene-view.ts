@@ -23,7 +23,7 @@ export class SceneView {
     private readonly replay: Replay,
   ) {}
 
-  render(): TemplateResult | typeof nothing {
+  render(isReadOnly: boolean): TemplateResult | typeof nothing {
     if (!this.workspace.shown) return nothing;
     const { scene, siteId } = this.workspace.shown;
     const { step, shape, isFinished } = this.replay;
@@ -45,7 +45,7 @@ export class SceneView {
           ${shape ? svg`<path class="candidate ${shape.verdict}" d=${outlinePath(shape)} />` : nothing}
           <g transform="translate(0.5 0.5)">${this.#lines(routes)} ${routes.map((route) => this.#cursor(scene, route))}</g>
         </svg>
-        ${this.#marker(scene, "start", "Start")} ${this.#marker(scene, "goal", "Goal")}
+        ${this.#marker(scene, "start", "Start", isReadOnly)} ${this.#marker(scene, "goal", "Goal", isReadOnly)}
       </div>`;
   }
 
@@ -69,7 +69,7 @@ export class SceneView {
     return chosen ? (chosen.split(",").map(Number) as RowCol) : scene[end];
   }
 
-  #marker(scene: ObstacleScene, end: End, name: string): TemplateResult {
+  #marker(scene: ObstacleScene, end: End, name: string, isFixed: boolean): TemplateResult {
     const [row, col] = this.#cellOf(scene, end);
     const moveTo = (cell: number[]) => {
       const text = cell.map((index) => Math.min(Math.max(Math.floor(index), 0), scene.size - 1)).join();
@@ -91,7 +91,7 @@ export class SceneView {
     };
     const share = (index: number) => `${(100 * (index + 0.5)) / scene.size}%`;
     return html`
-      <button class="marker ${end}" .style=${`top: ${share(row)}; left: ${share(col)}`} title="${name}: drag it, or use the arrow keys"
+      <button class="marker ${end}" ?inert=${isFixed} .style=${`top: ${share(row)}; left: ${share(col)}`} title="${name}: drag it, or use the arrow keys"
         aria-label="${name}, row ${row}, column ${col}" @pointerdown=${grab} @pointermove=${drag} @keydown=${nudge}>${name[0]}</button>`;
   }
 }

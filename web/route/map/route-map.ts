@@ -19,6 +19,7 @@ export interface MapSettings {
   /** The user is looking for new terrain, so the map shows the world and clicks add no waypoints. */
   isExploring: boolean;
   tool?: Tool;
+  isReadOnly: boolean;
 }
 
 const NOTHING = { waypoints: [], zones: [], from: undefined, rival: undefined, blockage: undefined };
@@ -50,7 +51,7 @@ export class RouteMap {
   #ground?: TerrainLayer;
   #overlay?: TerrainLayer;
   #credit = "";
-  #isExploring = false;
+  #addsWaypoints = false;
   /** What the layers show now, so that only what has changed is redrawn. */
   #shown: { site?: SiteInfo; imagery?: Imagery; rover?: Rover; look?: string } = {};
 
@@ -82,7 +83,7 @@ export class RouteMap {
     this.leaflet.on("click", ({ latlng, originalEvent }) => {
       if (this.#sketch) this.#sketch.click(latlng);
       // The second click of a double click that closed a zone is not a waypoint.
-      else if (this.#shown.site && !this.#isExploring && originalEvent.detail < 2)
+      else if (this.#shown.site && this.#addsWaypoints && originalEvent.detail < 2)
         draft.addWaypoint(this.#projection.fromMap(latlng.wrap()));
     });
     this.leaflet.on("keydown", ({ originalEvent }) => originalEvent.key === "Enter" && this.#sketch?.finish());
@@ -96,7 +97,7 @@ export class RouteMap {
     this.#resizing.observe(container);
   }
 
-  update({ isExploring, tool }: MapSettings): void {
+  update({ isExploring, tool, isReadOnly }: MapSettings): void {
     const { site, origin, rover, layers } = this.workspace;
     const { source: imagery, hillshade, drivability } = layers;
     const isOnEarth = Boolean(site?.center) && !origin?.isSynthetic;
@@ -121,13 +122,18 @@ export class RouteMap {
       this.#imagery = next.imagery && imageryLayer(next.imagery).addTo(this.leaflet);
     }
     this.#shown = { ...next, look };
-    this.#isExploring = isExploring;
+    this.#addsWaypoints = !isExploring && !isReadOnly;
     if (tool !== this.#sketch?.tool) {
       this.#sketch?.remove();
       this.#sketch = tool && new Sketch(tool, this.leaflet, this.#projection);
       this.leaflet.getContainer().classList.toggle("sketching", Boolean(tool));
     }
     this.#showMission();
+  }
+
+  /** At the next update, for tiles that a dead worker did not draw. */
+  repaint(): void {
+    this.#shown.look = undefined;
   }
 
   /** Brings a place on the site into the middle, near enough to see a rock. */

@@ -1,5 +1,4 @@
 import { html, nothing, type TemplateResult } from "lit";
-import { styleMap } from "lit/directives/style-map.js";
 import type { Blockage, Position, Route, Violation } from "../../api/index.ts";
 import { formatAngle, formatDistance } from "../../ui/format.ts";
 import { errorNotice, icon, iconButton, warningNotices } from "../../ui/parts.ts";
@@ -43,7 +42,7 @@ export function worstSpots(route: Route, goTo: GoTo): TemplateResult | typeof no
 
 export function blockageLegend({ causes }: Blockage): TemplateResult {
   const cause = ({ kind, share }: Blockage["causes"][number]) =>
-    html`<li class="row"><i class="dot" style=${styleMap({ background: HAZARDS[kind].colour })}></i><span class="grow">${HAZARDS[kind].name}</span>${Math.round(100 * share)}%</li>`;
+    html`<li class="row"><i class="dot" .style=${`background: ${HAZARDS[kind].colour}`}></i><span class="grow">${HAZARDS[kind].name}</span>${Math.round(100 * share)}%</li>`;
   return html`
     <div class="echo stack">
       <p class="muted">The rover can reach the blue ground. The dots are where it is cut off:</p>

@@ -43,7 +43,7 @@ export class OfflineSection {
   }
 
   render(autosave: Autosave): TemplateResult {
-    const { site } = this.workspace;
+    const { site, origin } = this.workspace;
     const fact = (isTrue: boolean, yes: string, no: string) =>
       html`<li class="row ${isTrue ? "done" : ""}">${icon(isTrue ? "check" : "circle")}${isTrue ? yes : no}</li>`;
     return html`
@@ -51,7 +51,7 @@ export class OfflineSection {
         <h2 id="offline-title">Offline</h2>
         <ul class="checklist muted">
           ${fact(this.#hasApp, "This page opens with no network.", CAN_STORE ? "This page is not stored yet." : "Only a page served over HTTPS can be stored.")}
-          ${fact(autosave.isSaved, "The site and mission are saved in this browser.", "The latest changes are not saved yet.")}
+          ${fact(autosave.isSaved, "The site and mission are saved in this browser.", origin?.isLinked ? "Opened from a link: the address keeps your changes." : "The latest changes are not saved yet.")}
           ${this.#kept?.site === site && this.#kept ? fact(true, this.#kept.note, "") : nothing}
         </ul>
         ${site && CAN_STORE ? this.#form(site) : nothing} ${errorNotice(this.keeping.error)}

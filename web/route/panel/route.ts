@@ -50,7 +50,7 @@ function modelFold(workspace: Workspace): TemplateResult {
     void workspace.replan();
   };
   return html`
-    <details>
+    <details class="edits">
       <summary>Route model: ${model}</summary>
       <div class="stack">
         ${menuField("Model", MODELS, model, (chosen) => draft.edit({ model: chosen }))}
@@ -73,9 +73,9 @@ export function routeSection(workspace: Workspace, goTo: GoTo, resumeFold: unkno
     <section class="stack" aria-labelledby="route-title" aria-busy=${planning.isRunning}>
       <div class="row spread">
         <h2 id="route-title">Route</h2>
-        ${pickButton("Check a route file", ([file]) => file && audit.open(file, mission), "quiet")}
+        ${pickButton("Check a route file", ([file]) => file && audit.open(file, mission), "quiet edits")}
       </div>
-      <div class="fields">
+      <div class="fields edits">
         ${menuField("Order", ORDERS, order, (chosen) => draft.edit({ order: chosen }))}
         ${menuField("Finish", finishes, finish, (chosen) => draft.edit({ finish: chosen }))}
       </div>

@@ -31,7 +31,7 @@ export function terrainSection(workspace: Workspace, folds: unknown): TemplateRe
     <section class="stack" aria-labelledby="terrain-title">
       <h2 id="terrain-title">Terrain</h2>
       ${site ? summary(site, origin?.isSynthetic) : nothing}
-      <div class="row">
+      <div class="row edits">
         ${pickButton(html`${icon("open")} Open LiDAR or DEM`, (files) => workspace.openFiles(files), "grow")}
         <select class="examples" aria-label="Examples" @change=${openExample}>
           <option value="" hidden selected>Examples</option>

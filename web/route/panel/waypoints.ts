@@ -28,9 +28,17 @@ export class WaypointsSection {
     this.#parsing = new Task(workspace.onChange);
   }
 
-  render(): TemplateResult {
+  render(isReadOnly: boolean): TemplateResult {
     const { workspace } = this;
     const { waypoints, setAside, draft } = workspace;
+    if (isReadOnly) {
+      return html`
+        <section class="stack" aria-labelledby="waypoints-title">
+          <h2 id="waypoints-title">Waypoints</h2>
+          <ol class="waypoints" tabindex="0">${waypoints.map((waypoint, index) => html`<li class="row ${waypoint.skip ? "skipped" : ""}">${summaryOf(waypoint, index)}</li>`)}</ol>
+          ${errorNotice(workspace.reading.error)} ${warningNotices(workspace.waypointWarnings)}
+        </section>`;
+    }
     const hints = [
       "Click the map to place the start.",
       "Now click a target.",

@@ -30,6 +30,7 @@ export class Autosave {
 
   /** Whether all that is shown would survive a reload. */
   get isSaved(): boolean {
+    if (this.workspace.origin?.isLinked) return false;
     return !this.#isRestoring && !this.#isWriting && !this.#isHeld && !this.error && Boolean(this.#stored);
   }
 
@@ -39,6 +40,8 @@ export class Autosave {
     this.#isRestoring = true;
     try {
       const saved = await this.#store.read();
+      // Something else was opened meanwhile.
+      if (workspace.loading.isRunning) return;
       if (!saved) return await workspace.openExample();
       const { work, site, siteId } = saved;
       Object.assign(workspace.layers, { imagery: work.imagery, own: work.own_imagery });
@@ -62,7 +65,7 @@ export class Autosave {
     const { origin, planner, mission, layers, loading } = this.workspace;
     const { site } = planner;
     if (this.#isRestoring || this.#isWriting || loading.isRunning || !site || !origin) return;
-    if (this.#isHeld && origin.isSynthetic) return;
+    if (origin.isLinked || (this.#isHeld && origin.isSynthetic)) return;
     const work: Work = {
       mission,
       is_synthetic: Boolean(origin.isSynthetic),
