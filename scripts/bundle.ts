@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { cp, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { cp, mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { join, relative, resolve } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build } from "vite";
@@ -14,6 +14,7 @@ const MODULES = ["route", "grids", "maze"];
 const ENTRIES = {
   cairn: "web/api/index.ts",
   site: "web/site/index.ts",
+  "cairn-elements": "web/elements.ts",
   "cairn-route": "web/route/index.ts",
   "cairn-obstacles": "web/obstacles/index.ts",
   "cairn-scenarios": "web/scenarios/index.ts",
@@ -50,16 +51,40 @@ async function bundleScripts(entry: Record<string, string>): Promise<void> {
   });
 }
 
+/** For subresource integrity, by path. */
+async function hashesOf(folder: string): Promise<Record<string, string>> {
+  const entries = await readdir(folder, { recursive: true, withFileTypes: true });
+  const paths = entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
+  const hashes: Record<string, string> = {};
+  for (const path of paths.sort()) {
+    const hash = createHash("sha256").update(await readFile(path));
+    hashes[relative(folder, path)] = `sha256-${hash.digest("base64")}`;
+  }
+  return hashes;
+}
+
+const idOf = (hashes: Record<string, string>) => sha256(JSON.stringify(hashes)).slice(0, 12);
+
+/**
+ * A release lies in a folder named after its contents, so no cache can put another's file in its place. The page and
+ * the scripts that others link to only point into it.
+ */
+async function assembleSite(): Promise<void> {
+  const unnamed = join(SITE, "lib/RELEASE");
+  await cp("public", SITE, { recursive: true });
+  await cp(LIB, unnamed, { recursive: true });
+  await cp("web/site/site.css", join(unnamed, "site.css"));
+  const release = idOf(await hashesOf(SITE));
+  await rename(unnamed, join(SITE, "lib", release));
+  const page = await readFile("public/index.html", "utf8");
+  await writeFile(join(SITE, "index.html"), page.replaceAll("RELEASE", release));
+  for (const name of Object.keys(ENTRIES))
+    await writeFile(join(SITE, `lib/${name}.js`), `export * from "./${release}/${name}.js";\n`);
+}
+
 /** The service worker lists every other file of the site, so it changes whenever one of them does. */
 async function bundleServiceWorker(): Promise<void> {
-  const files: Record<string, string> = {};
-  for (const entry of await readdir(SITE, { recursive: true, withFileTypes: true })) {
-    if (!entry.isFile()) continue;
-    const path = join(entry.parentPath, entry.name);
-    files[relative(SITE, path)] = `sha256-${createHash("sha256")
-      .update(await readFile(path))
-      .digest("base64")}`;
-  }
+  const files = await hashesOf(SITE);
   // Some servers redirect index.html to its folder, and a redirect cannot be served from a cache.
   const { "index.html": page, ...rest } = files;
   await build({
@@ -67,7 +92,7 @@ async function bundleServiceWorker(): Promise<void> {
     publicDir: false,
     logLevel: "warn",
     define: {
-      RELEASE: JSON.stringify({ id: sha256(JSON.stringify(files)).slice(0, 12), files: { "": page, ...rest } }),
+      RELEASE: JSON.stringify({ id: idOf(files), files: { "": page, ...rest } }),
     },
     build: {
       outDir: SITE,
@@ -103,7 +128,6 @@ export async function bundle(toolchainPrefix: string): Promise<void> {
 
   await writeFile(join(LIB, "THIRD-PARTY-NOTICES.txt"), await thirdPartyNotices());
 
-  await cp("public", SITE, { recursive: true });
-  await cp(LIB, join(SITE, "lib"), { recursive: true });
+  await assembleSite();
   await bundleServiceWorker();
 }

@@ -245,7 +245,7 @@ test("embedded, it takes a file and a seed, frees its worker, and downloads unde
   await expect.poll(async () => (await maze.read("scene"))?.maze).toMatchObject({ seed: 9, num_obstacles: 7 });
   const flights = await maze.flights();
   const fetched = server.requests.filter((path) => path.startsWith("/lib/"));
-  expect(fetched).toContain("/lib/maze.wasm");
+  expect(fetched).toContainEqual(expect.stringMatching(/maze\.wasm$/));
   const bytes = fetched.reduce((sum, path) => sum + gzipSync(readFileSync(join(SITE, path))).length, 0);
   expect(bytes).toBeLessThan(450_000);
 

@@ -124,6 +124,7 @@ export const test = base.extend({
       const asked = [];
       const errors = [];
       page.on("pageerror", (error) => errors.push(error));
+      page.on("console", (message) => /Content.Security.Policy/i.test(message.text()) && errors.push(message.text()));
       await context.route(
         (url) => url.protocol.startsWith("http") && url.hostname !== "127.0.0.1",
         (route) => asked.push(route.request().url()) && route.abort(),

@@ -1,7 +1,7 @@
 import { type Remote, wrap } from "comlink";
 import { CairnError, unwrap } from "./errors.ts";
 import { type AssetName, assetUrl, readAsset, startThread, type Thread } from "./platform.ts";
-import type { CallOptions } from "./types.ts";
+import type { CallOptions, WorkerHooks } from "./types.ts";
 import type { Engine, Job, Step, Ticket } from "./worker/engine.ts";
 
 export type ModuleName = "route" | "grids" | "maze";
@@ -34,7 +34,11 @@ export class Core<Module, Service extends Pick<Engine, keyof Engine> = Engine> {
   readonly #waiting = new Set<(reason: unknown) => void>();
   readonly #service: Promise<Remote<Service>>;
 
-  constructor(name: ModuleName, prepare?: (service: Remote<Service>) => Promise<void>) {
+  constructor(
+    name: ModuleName,
+    private readonly hooks: WorkerHooks,
+    prepare?: (service: Remote<Service>) => Promise<void>,
+  ) {
     this.#service = this.#start(name, prepare);
     this.#service.catch((error) => this.#fail(error));
   }
@@ -135,6 +139,9 @@ export class Core<Module, Service extends Pick<Engine, keyof Engine> = Engine> {
 
   #fail(cause: unknown): void {
     const message = `Cairn's worker stopped (${cause instanceof Error ? cause.message : cause}). Try again: it will restart.`;
-    this.close(cause instanceof CairnError ? cause : new CairnError({ code: "worker_failed", message }));
+    const error = cause instanceof CairnError ? cause : new CairnError({ code: "worker_failed", message });
+    const isNews = this.isAlive && error.code === "worker_failed";
+    this.close(error);
+    if (isNews) this.hooks.onWorkerFailure?.(error);
   }
 }

@@ -12,7 +12,7 @@ import {
   type MazeSettings,
   type Sphere,
 } from "./maze-types.ts";
-import type { Bytes, CallOptions } from "./types.ts";
+import type { Bytes, CallOptions, WorkerHooks } from "./types.ts";
 import type { Job } from "./worker/engine.ts";
 
 type FileBytes = Uint8Array<ArrayBuffer>;
@@ -54,6 +54,8 @@ export class Maze {
   readonly #loads = new Latest();
   #core?: Core<MazeModule>;
   #text = "maze: {}";
+
+  constructor(private readonly hooks: WorkerHooks = {}) {}
 
   /**
    * Takes settings, or the YAML or JSON of a file such as Peng's quad.yaml, and gives the scene with every default filled
@@ -113,7 +115,7 @@ export class Maze {
   }
 
   #liveCore(): Core<MazeModule> {
-    if (!this.#core?.isAlive) this.#core = new Core("maze");
+    if (!this.#core?.isAlive) this.#core = new Core("maze", this.hooks);
     return this.#core;
   }
 }

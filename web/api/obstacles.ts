@@ -1,7 +1,7 @@
 import { Core } from "./core.ts";
 import { type Answer, unwrap } from "./errors.ts";
 import type * as Data from "./obstacles-types.ts";
-import type { CallOptions } from "./types.ts";
+import type { CallOptions, WorkerHooks } from "./types.ts";
 import type { Job } from "./worker/engine.ts";
 
 export interface ExportScenesOptions extends Data.SceneOptions {
@@ -24,6 +24,8 @@ export class Obstacles {
   #core?: Core<ObstaclesModule>;
   /** Kept to fill another worker. */
   #terrain?: Data.HeightGrid;
+
+  constructor(private readonly hooks: WorkerHooks = {}) {}
 
   /** What scenes are cropped from. Until it is called, or with no argument, that is the built-in terrain. */
   async useTerrain(grid?: Data.HeightGrid): Promise<Data.SceneTerrain> {
@@ -66,7 +68,7 @@ export class Obstacles {
   #liveCore(): Core<ObstaclesModule> {
     if (!this.#core?.isAlive) {
       const terrain = this.#terrain;
-      this.#core = new Core<ObstaclesModule>("grids", async (engine) => {
+      this.#core = new Core<ObstaclesModule>("grids", this.hooks, async (engine) => {
         if (terrain) await engine.call("obstacleTerrain", terrain);
       });
     }

@@ -12,7 +12,7 @@ import type { SiteJobs } from "./worker/route-module.ts";
 /** Beyond this, merging in the one site worker is the bottleneck. */
 const MOST_DEFAULT_WORKERS = 8;
 
-export interface PlannerOptions {
+export interface PlannerOptions extends Data.WorkerHooks {
   /** How many workers decode points. The result is the same for any number. */
   workers?: number;
 }
@@ -40,13 +40,15 @@ interface HeldSite {
  */
 export class Planner {
   readonly #workers?: number;
+  readonly #hooks: Data.WorkerHooks;
   readonly #loads = new Latest();
   readonly #plans = new Latest();
   #core?: RouteCore;
   #site?: HeldSite;
   #lastTurn: Promise<unknown> = Promise.resolve();
 
-  constructor({ workers }: PlannerOptions = {}) {
+  constructor({ workers, ...hooks }: PlannerOptions = {}) {
+    this.#hooks = hooks;
     this.#workers = workers;
   }
 
@@ -193,7 +195,7 @@ export class Planner {
   }
 
   #liveCore(): RouteCore {
-    if (!this.#core?.isAlive) this.#core = startRouteCore("site");
+    if (!this.#core?.isAlive) this.#core = startRouteCore("site", this.#hooks);
     return this.#core;
   }
 

@@ -55,6 +55,9 @@ export async function startThread(script: URL, onDeath: (reason: string) => void
     : undefined;
   const worker = new Worker(loader ?? script, { type: "module" });
   worker.addEventListener("error", (event) => onDeath(event.message ?? `${script} could not be loaded`));
+  worker.addEventListener("message", ({ data }) => {
+    if (data?.lifeLock) void navigator.locks.request(data.lifeLock, () => onDeath("it was ended"));
+  });
   return {
     endpoint: worker,
     setBusy: () => {},

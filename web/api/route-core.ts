@@ -1,15 +1,16 @@
 import { Core, sharedAsset } from "./core.ts";
+import type { WorkerHooks } from "./types.ts";
 import type { RouteModule } from "./worker/route-module.ts";
 import type { RouteService } from "./worker/route-service.ts";
 
 export type RouteCore = Core<RouteModule, RouteService>;
 
 /** Only the worker that georeferences needs PROJ's database. */
-export function startRouteCore(role: "site" | "decoder"): RouteCore {
-  if (role === "decoder") return new Core("route");
+export function startRouteCore(role: "site" | "decoder", hooks: WorkerHooks = {}): RouteCore {
+  if (role === "decoder") return new Core("route", hooks);
   // Gzipped, but not named so: some servers would unpack a .gz on the way and others not.
   const database = sharedAsset("proj-db.bin", (blob) => blob);
   // Its failure is met below, unless the module's own comes first.
   database.catch(() => {});
-  return new Core("route", async (service) => service.installDatabase(await database));
+  return new Core("route", hooks, async (service) => service.installDatabase(await database));
 }

@@ -5,7 +5,14 @@ import { Latest } from "./latest.ts";
 import { IS_NODE } from "./platform.ts";
 import type { FileEntries, ScenariosModule } from "./scenarios-module.ts";
 import { type Campaign, type ExpandOptions, MAP_GREYS, type ScenarioInput } from "./scenarios-types.ts";
-import { type Bytes, type CallOptions, DRIVABILITIES, type Drivability, type Ground } from "./types.ts";
+import {
+  type Bytes,
+  type CallOptions,
+  DRIVABILITIES,
+  type Drivability,
+  type Ground,
+  type WorkerHooks,
+} from "./types.ts";
 import type { GridsService } from "./worker/grids-service.ts";
 
 type ScenariosCore = Core<ScenariosModule, GridsService>;
@@ -26,6 +33,8 @@ export class Scenarios {
   readonly #expansions = new Latest();
   #core?: ScenariosCore;
   #lastId = 0;
+
+  constructor(private readonly hooks: WorkerHooks = {}) {}
 
   /** `input` holds the `.vast` file and those that it names. In Node, the path of a `.vast` file brings its folder. */
   async expand(input: ScenarioInput | Iterable<ScenarioInput>, options: ExpandOptions = {}): Promise<Campaign> {
@@ -77,7 +86,7 @@ export class Scenarios {
   }
 
   #liveCore(): ScenariosCore {
-    if (!this.#core?.isAlive) this.#core = new Core("grids");
+    if (!this.#core?.isAlive) this.#core = new Core("grids", this.hooks);
     return this.#core;
   }
 

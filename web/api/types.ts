@@ -60,6 +60,11 @@ export type HeightUnit = "m" | "ft" | "us-ft";
 export type TileEncoding = "terrarium" | "terrain-rgb";
 
 /** A missing option leaves the matter to the file. */
+export interface WorkerHooks {
+  /** Its worker has died, with or without a call under way. The next call starts another. */
+  onWorkerFailure?: (error: Error) => void;
+}
+
 export interface TerrainOptions {
   /** Such as "EPSG:26912", WKT, or "local" for a frame with no place on Earth. */
   crs?: string;

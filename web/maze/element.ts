@@ -4,9 +4,9 @@ import type { Flight, FlightPlanner, MazeScene } from "../api/index.ts";
 import { DropTarget } from "../ui/files.ts";
 import layoutCss from "../ui/layout.css?inline";
 import { errorNotice, progressCard } from "../ui/parts.ts";
+import type { Shared } from "../ui/share.ts";
 import themeCss from "../ui/theme.css?inline";
 import { type Parts, WorkspaceElement } from "../ui/workspace-element.ts";
-import type { Shared } from "../ui/share.ts";
 import mazeCss from "./maze.css?inline";
 import { depthCard } from "./panel/depth.ts";
 import { downloadBar } from "./panel/downloads.ts";
@@ -22,19 +22,31 @@ const NO_WEBGL = new Error("This browser gives no WebGL 2, so the maze cannot be
 export class CairnMaze extends WorkspaceElement {
   static override styles = [themeCss, layoutCss, mazeCss].map(unsafeCSS);
 
-  static override properties = { src: {}, seed: {}, state: { noAccessor: true }, time: { attribute: false, noAccessor: true } };
+  static override properties = {
+    src: {},
+    seed: {},
+    state: { noAccessor: true },
+    time: { attribute: false, noAccessor: true },
+  };
 
   /** The address of a scene file, such as Peng's quad.yaml. Without it or `state`, the element opens on an example. */
   declare src?: string;
   /** Replaces the seed of whichever scene is opened. */
   declare seed?: string;
 
-  readonly #workspace = new Workspace(() => this.requestUpdate(), (error) => this.onWorkerFailure(error));
+  readonly #workspace = new Workspace(
+    () => this.requestUpdate(),
+    (error) => this.onWorkerFailure(error),
+  );
   readonly #darkScheme = matchMedia("(prefers-color-scheme: dark)");
   readonly #redraw = () => this.requestUpdate();
   #player?: Player;
   #hasWebGl = true;
-  readonly #drop = new DropTarget(this, "Drop Peng's quad.yaml, or a saved scene", ([file]) => file && this.#workspace.open(() => file.data));
+  readonly #drop = new DropTarget(
+    this,
+    "Drop Peng's quad.yaml, or a saved scene",
+    ([file]) => file && this.#workspace.open(() => file.data),
+  );
   /** Set, and not yet opened. */
   #givenState?: string;
   /** The latest opening, while it lasts. It is the host's doing, and so fires no `statechange`. */
@@ -121,7 +133,7 @@ export class CairnMaze extends WorkspaceElement {
     if (!this.isConnected) return;
     if (!this.#player && this.#hasWebGl) this.#startPlayer();
     this.#player?.update(this.theme ? this.theme === "dark" : this.#darkScheme.matches);
-    this.part<HTMLElement | null>(".handles")?.toggleAttribute("inert", Boolean(this.readOnly));
+    this.find<HTMLElement | null>(".handles")?.toggleAttribute("inert", Boolean(this.readOnly));
 
     const before = this.#seen;
     this.#seen = { state: this.#opening ? before.state : this.state, flights: this.flights };
@@ -132,9 +144,9 @@ export class CairnMaze extends WorkspaceElement {
   #startPlayer(): void {
     try {
       this.#player = new Player(this.#workspace, {
-        view: this.part(".view"),
-        depth: this.part(".depth canvas"),
-        transport: this.part(".transport"),
+        view: this.find(".view"),
+        depth: this.find(".depth canvas"),
+        transport: this.find(".transport"),
       });
     } catch {
       this.#hasWebGl = false;

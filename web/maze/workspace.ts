@@ -45,7 +45,10 @@ export class Workspace {
   trackIntervalS = 0.05;
   #defaults?: MazeScene;
 
-  constructor(readonly onChange: () => void, onWorkerFailure: (error: Error) => void) {
+  constructor(
+    readonly onChange: () => void,
+    onWorkerFailure: (error: Error) => void,
+  ) {
     this.maze = new Maze({ onWorkerFailure });
     this.playback = new Playback(onChange);
     this.loading = new Task(onChange);

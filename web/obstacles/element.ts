@@ -1,13 +1,13 @@
 import { html, nothing, type PropertyValues, unsafeCSS } from "lit";
 import uplotCss from "uplot/dist/uPlot.min.css?inline";
+import { download } from "../api/download.ts";
 import type { Ground, ObstacleScene } from "../api/index.ts";
+import { DropTarget } from "../ui/files.ts";
 import layoutCss from "../ui/layout.css?inline";
+import { progressCard } from "../ui/parts.ts";
+import type { Shared } from "../ui/share.ts";
 import themeCss from "../ui/theme.css?inline";
 import { type Parts, WorkspaceElement } from "../ui/workspace-element.ts";
-import type { Shared } from "../ui/share.ts";
-import { download } from "../api/download.ts";
-import { DropTarget } from "../ui/files.ts";
-import { progressCard } from "../ui/parts.ts";
 import { toLink } from "./choices.ts";
 import { ShapeExplorer } from "./panel/explorer.ts";
 import { obstaclesSection } from "./panel/obstacles.ts";
@@ -42,7 +42,11 @@ export class CairnObstacles extends WorkspaceElement {
   readonly #replay = new Replay(this.#update);
   readonly #view = new SceneView(this.#workspace, this.#replay);
   readonly #explorer = new ShapeExplorer(this.#workspace.obstacles, this.#update);
-  readonly #drop = new DropTarget(this, "Drop a PASSAGE configuration", ([file]) => file && this.#workspace.readConfig(() => file.data));
+  readonly #drop = new DropTarget(
+    this,
+    "Drop a PASSAGE configuration",
+    ([file]) => file && this.#workspace.readConfig(() => file.data),
+  );
   #profiles?: Profiles;
   #seen?: ObstacleScene;
 
@@ -111,7 +115,7 @@ export class CairnObstacles extends WorkspaceElement {
 
   protected override updated(): void {
     if (!this.isConnected) return;
-    this.#profiles ??= new Profiles(this.part(".profiles"), (distanceM) => {
+    this.#profiles ??= new Profiles(this.find(".profiles"), (distanceM) => {
       this.#view.cursorM = distanceM;
       this.requestUpdate();
     });

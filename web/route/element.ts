@@ -5,9 +5,9 @@ import type { CairnError, Ground, Mission, Route, SiteInfo } from "../api/index.
 import { DropTarget } from "../ui/files.ts";
 import sharedLayoutCss from "../ui/layout.css?inline";
 import { errorNotice, progressCard, viewSwitch } from "../ui/parts.ts";
+import type { Shared } from "../ui/share.ts";
 import themeCss from "../ui/theme.css?inline";
 import { type Parts, WorkspaceElement } from "../ui/workspace-element.ts";
-import type { Shared } from "../ui/share.ts";
 import layoutCss from "./layout.css?inline";
 import type { Layers } from "./map/layers.ts";
 import mapCss from "./map/map.css?inline";
@@ -68,7 +68,10 @@ export class CairnRoute extends WorkspaceElement {
   /** A name under which to keep the work in this browser. Without `src`, the element opens on what was kept. */
   declare autosave?: string;
 
-  readonly #workspace = new Workspace(() => this.requestUpdate(), (error) => this.onWorkerFailure(error));
+  readonly #workspace = new Workspace(
+    () => this.requestUpdate(),
+    (error) => this.onWorkerFailure(error),
+  );
   readonly #online = new OnlineTerrainFold(this.#workspace, () => this.#map);
   readonly #options = new TerrainOptionsFold(this.#workspace);
   readonly #waypoints = new WaypointsSection(this.#workspace);
@@ -79,7 +82,9 @@ export class CairnRoute extends WorkspaceElement {
   #tool?: Tool;
   #map?: RouteMap;
   #profile?: Profile;
-  readonly #drop = new DropTarget(this, "Drop terrain, waypoints, zones, rover settings or a route to check", (files) => this.#workspace.openFiles(files));
+  readonly #drop = new DropTarget(this, "Drop terrain, waypoints, zones, rover settings or a route to check", (files) =>
+    this.#workspace.openFiles(files),
+  );
   #seen: { site?: SiteInfo; route?: Route; audited?: unknown; state?: string } = {};
   /** Set, and not yet opened. */
   #givenState?: string;
@@ -124,7 +129,7 @@ export class CairnRoute extends WorkspaceElement {
     const { site, attempt, loading } = this.#workspace;
     const hasLostLoad = (loading.error as CairnError | undefined)?.code === "worker_failed";
     if (attempt && hasLostLoad)
-      void this.#workspace.open(attempt.origin, attempt.options).then(() => site ?? this.#readWaypoints());
+      void this.#workspace.open(attempt.origin, attempt.options).then(() => (site ? undefined : this.#readWaypoints()));
     else if (!site) void this.#open();
     if (site) this.#workspace.resume();
     this.#map?.repaint();
@@ -158,7 +163,8 @@ export class CairnRoute extends WorkspaceElement {
   }
 
   protected override share(): Shared {
-    const obstacle = "A link cannot carry terrain that is on this computer. Send the file that Save writes, or put it on a server and open it by its address.";
+    const obstacle =
+      "A link cannot carry terrain that is on this computer. Send the file that Save writes, or put it on a server and open it by its address.";
     if (this.state) return { state: this.state };
     return { obstacle: this.site ? obstacle : "No terrain is open yet." };
   }
@@ -178,7 +184,11 @@ export class CairnRoute extends WorkspaceElement {
         <div class="sections">
           ${auditSection(workspace, goTo)}
           ${terrainSection(workspace, [errorNotice(this.#autosave?.error), forEditors(() => [this.#online.render(), this.#options.render()])])}
-          ${this.#waypoints.render(Boolean(this.readOnly))} ${routeSection(workspace, goTo, forEditors(() => this.#resume.render()))}
+          ${this.#waypoints.render(Boolean(this.readOnly))} ${routeSection(
+            workspace,
+            goTo,
+            forEditors(() => this.#resume.render()),
+          )}
           ${forEditors(() => [
             zonesSection(workspace, this.#tool, (tool) => this.#useTool(tool)),
             roverSection(workspace),
@@ -201,8 +211,8 @@ export class CairnRoute extends WorkspaceElement {
 
   protected override updated(): void {
     if (!this.isConnected) return;
-    this.#map ??= new RouteMap(this.part(".map"), this.#workspace, (distanceM) => this.#profile?.showCursor(distanceM));
-    this.#profile ??= new Profile(this.part(".chart"), (distanceM) => {
+    this.#map ??= new RouteMap(this.find(".map"), this.#workspace, (distanceM) => this.#profile?.showCursor(distanceM));
+    this.#profile ??= new Profile(this.find(".chart"), (distanceM) => {
       this.#map?.mission.showCursor(distanceM);
       if (distanceM !== undefined && !this.#threeD.scene?.isDriving) this.#threeD.scene?.moveRover(distanceM);
     });
@@ -212,7 +222,7 @@ export class CairnRoute extends WorkspaceElement {
     void this.#autosave?.save();
 
     const audited = this.#workspace.audit.file;
-    if (audited && audited !== this.#seen.audited) this.part(".sections").scrollTo(0, 0);
+    if (audited && audited !== this.#seen.audited) this.find(".sections").scrollTo(0, 0);
     const before = this.#seen;
     this.#seen = { site: this.site, route: this.route, audited, state: this.state };
     if (this.route !== before.route) this.dispatchEvent(new Event("routechange"));

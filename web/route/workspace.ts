@@ -70,7 +70,10 @@ export class Workspace {
   rover?: Rover;
   #usualRover?: Rover;
 
-  constructor(readonly onChange: () => void, onWorkerFailure: (error: Error) => void) {
+  constructor(
+    readonly onChange: () => void,
+    onWorkerFailure: (error: Error) => void,
+  ) {
     this.planner = new Planner({ onWorkerFailure });
     this.loading = new Task(onChange);
     this.planning = new Planning(this.planner, onChange);
@@ -137,7 +140,10 @@ export class Workspace {
       const { src, tiles, options, mission } = readLink(state);
       const origin = src ? this.originOf([src]) : tiles ? this.#originOfTiles(tiles) : this.exampleOrigin();
       if (mission)
-        origin.mission = async () => ({ ...mission, rover: await this.planner.readRover(JSON.stringify(mission.rover)) });
+        origin.mission = async () => ({
+          ...mission,
+          rover: await this.planner.readRover(JSON.stringify(mission.rover)),
+        });
       await this.open({ ...origin, isLinked: true }, options);
     } catch (error) {
       await this.loading.run(() => Promise.reject(error));

@@ -2,10 +2,10 @@ import { html, nothing, type PropertyValues, type TemplateResult, unsafeCSS } fr
 import type { Campaign, Ground } from "../api/index.ts";
 import { DropTarget } from "../ui/files.ts";
 import sharedLayoutCss from "../ui/layout.css?inline";
+import { progressCard } from "../ui/parts.ts";
+import type { Shared } from "../ui/share.ts";
 import themeCss from "../ui/theme.css?inline";
 import { type Parts, WorkspaceElement } from "../ui/workspace-element.ts";
-import type { Shared } from "../ui/share.ts";
-import { progressCard } from "../ui/parts.ts";
 import { Detail } from "./detail.ts";
 import editorCss from "./editor.css?inline";
 import { Editor } from "./editor.ts";
@@ -34,7 +34,9 @@ export class CairnScenarios extends WorkspaceElement {
   readonly #gallery = new Gallery(this.#workspace, this.#update);
   readonly #detail = new Detail(this.#workspace, this.#update);
   #editor?: Editor;
-  readonly #drop = new DropTarget(this, "Drop a folder, a zip or floorplans", (files) => this.#workspace.openFiles(files));
+  readonly #drop = new DropTarget(this, "Drop a folder, a zip or floorplans", (files) =>
+    this.#workspace.openFiles(files),
+  );
   #seen: { campaign?: Campaign; state: string } = { state: this.state };
 
   /** What the files now shown expand to, if they do. */
@@ -55,7 +57,8 @@ export class CairnScenarios extends WorkspaceElement {
   }
 
   protected override resume(): void {
-    if (this.src && !this.#workspace.projects.some(({ src }) => src)) void this.#workspace.openUrl(this.src, this.entry);
+    if (this.src && !this.#workspace.projects.some(({ src }) => src))
+      void this.#workspace.openUrl(this.src, this.entry);
     else void this.#workspace.expand();
   }
 
@@ -75,7 +78,11 @@ export class CairnScenarios extends WorkspaceElement {
   protected override share(): Shared {
     const { key, src, entry, edits } = this.#workspace.project;
     if (key) return { state: this.state };
-    if (!src) return { obstacle: "A link cannot carry files from this computer. Download Sources, and send that or put it on a server." };
+    if (!src)
+      return {
+        obstacle:
+          "A link cannot carry files from this computer. Download Sources, and send that or put it on a server.",
+      };
     const caveat = edits.size > 0 ? "It opens the files as they are on the server, without your edits." : undefined;
     return { state: "", attributes: { src, entry }, caveat };
   }
@@ -100,11 +107,11 @@ export class CairnScenarios extends WorkspaceElement {
   protected override updated(): void {
     if (!this.isConnected) return;
     const workspace = this.#workspace;
-    this.#editor ??= new Editor(this.part(".editor"), (path, text) => workspace.edit(path, text));
+    this.#editor ??= new Editor(this.find(".editor"), (path, text) => workspace.edit(path, text));
     this.#editor.isReadOnly = Boolean(this.readOnly);
     this.#editor.show(workspace.project, workspace.revision, workspace.problems);
-    this.#gallery.attach(this.part(".gallery"));
-    this.#detail.updateModel(this.part(".model"));
+    this.#gallery.attach(this.find(".gallery"));
+    this.#detail.updateModel(this.find(".model"));
 
     const seen = this.#seen;
     this.#seen = { campaign: this.campaign, state: this.state };

@@ -31,7 +31,10 @@ export class Workspace {
   revision = 0;
   #isFresh = false;
 
-  constructor(private readonly onChange: () => void, onWorkerFailure: (error: Error) => void) {
+  constructor(
+    private readonly onChange: () => void,
+    onWorkerFailure: (error: Error) => void,
+  ) {
     this.scenarios = new Scenarios({ onWorkerFailure });
     this.expanding = new Task(onChange);
     this.transferring = new Task(onChange);
@@ -196,7 +199,10 @@ export class Workspace {
     this.preview = undefined;
   }
 
-  #open(fetchFiles: (signal: AbortSignal) => Promise<{ name: string; data: Blob }[]>, { src, entry }: { src?: string; entry?: string } = {}): Promise<void> {
+  #open(
+    fetchFiles: (signal: AbortSignal) => Promise<{ name: string; data: Blob }[]>,
+    { src, entry }: { src?: string; entry?: string } = {},
+  ): Promise<void> {
     return this.transferring.run(
       async (call) => {
         const given = await fetchFiles(call.signal);

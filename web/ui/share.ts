@@ -3,7 +3,7 @@ import { icon, warningNotices } from "./parts.ts";
 
 const NOTE_MS = 2500;
 /** Scripts in a release's folder belong to a copy of the site. Those of the package have no page to link to. */
-const PAGE = /^(.*\/)lib\/[0-9a-f]{12}\/[^/]*$/.exec(import.meta.url)?.[1];
+const [RELEASE, PAGE] = /^(.*\/)lib\/[0-9a-f]{12}\//.exec(import.meta.url) ?? [];
 
 /** What it takes to show the same elsewhere, and what that leaves out; or why nothing can. */
 export type Shared = { state: string; attributes?: Record<string, string>; caveat?: string } | { obstacle: string };
@@ -35,7 +35,7 @@ export class ShareBar {
         <div class="row">
           ${button("link")} ${button("embed code")}
           <span class="grow muted" aria-live="polite">${this.#copied ? "Copied" : nothing}</span>
-          <a class="muted" href="${PAGE}lib/THIRD-PARTY-NOTICES.txt" target="_blank">Licences</a>
+          <a class="muted" href="${RELEASE}THIRD-PARTY-NOTICES.txt" target="_blank">Licences</a>
         </div>
         <div aria-live="polite">${warningNotices(this.#warning ? [this.#warning] : [])}</div>
         ${this.#text ? html`<input readonly aria-label="Text to copy" .value=${this.#text} @focus=${selectAll} />` : nothing}
@@ -83,7 +83,10 @@ export class ShareBar {
   #embedCode(shared: Extract<Shared, { state: string }>): string {
     const { theme, readOnly, localName } = this.host;
     const src = this.#address(shared, ["embed", readOnly ? "readonly" : "", theme ? `theme=${theme}` : ""]);
-    const frame = Object.assign(document.createElement("iframe"), { src, title: localName.replace("cairn-", "Cairn: ") });
+    const frame = Object.assign(document.createElement("iframe"), {
+      src,
+      title: localName.replace("cairn-", "Cairn: "),
+    });
     const layout = { width: "100%", height: "640", frameborder: "0", loading: "lazy", allow: "clipboard-write" };
     for (const [name, value] of Object.entries(layout)) frame.setAttribute(name, value);
     return frame.outerHTML;

@@ -89,7 +89,7 @@ export abstract class WorkspaceElement extends LitElement {
     this.requestUpdate();
   }
 
-  protected part<Part = HTMLElement>(selector: string): Part {
+  protected find<Part = HTMLElement>(selector: string): Part {
     return this.renderRoot.querySelector(selector) as Part;
   }
 

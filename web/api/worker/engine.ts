@@ -90,10 +90,18 @@ export function required<T>(handle: T | undefined): T {
   return handle;
 }
 
+/** A worker that the browser ends fires no event, but it does let go of its locks. Only secure pages have them. */
+function holdLifeLock(): void {
+  const lifeLock = `cairn worker ${Math.random()}`;
+  const holdForEver = () => new Promise(() => postMessage({ lifeLock }));
+  navigator.locks?.request(lifeLock, holdForEver).catch(() => {});
+}
+
 /** Answers the thread that started this one. */
 export function serve(engine: object): void {
   if ("WorkerGlobalScope" in globalThis) {
     expose(engine);
+    holdLifeLock();
   } else {
     // Node holds messages until there is a listener.
     import("node:worker_threads").then(({ parentPort }) => parentPort && expose(engine, nodeEndpoint(parentPort)));

@@ -23,7 +23,8 @@ export function sceneSection(workspace: Workspace, offersSite: boolean): Templat
   const { choices, site, making, opening } = workspace;
   const sizes = [...SIZES.filter((size) => size < workspace.largestSize), workspace.largestSize, choices.size];
   const isOtherSite = choices.site && site && site.id !== choices.site;
-  const isCancelled = workspace.shown && !workspace.isCurrent && !making.isRunning && !opening.isRunning && !making.error;
+  const isCancelled =
+    workspace.shown && !workspace.isCurrent && !making.isRunning && !opening.isRunning && !making.error;
   return html`
     <section class="stack" aria-labelledby="scene-title">
       <div class="row spread">
