@@ -4,7 +4,7 @@ import { buildNative, buildWasm, NATIVE_BUILD } from "./build.ts";
 import { bundle, SITE } from "./bundle.ts";
 import { format, lint } from "./lint.ts";
 import { runPackage, stage, TaskError } from "./shell.ts";
-import { ensureChromium } from "./toolchain/browser.ts";
+import { ensureChromium, ensureFirefoxAndMkdocs } from "./toolchain/browser.ts";
 import { peerPrograms } from "./toolchain/conda.ts";
 
 const DEFAULT_PORT = 8380;
@@ -57,6 +57,7 @@ const TASKS: Record<string, () => Promise<unknown>> = {
   "test:full": async () => {
     process.env.CAIRN_FULL = "1";
     process.env.CAIRN_PEERS = await peerPrograms();
+    await ensureFirefoxAndMkdocs();
     return test();
   },
   lint,

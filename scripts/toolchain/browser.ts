@@ -18,15 +18,29 @@ function canInstallDebianPackages(): boolean {
   );
 }
 
-async function installChromium(): Promise<void> {
-  if (!canInstallDebianPackages()) {
-    await runPackage("playwright", ["install", "--no-shell", "chromium"]);
-    return;
-  }
+async function installDebianPackages(...names: string[]): Promise<void> {
   await run("apt-get", ["update"]);
-  await run("apt-get", ["install", "--yes", "--no-install-recommends", "chromium", "fonts-liberation"], {
+  await run("apt-get", ["install", "--yes", "--no-install-recommends", ...names], {
     env: { DEBIAN_FRONTEND: "noninteractive" },
   });
+}
+
+async function installChromium(): Promise<void> {
+  if (canInstallDebianPackages()) await installDebianPackages("chromium", "fonts-liberation");
+  else await runPackage("playwright", ["install", "--no-shell", "chromium"]);
+}
+
+/** Firefox, and MkDocs with its Material theme, for the slow browser tests. */
+export async function ensureFirefoxAndMkdocs(): Promise<void> {
+  const hasMaterial = () =>
+    run("mkdocs", ["build", "--help"]).then(
+      (help) => help.includes("material"),
+      () => false,
+    );
+  if (findProgram("firefox-esr", "firefox") && (await hasMaterial())) return;
+  if (!canInstallDebianPackages())
+    throw new TaskError("The full tests need firefox and mkdocs, with its Material theme, on the PATH.");
+  await stage("Install Firefox and MkDocs", () => installDebianPackages("firefox-esr", "mkdocs", "mkdocs-material"));
 }
 
 /** The path of a Chromium for the browser tests, installed if need be. */

@@ -3,7 +3,13 @@ import { createServer } from "node:http";
 import { extname, join } from "node:path";
 import { crc32, deflateSync } from "node:zlib";
 
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
+const TYPES = {
+  ".xml": "application/xml",
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".svg": "image/svg+xml",
+};
 
 /** Serves on loopback whatever `respond(path)` gives: a body, a status, or nothing for 404. */
 export async function serve(respond, headers = {}) {

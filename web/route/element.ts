@@ -233,8 +233,11 @@ export class CairnRoute extends WorkspaceElement {
     const state = this.#givenState;
     if (state) {
       await this.#workspace.openLink(state);
-      if (this.#givenState === state && this.isConnected) this.#givenState = undefined;
-      return this.requestUpdate();
+      if (this.#givenState !== state || !this.isConnected) return;
+      this.#givenState = undefined;
+      // It is the host's doing, and so fires no `statechange`.
+      this.#seen.state = this.state;
+      return;
     }
     if (this.src) await this.#workspace.openTerrain([this.src]);
     else await (this.#autosave?.restore() ?? this.#workspace.openExample());

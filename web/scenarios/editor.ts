@@ -34,6 +34,15 @@ const highlighting = HighlightStyle.define([
   { tag: [tags.string, tags.number], class: "literal" },
 ]);
 
+/** Left to type over a selection, Chromium carries its colour along in a style attribute, which a strict policy reports. */
+const typingOver = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    if (inputType !== "insertText" || !data || view.state.selection.main.empty) return false;
+    view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    return true;
+  },
+});
+
 /** Shows a project's open file, and keeps each file's history of edits. */
 export class Editor {
   isReadOnly = false;
@@ -98,6 +107,7 @@ export class Editor {
       lineNumbers(),
       highlightActiveLine(),
       history(),
+      typingOver,
       EditorState.changeFilter.of((change) => !this.isReadOnly || !change.annotation(Transaction.userEvent)),
       keymap.of([...defaultKeymap, ...historyKeymap]),
       isPlan(path) ? planLanguage : yaml(),

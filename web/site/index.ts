@@ -6,8 +6,8 @@ import { WORKSPACES } from "../workspaces.ts";
 import { installPage } from "./install.ts";
 
 /** The page's query gives these attributes: to every workspace, and to the one that it opens on. */
-const SHARED_ATTRIBUTES = ["theme", "readonly"];
-const SOURCE_ATTRIBUTES = ["src", "entry", "waypoints", "seed", "imagery", "imagery-credit", "imagery-zoom"];
+const PAGE_ATTRIBUTES = ["theme", "readonly", "imagery", "imagery-credit", "imagery-zoom"];
+const SOURCE_ATTRIBUTES = ["src", "entry", "waypoints", "seed"];
 
 /** Safari allows 100 changes of address in 10 seconds, and a slider makes more. */
 const ADDRESS_DELAY_MS = 200;
@@ -33,12 +33,19 @@ function showTabs(current: string): void {
   render(Object.entries(WORKSPACES).map(tab), tabs);
 }
 
+/** They were for the workspace that the page opened on, and must not reach another, now or after a reload. */
+function forgetSources(): void {
+  for (const key of SOURCE_ATTRIBUTES) query.delete(key);
+  history.replaceState(null, "", Object.assign(new URL(location.href), { search: String(query) }));
+}
+
 function create(name: string, state?: string): WorkspaceElement {
+  if (elements.size > 0) forgetSources();
   const element = document.createElement(`cairn-${name}`) as WorkspaceElement;
-  // A state already holds what the source gave, with the user's changes.
-  const sources = elements.size === 0 ? SOURCE_ATTRIBUTES.filter((key) => !state || key.startsWith("imagery")) : [];
-  for (const [key, value] of query)
-    if ([...SHARED_ATTRIBUTES, ...sources].includes(key)) element.setAttribute(key, value);
+  for (const [key, value] of query) {
+    // A state already holds what the source gave, with the user's changes.
+    if (PAGE_ATTRIBUTES.includes(key) || (SOURCE_ATTRIBUTES.includes(key) && !state)) element.setAttribute(key, value);
+  }
   if (state) element.state = state;
   if (window === parent) element.gestures = "greedy";
   if (name === "route") {
@@ -55,8 +62,11 @@ function create(name: string, state?: string): WorkspaceElement {
     addressTimer = setTimeout(() => {
       // The user may have gone to another address meanwhile.
       if (element.hidden || location.hash !== hash || (name === "route" && !isRouteLinked)) return;
-      if (name === "route" && !element.state) isRouteLinked = false;
-      history.replaceState(null, "", name === "route" && !isRouteLinked ? location.pathname : addressOf(name));
+      if (name === "route" && !element.state) {
+        isRouteLinked = false;
+        forgetSources();
+      }
+      history.replaceState(null, "", addressOf(name));
       showTabs(name);
     }, ADDRESS_DELAY_MS);
   });

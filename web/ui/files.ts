@@ -20,7 +20,7 @@ export function pickButton(
     // So that picking the same file again counts as a change.
     input.value = "";
   };
-  return html`<button type="button" class=${className} @click=${open}>${content}</button><input type="file" multiple ?webkitdirectory=${isForFolder} hidden @change=${picked} />`;
+  return html`<button type="button" class=${className} @click=${open}>${content}</button><input type="file" ?multiple=${!isForFolder} ?webkitdirectory=${isForFolder} hidden @change=${picked} />`;
 }
 
 /** Everything in a drop, folders included. Call it during the event. */

@@ -51,6 +51,8 @@ export class RouteMap {
   #ground?: TerrainLayer;
   #overlay?: TerrainLayer;
   #credit = "";
+  /** The view is still the one that shows the whole site. */
+  #isFitted = false;
   #addsWaypoints = false;
   /** What the layers show now, so that only what has changed is redrawn. */
   #shown: { site?: SiteInfo; imagery?: Imagery; rover?: Rover; look?: string } = {};
@@ -87,12 +89,15 @@ export class RouteMap {
         draft.addWaypoint(this.#projection.fromMap(latlng.wrap()));
     });
     this.leaflet.on("keydown", ({ originalEvent }) => originalEvent.key === "Enter" && this.#sketch?.finish());
+    this.leaflet.on("moveend", () => {
+      this.#isFitted = false;
+    });
     this.#resizing = new ResizeObserver(() => {
       // Hidden behind another tab, it keeps its view.
       if (container.clientHeight === 0) return;
-      const wasHidden = this.leaflet.getSize().y === 0;
+      const followsSize = this.leaflet.getSize().y === 0 || this.#isFitted;
       this.leaflet.invalidateSize();
-      if (wasHidden) this.#fitSite();
+      if (followsSize) this.#fitSite();
     });
     this.#resizing.observe(container);
   }
@@ -192,7 +197,8 @@ export class RouteMap {
   }
 
   #fitSite(): void {
-    if (!this.#outline.isEmpty())
-      this.leaflet.fitBounds(this.#outline.getBounds(), { padding: [12, 12], animate: false });
+    if (this.#outline.isEmpty()) return;
+    this.leaflet.fitBounds(this.#outline.getBounds(), { padding: [12, 12], animate: false });
+    this.#isFitted = true;
   }
 }
