@@ -5,14 +5,9 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "@playwright/test";
 import { build, createLogger, createServer } from "vite";
-import { cairn, ROOT, scratchFolder } from "../support/files.ts";
+import { cairn, ROOT, scratchFolder, USER_ENV } from "../support/files.ts";
 import { codeBlocks } from "../support/markdown.ts";
 import { folder, serve } from "../support/server.ts";
-
-/** Without what `npm test` sets, which would point npm back at the checkout. */
-const USER_ENV = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !/^npm_(?!config_(registry|cache))/.test(name)),
-);
 
 const INSTALLS = {
   "from npm pack": ({ run }) => {
@@ -74,6 +69,8 @@ window.others = [(await new Maze().spheres(1)).length, (await new Obstacles().sc
 
 for (const [source, install] of Object.entries(INSTALLS)) {
   test.describe(`Installed ${source}`, () => {
+    // Otherwise each failure would be followed by another install.
+    test.describe.configure({ mode: "serial" });
     let project;
     let native;
     const run = (command, ...args) =>
@@ -169,7 +166,8 @@ for (const [source, install] of Object.entries(INSTALLS)) {
         base: "/app/",
         customLogger,
         logLevel: "warn",
-        build: { chunkSizeWarningLimit: 1000 },
+        // These two warnings are of a large script and of a busy machine.
+        build: { chunkSizeWarningLimit: 1000, rolldownOptions: { checks: { bundlerTimings: false } } },
       });
       expect(warnings).toEqual([]);
       const server = await serve(folder(project.file("dist"), "/app/"));

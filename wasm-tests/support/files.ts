@@ -20,6 +20,11 @@ export const KNOWN_MISSIONS = {
 /** Two waypoints on the plane that the fixtures show. */
 export const PLANE_MISSION = "38.40635, -110.79195, Base\n38.40643, -110.79188, Post";
 
+/** Without what `npm test` sets, which would point npm back at the checkout. */
+export const USER_ENV = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !/^npm_(?!config_(registry|cache))/.test(name)),
+);
+
 export function scratchFolder() {
   const path = mkdtempSync(join(tmpdir(), "cairn-test-"));
   return { path, file: (name) => join(path, name), remove: () => rmSync(path, { recursive: true }) };
