@@ -51,6 +51,7 @@ new Maze().fly("straight");
 
 const TYPED_ELEMENTS = `
 import type { Route } from "cairn-planner";
+import "cairn-planner/elements";
 import "cairn-planner/route";
 import "cairn-planner/obstacles";
 import "cairn-planner/scenarios";
@@ -61,9 +62,11 @@ export const shown: Route | undefined = document.createElement("cairn-route").ro
 document.createElement("cairn-maze").time = "soon";
 `;
 
-/** Each of the other modules has a worker and WebAssembly of its own for the bundler to find. */
+/** Each of the other modules has a worker and WebAssembly of its own for the bundler to find; one element loads late. */
 const OTHER_SYSTEMS = `
 import { Maze, Obstacles } from "cairn-planner";
+import "cairn-planner/elements";
+document.body.insertAdjacentHTML("beforeend", '<cairn-obstacles loading="eager"></cairn-obstacles>');
 window.others = [(await new Maze().spheres(1)).length, (await new Obstacles().scene({ size: 64 })).routes.length];
 `;
 
@@ -136,6 +139,7 @@ for (const [source, install] of Object.entries(INSTALLS)) {
       await page.goto(address);
       await expect(page.locator("body > output")).toHaveText(`${Math.round(native.length_m)} m`);
       await page.waitForFunction(() => document.querySelector("cairn-route").route && window.others);
+      await page.waitForFunction(() => document.querySelector("cairn-obstacles").scene);
       expect(await page.evaluate(() => window.others)).toEqual([20, 6]);
       expect(errors).toEqual([]);
     }

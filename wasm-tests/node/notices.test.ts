@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ROOT } from "../support/files.ts";
@@ -23,3 +23,10 @@ test.each(["leaflet", "three", "lit-html", "comlink", "uplot", "@codemirror/view
   "%s, which is bundled, has its own licence text",
   (name) => expect(notices).toContain(read(`node_modules/${name}/LICENSE`).trim()),
 );
+
+test("the site carries them too", () => {
+  const copies = readdirSync(join(ROOT, "dist/site"), { recursive: true }).filter((path) =>
+    path.endsWith("NOTICES.txt"),
+  );
+  expect(copies.map((path) => read(`dist/site/${path}`))).toEqual([notices]);
+});
