@@ -61,6 +61,28 @@ TEST_CASE("A shape's runs are the cells that it covers, one by one", "[obstacles
   }
 }
 
+TEST_CASE("A shape covers just the cells that its formula does", "[obstacles]") {
+  Random random(3);
+  for (int trial = 0; trial < trials(60); ++trial) {
+    // Upright diamonds and ellipses with whole axes pass exactly through cells.
+    const bool is_exact = trial % 4 == 0;
+    const Vec2 axes{1 + random.below(100) / 2.0, 1 + random.below(100) / 2.0};
+    const double angle_rad = is_exact ? 0 : random.uniform(0, 7);
+    const double exponent = is_exact ? 1 + random.below(2) : std::exp(random.uniform(0, trial % 2 == 0 ? 1 : 9));
+    const Rasteriser rasteriser({{72, 72}, axes, angle_rad, exponent});
+    const Vec2 axis = portable::direction(angle_rad);
+    int wrong = 0;
+    for_each_cell("", {145, 145}, [&](Cell cell) {
+      const Vec2 offset = as_vector(cell - Cell{72, 72});
+      const double sum = std::pow(std::abs(dot(axis, offset) / axes.x), exponent) +
+                         std::pow(std::abs(cross(axis, offset) / axes.y), exponent);
+      wrong += rasteriser.covers(cell) == (sum <= 1) ? 0 : 1;
+    }).finish();
+    CAPTURE(trial);
+    REQUIRE(wrong == 0);
+  }
+}
+
 TEST_CASE("Placement stops by each of its three rules", "[obstacles]") {
   SECTION("A shape that meets the target stays, and one that exceeds it does not") {
     const auto [field, verdicts] = place_blocks({{1, 1}, {5, 1}, {1, 5}}, 0.18, 200);

@@ -118,6 +118,9 @@ TEST_CASE("A large z_scale is warned of, and never finds a cheaper route") {
   CHECK_THAT(plan_with(0).measures.cost, WithinRel(plan_with(1).measures.cost, 1e-12));
   CHECK(plan_with(200).measures.cost > plan_with(1).measures.cost);
   CHECK_THAT(joined(plan_with(200).warnings), ContainsSubstring("may not be optimal"));
+  const PlanOptions in_best_order{.order = Order::best, .model = Model::points};
+  CHECK(planner_for(site, {.z_scale = 2}).plan(waypoints, in_best_order).finish().order_method ==
+        OrderMethod::heuristic);
 }
 
 TEST_CASE("The points model contours across a face that would roll the rover, and its report says so") {

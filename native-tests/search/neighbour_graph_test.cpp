@@ -23,8 +23,9 @@ Edges by_brute_force(const std::vector<Point3>& points, Point3 scale, std::size_
       }
       if (other != node) others.emplace_back(squared, other);
     }
-    std::ranges::sort(others);
-    others.resize(std::min(k, others.size()));
+    const std::size_t count = std::min(k, others.size());
+    std::ranges::partial_sort(others, others.begin() + static_cast<std::ptrdiff_t>(count));
+    others.resize(count);
     for (const auto& [squared, other] : others) edges.insert({{node, other}, {other, node}});
   }
   return edges;
@@ -33,20 +34,27 @@ Edges by_brute_force(const std::vector<Point3>& points, Point3 scale, std::size_
 TEST_CASE("Neighbours are those of brute force, through ties, clumps and strays") {
   Random random(7);
   for (int trial = 0; trial < trials(24); ++trial) {
-    std::vector<Point3> points(static_cast<std::size_t>(trial < 4 ? 1 + 3 * trial : 1 + random.below(600)));
+    std::vector<Point3> points(
+        static_cast<std::size_t>(trial < 4 ? 1 + 3 * trial : 1 + random.below(trial % 5 < 2 ? 4000 : 600)));
     for (Point3& point : points) {
       const double spread = random.below(4) == 0 ? 2 : 20;
       point = {random.uniform(0, spread), random.uniform(0, spread),
                random.below(50) == 0 ? 500 : random.uniform(0, 2)};
       if (trial % 2 == 0) point = {std::floor(point[0]), std::floor(point[1]), std::floor(point[2])};
     }
+    std::ranges::sort(points);
     const Point3 scale{1, trial % 3 == 0 ? 0.5 : 1, 1};
-    const auto k = static_cast<std::size_t>(trial % 4 == 3 ? 1 + random.below(20) : 10);
-    const NeighbourGraph graph = NeighbourGraph::build(points, scale, k).finish();
+    const auto k = static_cast<std::size_t>(trial % 4 == 3 ? 1 + random.below(60) : 10);
+    const std::size_t most_kept = trial % 10 == 5 ? 30'000 : NeighbourGraph::default_most_kept;
+    const NeighbourGraph graph = NeighbourGraph::build(points, scale, k, most_kept).finish();
     Edges found;
-    for (Node node = 0; node < points.size(); ++node)
+    std::size_t visits = 0;
+    for (Node node = 0; node < points.size(); ++node) {
       graph.for_each_neighbour(node, [&](Node other) { found.emplace(node, other); });
+      visits += graph.neighbours_of(node).size();
+    }
     CAPTURE(trial);
+    CHECK(visits == found.size());
     CHECK(found == by_brute_force(points, scale, k));
   }
 }

@@ -19,6 +19,36 @@ struct StoredGraph {
   }
 };
 
+struct GrainedGraph : StoredGraph {
+  double width = 1;
+
+  [[nodiscard]] double grain() const { return width; }
+  [[nodiscard]] GrainedGraph reversed() const {
+    GrainedGraph turned{{decltype(edges)(edges.size())}, width};
+    for (Node from = 0; from < edges.size(); ++from) {
+      for (const auto& [to, cost] : edges[from]) turned.edges[to][from] = cost;
+    }
+    return turned;
+  }
+};
+
+/// Whole costs make many ties, and a few huge ones lie far beyond the ring of buckets.
+GrainedGraph random_graph(Random& random, int size, int least_cost) {
+  GrainedGraph graph{{decltype(StoredGraph::edges)(static_cast<std::size_t>(size))}, std::exp(random.uniform(-5, 4))};
+  for (int edge = 0; edge < 3 * size; ++edge) {
+    const auto to = static_cast<Node>(random.below(size));
+    graph.edges[static_cast<Node>(random.below(size))][to] =
+        (least_cost + random.below(5)) * (random.below(12) == 0 ? 1e14 : 1);
+  }
+  return graph;
+}
+
+double walk(const StoredGraph& graph, const std::vector<Node>& nodes) {
+  double cost = 0;
+  for (std::size_t step = 1; step < nodes.size(); ++step) cost += graph.edges[nodes[step - 1]].at(nodes[step]);
+  return cost;
+}
+
 std::vector<double> bellman_ford(const StoredGraph& graph, Node start) {
   std::vector<double> costs(graph.node_count(), HUGE_VAL);
   costs[start] = 0;
@@ -49,15 +79,46 @@ TEST_CASE("One search, reused on random graphs, always agrees with Bellman-Ford"
         ++unreachable;
         continue;
       }
-      double walked = 0;
-      for (std::size_t step = 1; step < path->nodes.size(); ++step) {
-        walked += graph.edges[path->nodes[step - 1]].at(path->nodes[step]);
-      }
-      REQUIRE(std::tuple(path->nodes.front(), path->nodes.back(), path->costs.back(), walked) ==
+      REQUIRE(std::tuple(path->nodes.front(), path->nodes.back(), path->costs.back(), walk(graph, path->nodes)) ==
               std::tuple(start, goal, expected[goal], expected[goal]));
     }
   }
   CHECK(unreachable > 0);
+}
+
+TEST_CASE("Any grain gives Bellman-Ford's costs, from one end or from both") {
+  Random random(2);
+  PathSearch search;
+  for (int trial = 0; trial < trials(60); ++trial) {
+    const GrainedGraph graph = random_graph(random, 1 + random.below(50), 0);
+    const GrainedGraph reversed = graph.reversed();
+    const std::vector<double> expected = bellman_ford(graph, 0);
+    for (Node goal = 0; goal < graph.node_count(); ++goal) {
+      CAPTURE(trial, goal);
+      const std::optional<Path> path = search.find(graph, 0, goal).finish();
+      REQUIRE((path ? walk(graph, path->nodes) : HUGE_VAL) == expected[goal]);
+      const std::vector<Node> met = search.meet(graph, reversed, 0, goal).finish();
+      REQUIRE((met.empty() ? HUGE_VAL : walk(graph, met)) == expected[goal]);
+      REQUIRE((met.empty() || (met.front() == 0 && met.back() == goal)));
+    }
+  }
+}
+
+TEST_CASE("A retraced path is the one that Dijkstra's search gives, whatever the tree was asked before") {
+  Random random(3);
+  for (int trial = 0; trial < trials(60); ++trial) {
+    const GrainedGraph graph = random_graph(random, 60, 1);
+    const StoredGraph& in_strict_order = graph;
+    PathSearch kept;
+    kept.plant(graph.node_count(), 0);
+    for (int query = 0; query < 20; ++query) {
+      const auto goal = static_cast<Node>(random.below(60));
+      kept.grow_to(graph, goal).finish();
+      const std::optional<Path> expected = PathSearch().find(in_strict_order, 0, goal).finish();
+      REQUIRE(kept.is_settled(goal) == expected.has_value());
+      if (expected) REQUIRE(kept.retrace(graph.reversed(), goal).nodes == expected->nodes);
+    }
+  }
 }
 
 }  // namespace

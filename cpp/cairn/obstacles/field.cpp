@@ -1,6 +1,7 @@
 #include "cairn/obstacles/field.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <optional>
 
 #include "cairn/obstacles/draw.hpp"
@@ -11,6 +12,11 @@ namespace {
 constexpr int draws_per_round = 10;
 
 std::pair<int, int> row_and_col(Cell cell) { return {cell.row, cell.col}; }
+
+/// The compiler adds bytes up many at a time, which it does not manage for `std::count`.
+int count_free(std::span<const std::uint8_t> cells) {
+  return static_cast<int>(cells.size()) - std::accumulate(cells.begin(), cells.end(), 0);
+}
 
 struct Drawn {
   Superellipse shape;
@@ -49,7 +55,7 @@ Job<Field> place(Placement placement) {
       break;
     }
     const auto& [shape, runs] = *drawn;
-    for (const Run run : runs) covered += std::ranges::count(cells_of(field.mask, run), 0);
+    for (const Run run : runs) covered += count_free(cells_of(field.mask, run));
     const double ratio = static_cast<double>(covered) / static_cast<double>(placement.size.cell_count());
     if (ratio > field.ratio_target) {
       placement.on_candidate({shape, Verdict::exceeds_target, ratio});

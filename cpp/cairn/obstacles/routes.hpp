@@ -8,6 +8,7 @@
 
 #include "cairn/obstacles/mask.hpp"
 #include "cairn/search/path_search.hpp"
+#include "cairn/search/steps.hpp"
 
 namespace cairn::obstacles {
 
@@ -57,13 +58,16 @@ class World {
   [[nodiscard]] Interval height_range_m() const { return height_range_m_; }
   [[nodiscard]] const Mask& blocked() const { return blocked_; }
   [[nodiscard]] Rules rules() const { return rules_; }
+  [[nodiscard]] const Grid<std::uint8_t>& open_steps() const { return open_steps_; }
 
  private:
   void measure();
+  void find_open_steps() { open_steps_ = open_steps_among(blocked_, rules_.corners == Corners::cut); }
 
   Grid<double> height_m_;
   Interval height_range_m_;
   Mask blocked_;
+  Grid<std::uint8_t> open_steps_;
   Rules rules_;
 };
 
@@ -93,27 +97,53 @@ class CostGraph {
     }
   }
 
+  /// Ground that is not level makes most steps several times as dear as their length.
+  [[nodiscard]] double grain() const { return model_ == CostModel::distance ? straight_m_ : 6 * straight_m_; }
+
   template <class Visit>
-  void for_each_edge(Node node, Visit visit) const {
-    const Cell from = size_.cell_of(node);
-    size_.for_each_near(from, {1, 1}, [&](Cell to) {
-      if (to != from && can_step(world_->blocked(), from, to, corners_)) visit(node_at(to), step_cost(from, to));
-    });
+  [[gnu::always_inline]] void for_each_edge(Node node, Visit visit) const {
+    for_each_step<false>(node, visit);
+  }
+
+  /// At `step_cost` but for rounding, with no division. Between open cells a step is allowed both ways or neither.
+  template <bool is_reversed, class Visit>
+  [[gnu::always_inline]] void for_each_step(Node node, Visit& visit) const {
+    const double here_m = height_m_[node];
+    const auto each_at = [&](auto burden_m) __attribute__((always_inline)) {
+      steps_.for_each(node, open_steps_[node], visit,
+                      [&, height_m = height_m_.data(), rates = rates_](std::size_t step, std::size_t next) {
+                        const auto [run_m, per_burden_m] = rates[step / 4];
+                        return run_m + per_burden_m * (is_reversed ? burden_m(height_m[next], here_m)
+                                                                   : burden_m(here_m, height_m[next]));
+                      });
+    };
+    if (model_ == CostModel::elevation) {
+      each_at([lowest_m = lowest_m_](double /*from_m*/, double to_m) { return to_m - lowest_m; });
+    } else {
+      each_at([](double from_m, double to_m) { return std::max(from_m, to_m) - from_m; });
+    }
   }
 
   /// The shortest way over open ground, and the climb that no way avoids.
   [[nodiscard]] double least_cost(Node from, Node to) const {
     const Cell offset = size_.cell_of(to) - size_.cell_of(from);
     const auto [diagonals, steps] = std::minmax({std::abs(offset.col), std::abs(offset.row)});
-    const std::span<const double> height_m = world_->height_m().values();
     return diagonals * diagonal_m_ + (steps - diagonals) * straight_m_ +
-           least_cost_per_gain_m_ * std::max(0.0, height_m[to] - height_m[from]);
+           least_cost_per_gain_m_ * std::max(0.0, height_m_[to] - height_m_[from]);
   }
 
  private:
+  /// What a step costs for its length, and for each metre of the height or the gain that burdens it.
+  struct Rate {
+    double run_m = 0;
+    double per_burden_m = 0;
+  };
+
   const World* world_;
+  std::span<const double> height_m_;
+  std::span<const std::uint8_t> open_steps_;
   GridSize size_;
-  Corners corners_;
+  Steps<eight_neighbours> steps_;
   CostModel model_;
   double weight_;
   double straight_m_;
@@ -121,13 +151,15 @@ class CostGraph {
   double lowest_m_;
   double relief_m_;
   double least_cost_per_gain_m_ = 0;
+  /// Straight, then diagonal.
+  std::array<Rate, 2> rates_;
 };
 
 struct GridRoute {
   /// From the start to the goal.
   std::vector<Cell> cells;
   double cost = 0;
-  /// How many cells the search settled before the goal.
+  /// How often the search followed the edges of a cell, from either end.
   std::size_t expansions = 0;
 };
 

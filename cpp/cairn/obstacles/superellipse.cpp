@@ -5,25 +5,61 @@
 namespace cairn::obstacles {
 
 Rasteriser::Rasteriser(const Superellipse& shape, Vec2 cell_size)
-    : shape_(shape),
-      cell_size_(cell_size),
-      axis_(portable::direction(shape.angle_rad)),
-      core_share_(portable::pow(0.499, 1 / shape.exponent)) {}
+    : shape_(shape), cell_size_(cell_size), axis_(portable::direction(shape.angle_rad)) {
+  const double n = shape.exponent;
+  if (n < 1) return;
+  chords_per_share_ = chord_count / portable::pow(0.5, 1 / n);
+  std::array<double, chord_count + 1> falls{};
+  outline_[0] = 1;
+  for (std::size_t knot = 1; knot <= chord_count; ++knot) {
+    const double share = static_cast<double>(knot) / chords_per_share_;
+    const double power = portable::pow(share, n);
+    outline_[knot] = portable::pow(1 - power, 1 / n);
+    falls[knot] = power / share * outline_[knot] / (1 - power) / chords_per_share_;
+    // Its tangents enclose it, and they cross at most this far beyond the chord.
+    bulges_[knot - 1] = (falls[knot] - falls[knot - 1]) / 4;
+  }
+}
 
 bool Rasteriser::covers(Cell cell) const {
+  constexpr double rounding = 1e-9;
   const Vec2 offset = as_vector(cell - shape_.centre) * cell_size_;
   const Vec2 share = Vec2{std::abs(dot(axis_, offset)), std::abs(cross(axis_, offset))} / shape_.semi_axes;
   const double larger = std::max(share.x, share.y);
   if (larger > 1) return false;
-  return larger < core_share_ || portable::pow(share.x, shape_.exponent) + portable::pow(share.y, shape_.exponent) <= 1;
+  if (shape_.exponent >= 1) {
+    const double along = std::min(share.x, share.y) * chords_per_share_;
+    if (along > chord_count + rounding) return false;
+    const auto chord = std::min(static_cast<std::size_t>(static_cast<int>(along)), chord_count - 1);
+    const double beyond =
+        larger - outline_[chord] - (outline_[chord + 1] - outline_[chord]) * (along - static_cast<double>(chord));
+    if (beyond < -rounding || beyond > bulges_[chord] + rounding) return beyond < 0;
+  }
+  return portable::pow(share.x, shape_.exponent) + portable::pow(share.y, shape_.exponent) <= 1;
 }
 
-int Rasteriser::last_covered(Cell inside, int beyond_col) const {
-  while (std::abs(beyond_col - inside.col) > 1) {
-    const int middle = (inside.col + beyond_col) / 2;
-    (covers({middle, inside.row}) ? inside.col : beyond_col) = middle;
+int Rasteriser::last_covered(Cell inside, int beyond_col, int guess) const {
+  const int outward = beyond_col > inside.col ? 1 : -1;
+  // Steps from the guess double until they overshoot, and then it is bisection.
+  for (int step = 1; std::abs(beyond_col - inside.col) > 1; step = std::min(2 * step, 1 << 20)) {
+    const bool is_between = (guess - inside.col) * outward > 0 && (beyond_col - guess) * outward > 0;
+    if (!is_between) guess = (inside.col + beyond_col) / 2;
+    const bool is_covered = covers({guess, inside.row});
+    (is_covered ? inside.col : beyond_col) = guess;
+    guess += is_covered ? step * outward : -step * outward;
   }
   return inside.col;
+}
+
+Interval Rasteriser::columns_in(int row) const {
+  const double y = (row - shape_.centre.row) * cell_size_.y;
+  Interval x = Box::everywhere().x;
+  for (const auto& [normal, half] : {std::pair{axis_, shape_.semi_axes.x}, {{-axis_.y, axis_.x}, shape_.semi_axes.y}}) {
+    if (std::abs(normal.x) < 1e-6) continue;
+    const double middle = -normal.y * y / normal.x;
+    x = x.within({middle - half / std::abs(normal.x), middle + half / std::abs(normal.x)});
+  }
+  return {shape_.centre.col + x.low / cell_size_.x - 1, shape_.centre.col + x.high / cell_size_.x + 1};
 }
 
 std::vector<Run> Rasteriser::runs(GridSize size) const {
@@ -34,21 +70,29 @@ std::vector<Run> Rasteriser::runs(GridSize size) const {
   const Cell end{std::min(shape_.centre.col + reach.col + 1, size.cols),
                  std::min(shape_.centre.row + reach.row + 1, size.rows)};
 
-  // A convex shape has one run in a row, whose ends bisection finds from any cell of it. The middle of the run above is
-  // nearly always such a cell.
+  // A convex shape has one run in a row, which is nearly always where the two runs above it lead one to expect.
   const bool is_convex = shape_.exponent >= 1;
   std::vector<Run> found;
+  found.reserve(static_cast<std::size_t>(std::max(0, end.row - first.row)));
   for (int row = first.row; row < end.row; ++row) {
-    const int likely_col = found.empty() ? first.col : (found.back().first + found.back().end) / 2;
-    const bool is_hit = is_convex && !found.empty() && covers({likely_col, row});
-    for (Cell cell{is_hit ? likely_col : first.col, row}; cell.col < end.col; ++cell.col) {
-      if (!covers(cell)) continue;
-      if (is_convex) {
-        found.push_back({row, last_covered(cell, first.col - 1), last_covered(cell, end.col) + 1});
-        break;
-      }
-      found.push_back({row, cell.col, cell.col + 1});
+    Run likely = found.empty() ? Run{} : found.back();
+    Cell inside{(likely.first + likely.end) / 2, row};
+    if (found.size() > 1) {
+      likely.first += likely.first - found[found.size() - 2].first;
+      likely.end += likely.end - found[found.size() - 2].end;
     }
+    bool is_hit = is_convex && !found.empty() && covers(inside);
+    const Interval columns = is_hit ? Interval{} : columns_in(row).within({1.0 * first.col, end.col - 1.0});
+    for (int col = columns.empty() ? 0 : static_cast<int>(columns.low);
+         !is_hit && col <= columns.high && !columns.empty(); ++col) {
+      if (!covers({col, row})) continue;
+      inside.col = col;
+      is_hit = is_convex;
+      if (!is_convex) found.push_back({row, col, col + 1});
+    }
+    if (!is_hit) continue;
+    found.push_back(
+        {row, last_covered(inside, first.col - 1, likely.first), last_covered(inside, end.col, likely.end - 1) + 1});
   }
   return found;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "cairn/base/grid.hpp"
@@ -41,14 +42,21 @@ class Rasteriser {
   [[nodiscard]] std::vector<Run> runs(GridSize size) const;
 
  private:
-  /// The last covered column on the way from a covered cell to a column that need not be tested.
-  [[nodiscard]] int last_covered(Cell inside, int beyond_col) const;
+  static constexpr std::size_t chord_count = 12;
+
+  /// Of a convex shape: the last covered column on the way from a covered cell to a column that need not be tested.
+  [[nodiscard]] int last_covered(Cell inside, int beyond_col, int guess) const;
+  /// The columns of a row that lie in the rectangle around the shape.
+  [[nodiscard]] Interval columns_in(int row) const;
 
   Superellipse shape_;
   Vec2 cell_size_;
   Vec2 axis_;
-  /// A point within this share of both semi-axes is inside, with no need to take powers.
-  double core_share_;
+  /// With both axes scaled to 1, an eighth of the outline, from an axis to the diagonal, at even steps from the axis. A
+  /// convex one lies between its chords and `bulges_` beyond them, so only a point in that sliver needs powers taken.
+  std::array<double, chord_count + 1> outline_{};
+  std::array<double, chord_count> bulges_{};
+  double chords_per_share_ = 0;
 };
 
 }  // namespace cairn::obstacles

@@ -30,6 +30,7 @@ void Auditor::inspect(Vec2 from, Vec2 to, Interval along_m, double line_run_m) {
 }
 
 void Auditor::inspect_cell(Cell cell, Vec2 heading, double slack_deg) {
+  if (surface_.easy().value_or(cell, 0) != 0) return;
   const Rover& rover = surface_.rover();
   const Hazard fixed = surface_.hazard(cell);
   if (fixed == Hazard::step) {

@@ -35,20 +35,22 @@ Job<MoveGraph> MoveGraph::build(Surface surface) {
     const Sweep sweep(centre_of({}), centre_of(moves[move]), ground.rover().width_m, ground.cell_m());
     unit_headings[move] = sweep.heading();
     graph.runs_m_[move] = sweep.run_m();
-    graph.node_offsets_[move] = static_cast<Node>(moves[move].row * size.cols + moves[move].col);
+    graph.short_runs_m_[move] = sweep.run_m() * (1 - 1e-6);
   }
+  graph.steps_ = Steps<moves>(size);
+  graph.rounder_ = std::ldexp(32.0, std::ilogb(graph.runs_m_[2] * (size.cols + size.rows)));
 
   graph.headings_ = Grid<MoveSet>(size);
   co_await for_each_cell(stage, size, [&](Cell cell) {
     if (ground.hazard(cell) != Hazard::none) return;
-    unsigned legal = 0;
-    for (std::size_t move = 0; move < moves.size(); ++move) {
+    unsigned legal = ground.easy()[cell] != 0 ? every_move : 0;
+    for (std::size_t move = 0; move < moves.size() && legal != every_move; ++move) {
       legal |= (ground.hazard(cell, unit_headings[move]) == Hazard::none ? 1U : 0U) << move;
     }
     graph.headings_[cell] = static_cast<MoveSet>(legal);
   });
 
-  graph.moves_from_ = co_await graph.moves_on_ground();
+  graph.set_moves(co_await graph.moves_on_ground());
   co_return graph;
 }
 
@@ -70,6 +72,32 @@ Job<Grid<MoveSet>> MoveGraph::moves_on_ground() const {
   co_return allowed;
 }
 
+void MoveGraph::set_moves(Grid<MoveSet> moves_from) {
+  moves_from_ = std::move(moves_from);
+  moves_into_ = Grid<MoveSet>(size());
+  // No move leaves the grid, so none wraps from one row to another.
+  for (std::size_t move = 0; move < moves.size() / 2; ++move) {
+    const std::size_t stride = steps_.to(0, move);
+    const std::size_t back = move + moves.size() / 2;
+    const MoveSet* const from = moves_from_.values().data();
+    MoveSet* __restrict const into = moves_into_.values().data();
+    const std::size_t count = node_count() - std::min(stride, node_count());
+    for (std::size_t node = 0; node < count; ++node) into[node] |= (from[node + stride] & 1U << back) >> 8U;
+    for (std::size_t node = 0; node < count; ++node) into[node + stride] |= (from[node] & 1U << move) << 8U;
+  }
+}
+
+std::vector<double> MoveGraph::costs_along(std::span<const Node> nodes) const {
+  const std::span<const float> height_m = surface_.site().height_m.values();
+  std::vector<double> costs{0};
+  for (std::size_t next = 1; next < nodes.size(); ++next) {
+    const auto move = std::ranges::find(moves, size().cell_of(nodes[next]) - size().cell_of(nodes[next - 1]));
+    const double rise_m = double{height_m[nodes[next]]} - height_m[nodes[next - 1]];
+    costs.push_back(costs.back() + surface_.cost(runs_m_.at(static_cast<std::size_t>(move - moves.begin())), rise_m));
+  }
+  return costs;
+}
+
 Job<> MoveGraph::avoid(std::vector<Zone> zones) {
   if (zones == surface_.keepout().zones()) co_return;
   Keepout keepout(std::move(zones), surface_.site().frame, size());
@@ -82,7 +110,7 @@ Job<> MoveGraph::avoid(std::vector<Zone> zones) {
           if (touches(centre_of(cell), centre_of(cell + moves[move]), half_width_m)) allowed[cell] &= ~(1U << move);
         }
       });
-  moves_from_ = std::move(allowed);
+  set_moves(std::move(allowed));
   surface_.set_keepout(std::move(keepout));
 }
 

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cstdint>
 #include <map>
 
 #include "cairn/rover/surface.hpp"
 #include "cairn/search/path_search.hpp"
+#include "cairn/search/steps.hpp"
 
 namespace cairn {
 
@@ -43,15 +43,27 @@ class MoveGraph {
 
   [[nodiscard]] std::size_t node_count() const { return size().cell_count(); }
 
+  [[nodiscard]] double grain() const { return runs_m_[0] / 2; }
+
   template <class Visit>
-  void for_each_edge(Node from, Visit visit, MoveSet among = every_move) const {
-    const std::span<const float> height_m = surface_.site().height_m.values();
-    for (unsigned rest = moves_from_.values()[from] & among; rest != 0; rest &= rest - 1) {
-      const auto move = static_cast<std::size_t>(std::countr_zero(rest));
-      const Node to = from + node_offsets_[move];
-      visit(to, surface_.cost(runs_m_[move], double{height_m[to]} - height_m[from]));
-    }
+  [[gnu::always_inline]] void for_each_edge(Node from, Visit visit, MoveSet among = every_move) const {
+    for_each_move<false>(from, moves_from_.values()[from] & among, visit);
   }
+
+  /// The graph with every move turned round, for a search from the goal.
+  struct Reversed {
+    const MoveGraph& graph;
+
+    [[nodiscard]] std::size_t node_count() const { return graph.node_count(); }
+    [[nodiscard]] double grain() const { return graph.grain(); }
+    [[nodiscard]] double least_cost(Node first, Node last) const { return graph.least_cost(last, first); }
+    [[gnu::always_inline]] void for_each_edge(Node to, auto visit) const {
+      graph.for_each_move<true>(to, graph.moves_into_.values()[to], visit);
+    }
+  };
+
+  /// Those of a path's moves, added up from its start without the search's rounding.
+  [[nodiscard]] std::vector<double> costs_along(std::span<const Node> nodes) const;
 
   [[nodiscard]] double least_cost(Node from, Node to) const {
     const std::span<const float> height_m = surface_.site().height_m.values();
@@ -63,13 +75,36 @@ class MoveGraph {
   explicit MoveGraph(Surface surface) : surface_(std::move(surface)) {}
 
   [[nodiscard]] Job<Grid<MoveSet>> moves_on_ground() const;
+  void set_moves(Grid<MoveSet> moves_from);
+
+  /// Costs lose their last few bits, so that they add up exactly, from either end of a path.
+  template <bool is_reversed, class Visit>
+  [[gnu::always_inline]] void for_each_move(Node node, MoveSet existing, Visit& visit) const {
+    const float* const height_m = surface_.site().height_m.values().data();
+    const auto rise_m = [&, here_m = double{height_m[node]}](std::size_t other) {
+      return is_reversed ? here_m - height_m[other] : height_m[other] - here_m;
+    };
+    steps_.for_each(
+        node, existing, visit,
+        [&](std::size_t move, std::size_t other) {
+          return short_runs_m_[move] + surface_.least_slope_cost(rise_m(other));
+        },
+        [&](std::size_t move, std::size_t other) {
+          return (surface_.cost(runs_m_[move], rise_m(other)) + rounder_) - rounder_;
+        });
+  }
 
   Surface surface_;
   Grid<MoveSet> headings_;
   Grid<MoveSet> moves_from_;
+  /// Bit k stands for the move from the cell at `moves[k]`.
+  Grid<MoveSet> moves_into_;
+  Steps<moves> steps_;
   std::array<double, moves.size()> runs_m_{};
-  /// Backward offsets wrap around, as unsigned numbers do.
-  std::array<Node, moves.size()> node_offsets_{};
+  /// Less than any rounding could take off.
+  std::array<double, moves.size()> short_runs_m_{};
+  /// A power of two above the cost of any likely route. Adding it and taking it away again does the rounding.
+  double rounder_ = 0;
 };
 
 }  // namespace cairn

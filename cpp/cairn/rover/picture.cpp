@@ -54,15 +54,18 @@ std::uint8_t to_byte(double share) {
   return share > 0 ? static_cast<std::uint8_t>(std::lround(255 * std::min(share, 1.0))) : 0;
 }
 
+/// The sun stands 45 degrees up.
+std::uint8_t shade_of(Vec2 gradient) {
+  return to_byte((std::sqrt(0.5) + (gradient.x - gradient.y) / 2) / std::sqrt(1 + dot(gradient, gradient)));
+}
+
 MapPixel pixel_at(const MoveGraph& graph, Vec2 point) {
   const Surface& surface = graph.surface();
   const Interval heights_m = surface.site().facts.height_m;
   Vec2 gradient{bilinear(point, [&](Cell cell) { return surface.gradient(cell).x; }),
                 bilinear(point, [&](Cell cell) { return surface.gradient(cell).y; })};
   if (std::isnan(gradient.x)) gradient = {};
-  // The sun stands 45 degrees up.
-  const double light = (std::sqrt(0.5) + (gradient.x - gradient.y) / 2) / std::sqrt(1 + dot(gradient, gradient));
-  return {to_byte(light), to_byte((height_at(surface.site().height_m, point) - heights_m.low) / heights_m.size()),
+  return {shade_of(gradient), to_byte((height_at(surface.site().height_m, point) - heights_m.low) / heights_m.size()),
           drivability_of(graph, cell_at(point))};
 }
 
@@ -126,6 +129,22 @@ Grid<MapPixel> draw(const MoveGraph& graph, const Position& south_west, const Po
   return project<MapPixel>(graph.surface().site().frame, south_west, north_east, size, [&](Vec2 point) {
     return graph.size().box().contains(point) ? pixel_at(graph, point) : MapPixel{};
   });
+}
+
+Grid<MapPixel> draw_heights(const Grid<float>& height_m, double cell_m) {
+  const GridSize size = height_m.size();
+  Interval range_m;
+  for (const float each_m : height_m.values()) {
+    if (!std::isnan(each_m)) range_m.include(each_m);
+  }
+  Grid<MapPixel> picture(size);
+  size.for_each_near({}, {size.cols, size.rows}, [&](Cell cell) {
+    if (std::isnan(height_m[cell])) return;
+    picture[{cell.col, size.rows - 1 - cell.row}] = {shade_of(rise_per_cell(height_m, cell) / cell_m),
+                                                     to_byte((height_m[cell] - range_m.low) / range_m.size()),
+                                                     Drivability::any_heading};
+  });
+  return picture;
 }
 
 Grid<std::uint8_t> draw_mask(const Frame& frame, const Grid<std::uint8_t>& mask, const Position& south_west,

@@ -47,6 +47,9 @@ struct MapPixel {
 /// the picture lies true on a web map however the site's own grid is turned.
 Grid<MapPixel> draw(const MoveGraph& graph, const Position& south_west, const Position& north_east, GridSize size);
 
+/// Heights as they lie, a pixel a cell and the northern row first, with nothing known of what can be driven.
+Grid<MapPixel> draw_heights(const Grid<float>& height_m, double cell_m);
+
 /// A value for each cell, laid out in the same way. Off the grid it is zero.
 Grid<std::uint8_t> draw_mask(const Frame& frame, const Grid<std::uint8_t>& mask, const Position& south_west,
                              const Position& north_east, GridSize size);

@@ -9,36 +9,79 @@ namespace {
 using Eigen::Matrix3d;
 using Eigen::Vector3d;
 
-/// Solves the normal equations of z = a + b·x + c·y, with x and y in cells from the one being fitted.
+/// Fits z = a + b·x + c·y, with x and y in cells from the one being fitted. Its loops run along a row, and so become
+/// vector instructions.
 class PlaneFitter {
  public:
   PlaneFitter(const Grid<float>& height_m, Cell reach)
-      : height_m_(height_m), reach_(reach), columns_(static_cast<std::size_t>(height_m.size().cols)) {}
+      : height_m_(height_m), reach_(reach), cols_(height_m.row(0).size()) {}
 
-  /// Sums each column of the window once for the whole row, so that a fit costs the window's width, not its area.
-  void start_row(int row) {
-    std::ranges::fill(columns_, Column{});
-    for (int offset = std::max(-reach_.row, -row); offset <= std::min(reach_.row, height_m_.size().rows - 1 - row);
-         ++offset) {
-      for (std::size_t col = 0; const double z : height_m_.row(row + offset)) {
-        Column& column = columns_[col++];
-        if (std::isnan(z)) continue;
-        column = {column.count + 1, column.y + offset, column.yy + offset * offset, column.z + z,
-                  column.yz + offset * z};
-      }
+  /// In metres a cell.
+  template <class Put>
+  void fit_row(int row, Put put) {
+    sum_columns(row);
+    sum_whole_windows();
+    // Where every cell is known the equations fall apart, and each slope is one sum over a constant.
+    const Vec2 sides = as_vector(reach_ * 2 + Cell{1, 1});
+    const Vec2 squares = (sides * sides - Vec2{1, 1}) * (sides.x * sides.y / 12);
+    for (std::size_t col = 0; col < cols_; ++col) {
+      if (std::isnan(height_m_.row(row)[col])) continue;
+      const bool is_whole = window_.count[col] == sides.x * sides.y;
+      put(col, is_whole ? Vec2{window_.xz[col], window_.yz[col]} / squares : solve(static_cast<int>(col)));
     }
   }
 
-  /// In metres a cell.
-  [[nodiscard]] Vec2 fit(int col) const {
+ private:
+  using Row = std::vector<double>;
+
+  /// Once for the whole row, so that a fit costs the window's width, not its area.
+  void sum_columns(int row) {
+    for (Row* sums : {&column_.count, &column_.y, &column_.yy, &column_.z, &column_.yz}) sums->assign(cols_, 0);
+    for (int offset = std::max(-reach_.row, -row); offset <= std::min(reach_.row, height_m_.size().rows - 1 - row);
+         ++offset) {
+      const float* const heights_m = height_m_.row(row + offset).data();
+      const auto add = [&, cols = cols_](Row& sums, double weight, bool is_of_height) {
+        double* const sum = sums.data();
+        for (std::size_t col = 0; col < cols; ++col) {
+          const double term = weight * (is_of_height ? heights_m[col] : 1);
+          sum[col] += std::isnan(heights_m[col]) ? 0 : term;
+        }
+      };
+      add(column_.count, 1, false);
+      add(column_.y, offset, false);
+      add(column_.yy, offset * offset, false);
+      add(column_.z, 1, true);
+      add(column_.yz, offset, true);
+    }
+  }
+
+  /// Of the windows that lie within the row.
+  void sum_whole_windows() {
+    const auto reach = static_cast<std::size_t>(reach_.col);
+    const auto add = [&, end = cols_ - std::min(cols_, 2 * reach)](Row& sums, const Row& terms, std::size_t first,
+                                                                   double weight) {
+      for (std::size_t col = 0; col < end; ++col) sums[reach + col] += weight * terms[first + col];
+    };
+    for (Row* sums : {&window_.count, &window_.xz, &window_.yz}) sums->assign(cols_, 0);
+    for (std::size_t first = 0; first <= 2 * reach; ++first) {
+      add(window_.count, column_.count, first, 1);
+      add(window_.xz, column_.z, first, static_cast<double>(first) - reach_.col);
+      add(window_.yz, column_.yz, first, 1);
+    }
+  }
+
+  /// By the normal equations, for a window with holes.
+  [[nodiscard]] Vec2 solve(int col) const {
     Matrix3d normal = Matrix3d::Zero();
     Vector3d moments = Vector3d::Zero();
-    for (int offset = std::max(-reach_.col, -col); offset <= std::min(reach_.col, height_m_.size().cols - 1 - col);
-         ++offset) {
-      const Column& c = *std::next(columns_.begin(), col + offset);
-      const double x = offset;
-      normal += Matrix3d{{c.count, x * c.count, c.y}, {x * c.count, x * x * c.count, x * c.y}, {c.y, x * c.y, c.yy}};
-      moments += Vector3d{c.z, x * c.z, c.yz};
+    for (int near = std::max(col - reach_.col, 0); near <= std::min(col + reach_.col, height_m_.size().cols - 1);
+         ++near) {
+      const auto at = static_cast<std::size_t>(near);
+      const double x = near - col;
+      const double count = column_.count[at];
+      const double y = column_.y[at];
+      normal += Matrix3d{{count, x * count, y}, {x * count, x * x * count, x * y}, {y, x * y, column_.yy[at]}};
+      moments += Vector3d{column_.z[at], x * column_.z[at], column_.yz[at]};
     }
     // At the edge of the data a corner's worth of the window is enough. A mere line of cells has no plane.
     const bool is_enough = normal(0, 0) >= (reach_.col + 1) * (reach_.row + 1) && normal.determinant() > 0.5;
@@ -47,19 +90,16 @@ class PlaneFitter {
     return {plane[1], plane[2]};
   }
 
- private:
-  /// Sums over the known cells of one column of the window.
-  struct Column {
-    double count = 0;
-    double y = 0;
-    double yy = 0;
-    double z = 0;
-    double yz = 0;
-  };
-
   const Grid<float>& height_m_;
   Cell reach_;
-  std::vector<Column> columns_;
+  std::size_t cols_;
+  /// Sums over the known cells of each column of the window, and of each window.
+  struct {
+    Row count, y, yy, z, yz;
+  } column_;
+  struct {
+    Row count, xz, yz;
+  } window_;
 };
 
 }  // namespace
@@ -67,11 +107,10 @@ class PlaneFitter {
 Job<Grid<Gradient>> fit_planes(const Grid<float>& height_m, Vec2 cell_m, Cell reach) {
   Grid<Gradient> gradients(height_m.size());
   PlaneFitter fitter(height_m, reach);
-  co_await for_each_cell("Measuring slopes", height_m.size(), [&](Cell cell) {
-    if (cell.col == 0) fitter.start_row(cell.row);
-    if (std::isnan(height_m[cell])) return;
-    const Vec2 gradient = fitter.fit(cell.col) / cell_m;
-    gradients[cell] = {static_cast<float>(gradient.x), static_cast<float>(gradient.y)};
+  co_await for_each_index("Measuring slopes", height_m.size().rows, [&](int row) {
+    fitter.fit_row(row, [&, slopes = gradients.row(row)](std::size_t col, Vec2 rise_m) {
+      slopes[col] = {static_cast<float>(rise_m.x / cell_m.x), static_cast<float>(rise_m.y / cell_m.y)};
+    });
   });
   co_return gradients;
 }

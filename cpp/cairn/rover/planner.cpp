@@ -31,6 +31,12 @@ void warn_of_points_model(const Site& site, const Rover& rover, Route& route) {
   }
 }
 
+/// The search has grown from one berth to the other.
+double cost_between(const PathSearch& search, const Berth& from, const Berth& to) {
+  if (from.point == to.point) return 0;
+  return search.is_settled(to.node) ? from.cost_out + search.cost_to(to.node) + to.cost_in : HUGE_VAL;
+}
+
 }  // namespace
 
 Model model_for(const Site& site, const PlanOptions& options) {
@@ -47,6 +53,19 @@ Job<> Planner::set_rover(Rover rover) {
   Planner fresh = co_await create(graph_.surface().site(), rover);
   co_await fresh.set_zones(graph_.surface().keepout().zones());
   graph_ = std::move(fresh.graph_);
+  forget_legs();
+}
+
+Job<> Planner::set_zones(std::vector<Zone> zones) {
+  if (zones == graph_.surface().keepout().zones()) co_return;
+  forget_legs();
+  co_await graph_.avoid(std::move(zones));
+}
+
+void Planner::forget_legs() {
+  search_.forget();
+  shortcuts_ = {};
+  legs_.clear();
 }
 
 Job<PointGraph> Planner::point_graph() {
@@ -99,12 +118,6 @@ Job<std::vector<Planner::Call>> Planner::calls_for(const RouteModel& model, std:
   co_return calls;
 }
 
-/// The search has grown from one berth to the other.
-double Planner::cost_between(const Berth& from, const Berth& to) const {
-  if (from.point == to.point) return 0;
-  return search_.is_settled(to.node) ? from.cost_out + search_.cost_to(to.node) + to.cost_in : HUGE_VAL;
-}
-
 Job<std::vector<Planner::Call>> Planner::in_best_order(const RouteModel& model, std::vector<Call> calls,
                                                        Finish finish) {
   // A return is the last call already. It takes the start's column, since nothing else goes there.
@@ -115,16 +128,17 @@ Job<std::vector<Planner::Call>> Planner::in_best_order(const RouteModel& model, 
                 count - 1);
   }
   Grid<double> costs({count, count});
+  PathSearch& search = search_.scratch();
   for (int from = 0; from < count - (finish == Finish::last ? 1 : 0); ++from) {
     const Berth start = calls[static_cast<std::size_t>(from)].berth;
-    search_.plant(model.node_count(), start.node);
+    search.plant(model.node_count(), start.node);
     for (int to = finish == Finish::start ? 0 : 1; to < count; ++to) {
       const Berth end = arrival(static_cast<std::size_t>(to)).berth;
       // The search's own progress would start again for every pair.
-      Job<> growing = model.grow_to(search_, end.node);
+      Job<> growing = model.grow_to(search, end.node);
       while (!growing.step({})) co_yield Progress{"Comparing orders", (from + 1.0 * to / count) / count};
       growing.finish();
-      costs[{to, from}] = cost_between(start, end);
+      costs[{to, from}] = cost_between(search, start, end);
     }
   }
   std::vector<Call> ordered;
@@ -133,7 +147,7 @@ Job<std::vector<Planner::Call>> Planner::in_best_order(const RouteModel& model, 
   co_return ordered;
 }
 
-Job<std::string> Planner::why_blocked(Node from, Node to) {
+Job<std::string> Planner::why_blocked(Node from, Node to) const {
   const Site& site = graph_.surface().site();
   const Rover rover = graph_.surface().rover();
   const std::vector<Zone> zones = graph_.surface().keepout().zones();
@@ -150,14 +164,14 @@ Job<std::string> Planner::why_blocked(Node from, Node to) {
     if (relaxed == rover && kept_zones == zones) continue;
     Planner planner = co_await create(site, relaxed);
     co_await planner.set_zones(kept_zones);
-    const std::optional<Path> path = co_await search_.find(planner.graph_, from, to);
+    const std::optional<Path> path = co_await planner.search_.scratch().find(planner.graph_, from, to);
     if (path) co_return cause;
   }
   co_return "every way crosses a slope, step, obstacle or unknown ground that the rover's limits rule out.";
 }
 
 Job<Error> Planner::refusal(const RouteModel& model, const Call& from, const Call& to, std::size_t leg, Model kind) {
-  Blockage blockage = co_await find_blockage(graph_.surface().site(), model, search_, to.berth.point);
+  Blockage blockage = co_await find_blockage(graph_.surface().site(), model, search_.from_start(), to.berth.point);
   std::string cause =
       "no chain of edges within max_slope_deg joins their nearest nodes. A node may be the top of a bush or a tree: "
       "move the waypoint a little, or drop that class (--ignore-classes).";
@@ -171,28 +185,41 @@ Job<Error> Planner::refusal(const RouteModel& model, const Call& from, const Cal
       .at_leg(leg);
 }
 
+Job<std::optional<Planner::KnownLeg>> Planner::leg_between(const RouteModel& model, Berth from, Berth to, Model kind) {
+  if (from.point == to.point) co_return KnownLeg{kind, from, to, 0, {from.node}};
+  bool is_start_known = false;
+  bool is_goal_known = false;
+  for (const KnownLeg& leg : legs_) {
+    if (leg.model != kind) continue;
+    if (leg.from.is_at(from) && leg.to.is_at(to)) co_return leg;
+    is_start_known = is_start_known || leg.from.is_at(from);
+    is_goal_known = is_goal_known || leg.to.is_at(to);
+  }
+  std::optional<Path> path = co_await model.find(search_, from.node, to.node, is_goal_known && !is_start_known);
+  if (!path) co_return std::nullopt;
+  std::vector<Vec2> corners = co_await model.corners(from, to, *path, shortcuts_);
+  const double cost = from.cost_out + path->costs.back() + to.cost_in;
+  co_return legs_.emplace_back(KnownLeg{kind, from, to, cost, std::move(path->nodes), std::move(corners)});
+}
+
 Job<Route> Planner::drive(const RouteModel& model, std::vector<Call> calls, Model kind) {
+  if (legs_.size() > 4 * calls.size() + 256) legs_.clear();
   RouteBuilder builder(graph_.surface(), calls.front().berth.point);
   builder.add_stop(calls.front().waypoint, calls.front().index, calls.front().berth.snap_m);
-  std::vector<std::vector<Node>> paths;
-  for (std::size_t leg = 0; leg + 1 < calls.size(); ++leg) {
-    const Berth& from = calls[leg].berth;
-    const Call& to = calls[leg + 1];
-    search_.plant(model.node_count(), from.node);
-    co_await model.grow_to(search_, to.berth.node);
-    const double cost = cost_between(from, to.berth);
-    if (std::isinf(cost)) throw co_await refusal(model, calls[leg], to, leg, kind);
-    Path path{.nodes = {from.node}};
-    if (from.point != to.berth.point) {
-      path = search_.path_to(to.berth.node);
-      co_await builder.drive(co_await model.corners(from, to.berth, path));
-    }
-    builder.add_stop(to.waypoint, to.index, to.berth.snap_m, cost);
-    paths.push_back(std::move(path.nodes));
+  std::vector<KnownLeg> driven;
+  for (std::size_t number = 0; number + 1 < calls.size(); ++number) {
+    const Call& to = calls[number + 1];
+    std::optional<KnownLeg> leg = co_await leg_between(model, calls[number].berth, to.berth, kind);
+    if (!leg) throw co_await refusal(model, calls[number], to, number, kind);
+    co_await builder.drive(leg->corners);
+    builder.add_stop(to.waypoint, to.index, to.berth.snap_m, leg->cost);
+    driven.push_back(std::move(*leg));
   }
 
   Route route = std::move(builder).finish();
-  if (kind == Model::points) route.node_paths = std::move(paths);
+  if (kind == Model::points) std::ranges::transform(driven, std::back_inserter(route.node_paths), &KnownLeg::nodes);
+  std::erase_if(legs_, [&](const KnownLeg& leg) { return leg.model == kind; });
+  std::ranges::move(driven, std::back_inserter(legs_));
   std::vector<std::string> snaps;
   for (const Call& call : calls) {
     // A node is hardly ever just where the waypoint is.

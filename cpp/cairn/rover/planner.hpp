@@ -22,7 +22,7 @@ class Planner {
 
   [[nodiscard]] const MoveGraph& graph() const { return graph_; }
   Job<> set_rover(Rover rover);
-  Job<> set_zones(std::vector<Zone> zones) { return graph_.avoid(std::move(zones)); }
+  Job<> set_zones(std::vector<Zone> zones);
 
   /// The cheapest route through the waypoints. Throws `off_terrain`, `undrivable_waypoint` or `no_route`.
   Job<Route> plan(std::vector<Waypoint> waypoints, PlanOptions options = {});
@@ -40,19 +40,33 @@ class Planner {
     Berth berth;
   };
 
+  struct KnownLeg {
+    Model model = Model::surface;
+    Berth from;
+    Berth to;
+    double cost = 0;
+    std::vector<Node> nodes;
+    std::vector<Vec2> corners;
+  };
+
   explicit Planner(MoveGraph graph) : graph_(std::move(graph)) {}
 
   static Job<std::vector<Call>> calls_for(const RouteModel& model, std::vector<Waypoint> waypoints,
                                           const PlanOptions& options);
   Job<std::vector<Call>> in_best_order(const RouteModel& model, std::vector<Call> calls, Finish finish);
+  /// Nothing if there is no way.
+  Job<std::optional<KnownLeg>> leg_between(const RouteModel& model, Berth from, Berth to, Model kind);
   Job<Route> drive(const RouteModel& model, std::vector<Call> calls, Model kind);
   Job<Error> refusal(const RouteModel& model, const Call& from, const Call& to, std::size_t leg, Model kind);
   /// Searches again with one rule lifted at a time, to name the setting that is in the way.
-  Job<std::string> why_blocked(Node from, Node to);
-  [[nodiscard]] double cost_between(const Berth& from, const Berth& to) const;
+  Job<std::string> why_blocked(Node from, Node to) const;
+  void forget_legs();
 
   MoveGraph graph_;
-  PathSearch search_;
+  LegSearch search_;
+  Shortcuts shortcuts_;
+  /// Those of the last route, and of any plans since that did not end.
+  std::vector<KnownLeg> legs_;
   std::optional<Blockage> blockage_;
   /// Of a terrain model, where the site's own are missing or otherwise thinned.
   std::unique_ptr<Nodes> own_nodes_;

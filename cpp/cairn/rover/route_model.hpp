@@ -5,7 +5,8 @@
 #include "cairn/base/grid.hpp"
 #include "cairn/geo/position.hpp"
 #include "cairn/rover/hazard.hpp"
-#include "cairn/search/path_search.hpp"
+#include "cairn/rover/leg_search.hpp"
+#include "cairn/rover/thin.hpp"
 
 namespace cairn {
 
@@ -18,6 +19,8 @@ struct Berth {
   /// Of driving from `point` to `node`, and back.
   double cost_out = 0;
   double cost_in = 0;
+
+  [[nodiscard]] bool is_at(const Berth& other) const { return point == other.point && node == other.node; }
 };
 
 /// What the planner needs of a graph, be it of cells or of points.
@@ -30,8 +33,11 @@ class RouteModel {
   /// Throws `off_terrain`, `undrivable_waypoint` or `bad_waypoints`.
   [[nodiscard]] virtual Berth berth_for(const Waypoint& waypoint, std::size_t index) const = 0;
   virtual Job<> grow_to(PathSearch& search, Node goal) const = 0;
+  /// Where there is no path, `search.from_start()` is left holding all that can be reached.
+  virtual Job<std::optional<Path>> find(LegSearch& search, Node start, Node goal, bool is_goal_fixed) const = 0;
   /// The points of the grid that the rover drives between, from one berth to the other.
-  [[nodiscard]] virtual Job<std::vector<Vec2>> corners(Berth from, Berth to, const Path& path) const = 0;
+  [[nodiscard]] virtual Job<std::vector<Vec2>> corners(Berth from, Berth to, const Path& path,
+                                                       Shortcuts& shortcuts) const = 0;
 
   /// How many cells there may be between a node and the nearest that it is joined to.
   [[nodiscard]] virtual int node_spacing_cells() const = 0;

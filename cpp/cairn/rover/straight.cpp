@@ -7,6 +7,9 @@
 namespace cairn {
 namespace {
 
+/// As long as the longest move. Finer pieces would count bumps that the search does not, to a shortcut's loss.
+constexpr double cells_per_costed_piece = 2.25;
+
 Sweep sweep_of(const Surface& surface, Vec2 from, Vec2 to) {
   return {from, to, surface.rover().width_m, surface.cell_m()};
 }
@@ -21,13 +24,13 @@ int piece_count(Vec2 from, Vec2 to, double cells_per_piece) {
 
 bool can_drive(const Surface& surface, Vec2 from, Vec2 to) {
   const Sweep sweep = sweep_of(surface, from, to);
-  return sweep.all_cells([&](Cell cell) { return surface.hazard(cell, sweep.heading()) == Hazard::none; }) &&
-         !surface.zone_in_the_way(from, to);
+  return sweep.all_cells(surface.easy(), [&](Cell cell) {
+    return surface.hazard(cell, sweep.heading()) == Hazard::none;
+  }) && !surface.zone_in_the_way(from, to);
 }
 
 double drive_cost(const Surface& surface, Vec2 from, Vec2 to) {
-  // As long as the longest move. Finer pieces would count bumps that the search does not, to the shortcut's loss.
-  const int pieces = piece_count(from, to, 2.25);
+  const int pieces = piece_count(from, to, cells_per_costed_piece);
   const double run_m = norm((to - from) * surface.cell_m()) / pieces;
   double cost = 0;
   double height_m = height_at(surface.site().height_m, from);
@@ -37,6 +40,40 @@ double drive_cost(const Surface& surface, Vec2 from, Vec2 to) {
     height_m = next_m;
   }
   return cost;
+}
+
+Interval drive_cost_bounds(const Surface& surface, Vec2 from, Vec2 to, int stride) {
+  constexpr Interval unknown{0, HUGE_VAL};
+  const GridSize size = surface.site().size();
+  const Box inner{{1, size.cols - 1.0}, {1, size.rows - 1.0}};
+  if (!inner.contains(from) || !inner.contains(to) || from == to) return unknown;
+  const int pieces = piece_count(from, to, cells_per_costed_piece);
+  const double run_m = norm((to - from) * surface.cell_m()) / pieces;
+  // `height_at`, without its care for edges and unknown ground.
+  const auto height_m = [heights = surface.site().height_m.values().data(), cols = size.cols,
+                         first = from - Vec2{0.5, 0.5}, step = (to - from) / pieces](int piece) {
+    const Vec2 point = first + step * piece;
+    const Cell corner{static_cast<int>(point.x), static_cast<int>(point.y)};
+    const Vec2 share = point - as_vector(corner);
+    const float* const south = heights + (corner.row * cols + corner.col);
+    const Vec2 sides = Vec2{south[0], south[1]} * (1 - share.y) + Vec2{south[cols], south[cols + 1]} * share.y;
+    return sides.x + (sides.y - sides.x) * share.x;
+  };
+  double least = 0;
+  double excess = 0;
+  double before_m = height_m(0);
+  for (int piece = 0; piece < pieces;) {
+    const int count = std::min(stride, pieces - piece);
+    piece += count;
+    const double rise_m = height_m(piece) - before_m;
+    before_m += rise_m;
+    least += surface.least_cost(count * run_m, rise_m);
+    // d·s is at most the rise times d/run, and that is at most 1 + (rise/run)²/2.
+    excess += surface.least_slope_cost(rise_m) * rise_m * rise_m;
+  }
+  if (std::isnan(least)) return unknown;
+  constexpr double rounding = 1e-7;
+  return {least * (1 - rounding), stride > 1 ? HUGE_VAL : (least + excess / (2 * run_m * run_m)) * (1 + rounding)};
 }
 
 std::vector<Stretch> measure_drive(const Surface& surface, Vec2 from, Vec2 to) {

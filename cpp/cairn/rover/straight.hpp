@@ -13,6 +13,10 @@ bool can_drive(const Surface& surface, Vec2 from, Vec2 to);
 /// By the same formula as a move, following the ground, and as if level where that is unknown.
 double drive_cost(const Surface& surface, Vec2 from, Vec2 to);
 
+/// Bounds on `drive_cost`, which are close, for a sixth of the work. Taking `stride` of its pieces as one is less work
+/// again, and bounds it only from below, and only over known ground.
+Interval drive_cost_bounds(const Surface& surface, Vec2 from, Vec2 to, int stride = 1);
+
 /// About one cell's length of a drive.
 struct Stretch {
   Vec2 end;

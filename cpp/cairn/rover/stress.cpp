@@ -23,10 +23,11 @@ class StrewnGraph {
   }
 
   [[nodiscard]] std::size_t node_count() const { return graph_.node_count(); }
+  [[nodiscard]] double grain() const { return graph_.grain(); }
   [[nodiscard]] double least_cost(Node from, Node to) const { return graph_.least_cost(from, to); }
 
   template <class Visit>
-  void for_each_edge(Node from, Visit visit) const {
+  [[gnu::always_inline]] void for_each_edge(Node from, Visit visit) const {
     const Cell cell = graph_.size().cell_of(from);
     MoveSet lost = 0;
     for (const auto& [offset, sweeping] : moves_sweeping_) lost |= mask_.value_or(cell + offset, 0) * sweeping;

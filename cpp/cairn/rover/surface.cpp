@@ -42,8 +42,8 @@ Surface::Surface(const Site& site, const Rover& rover)
       rover_(rover),
       limits_(limits_of(rover, 0)),
       crest_limits_(limits_of(rover, crest_allowance_deg)),
-      climb_cost_per_rad_(rover.slope_multiplier / to_radians(rover.max_climb_deg)),
-      descent_cost_per_rad_(rover.downhill_multiplier / to_radians(rover.max_descent_deg)),
+      costs_per_rad_{rover.downhill_multiplier / to_radians(rover.max_descent_deg),
+                     rover.slope_multiplier / to_radians(rover.max_climb_deg)},
       // A coarse cell has room for a ramp, so there a break in slope blocks only if no drivable ramp could explain it.
       step_limit_m_(rover.max_step_m + std::min(limits_.climb, limits_.descent) *
                                            std::max(0.0, std::max(cell_m().x, cell_m().y) - widest_fine_cell_m)),
@@ -64,6 +64,7 @@ Job<Surface> Surface::assess(const Site& site, Rover rover) {
     surface.hazards_[cell] = surface.find_hazard(cell);
   });
   surface.mark_vegetation();
+  surface.mark_easy();
   co_return surface;
 }
 
@@ -84,6 +85,17 @@ Hazard Surface::find_hazard(Cell cell) const {
   if (cover != Cover::open) return cover == Cover::water ? Hazard::water : Hazard::structure;
   if (std::isnan(gradients_[cell].x)) return Hazard::unknown_ground;
   return step_m(cell) > step_limit_m_ ? Hazard::step : Hazard::none;
+}
+
+void Surface::mark_easy() {
+  const auto limit = static_cast<float>(0.999 * std::min({limits_.climb, limits_.descent, limits_.side}));
+  const auto is_gentle = [&](Gradient slope) { return slope.x * slope.x + slope.y * slope.y < limit * limit; };
+  easy_ = Grid<std::uint8_t>(hazards_.size());
+  for (std::size_t index = 0; std::uint8_t& is_easy : easy_.values()) {
+    const bool is_open = hazards_.values()[index] == Hazard::none;
+    is_easy = is_open && is_gentle(gradients_.values()[index]) && is_gentle(crest_gradients_.values()[index]) ? 1 : 0;
+    ++index;
+  }
 }
 
 void Surface::mark_vegetation() {

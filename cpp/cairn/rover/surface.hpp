@@ -76,6 +76,9 @@ class Surface {
     return on_plane != Hazard::none ? on_plane : crest_limits_.check(tilt_on(crest_gradients_[cell], heading));
   }
 
+  /// 1 where nothing stops the rover, whichever way it faces. Most ground is, and needs no closer look.
+  [[nodiscard]] const Grid<std::uint8_t>& easy() const { return easy_; }
+
   /// Whether the plane is too steep even to drive straight up.
   [[nodiscard]] bool is_cliff(Cell cell) const { return gradient(cell).steepness() > limits_.climb; }
 
@@ -86,24 +89,29 @@ class Surface {
 
   /// No way between two points costs less, since d·s is at least the rise.
   [[nodiscard]] double least_cost(double run_m, double rise_m) const {
-    return std::sqrt(run_m * run_m + rise_m * rise_m) + cost_per_rad(rise_m) * std::abs(rise_m);
+    return std::sqrt(run_m * run_m + rise_m * rise_m) + least_slope_cost(rise_m);
+  }
+  [[nodiscard]] double least_slope_cost(double rise_m) const {
+    return std::max(costs_per_rad_[1] * rise_m, -costs_per_rad_[0] * rise_m);
   }
 
  private:
   Surface(const Site& site, const Rover& rover);
 
   [[nodiscard]] double cost_per_rad(double rise_m) const {
-    return rise_m > 0 ? climb_cost_per_rad_ : descent_cost_per_rad_;
+    // An index and not a branch, which would be guessed wrong half the time.
+    return costs_per_rad_[rise_m > 0 ? 1 : 0];
   }
   [[nodiscard]] Hazard find_hazard(Cell cell) const;
   void mark_vegetation();
+  void mark_easy();
 
   const Site* site_;
   Rover rover_;
   TiltLimits limits_;
   TiltLimits crest_limits_;
-  double climb_cost_per_rad_;
-  double descent_cost_per_rad_;
+  /// Downhill, then uphill.
+  std::array<double, 2> costs_per_rad_;
   double step_limit_m_;
   /// In cells, along each axis.
   Cell step_span_;
@@ -112,6 +120,7 @@ class Surface {
   /// wheels would ride.
   Grid<Gradient> crest_gradients_;
   Grid<Hazard> hazards_;
+  Grid<std::uint8_t> easy_;
   Keepout keepout_;
 };
 

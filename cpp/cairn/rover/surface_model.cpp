@@ -21,7 +21,11 @@ Berth SurfaceModel::berth_for(const Waypoint& waypoint, std::size_t index) const
 
 Job<> SurfaceModel::grow_to(PathSearch& search, Node goal) const { return search.grow_to(graph_, goal); }
 
-Job<std::vector<Vec2>> SurfaceModel::corners(Berth from, Berth to, const Path& path) const {
+Job<std::optional<Path>> SurfaceModel::find(LegSearch& search, Node start, Node goal, bool is_goal_fixed) const {
+  return search.find(graph_, start, goal, is_goal_fixed);
+}
+
+Job<std::vector<Vec2>> SurfaceModel::corners(Berth from, Berth to, const Path& path, Shortcuts& shortcuts) const {
   Track track{{from.point}, {0}};
   const auto extend = [&](Vec2 point, double cost) {
     if (point == track.points.back()) return;
@@ -34,7 +38,7 @@ Job<std::vector<Vec2>> SurfaceModel::corners(Berth from, Berth to, const Path& p
   extend(to.point, track.costs.back() + to.cost_in);
 
   const Surface& surface = graph_.surface();
-  const std::vector<Vec2> kept = co_await thin(surface, track);
+  const std::vector<Vec2> kept = co_await thin(surface, track, shortcuts);
   // Nothing that the search or the thinning concluded is taken on trust.
   for (std::size_t index = 1; index < kept.size(); ++index) {
     if (can_drive(surface, kept[index - 1], kept[index])) continue;

@@ -15,7 +15,9 @@ class SurfaceModel final : public RouteModel {
   [[nodiscard]] Vec2 grid_point_of(Node node) const override { return centre_of(graph_.size().cell_of(node)); }
   [[nodiscard]] Berth berth_for(const Waypoint& waypoint, std::size_t index) const override;
   Job<> grow_to(PathSearch& search, Node goal) const override;
-  [[nodiscard]] Job<std::vector<Vec2>> corners(Berth from, Berth to, const Path& path) const override;
+  Job<std::optional<Path>> find(LegSearch& search, Node start, Node goal, bool is_goal_fixed) const override;
+  [[nodiscard]] Job<std::vector<Vec2>> corners(Berth from, Berth to, const Path& path,
+                                               Shortcuts& shortcuts) const override;
   [[nodiscard]] int node_spacing_cells() const override { return 0; }
   [[nodiscard]] Hazard barrier(Cell from, Cell to) const override;
 

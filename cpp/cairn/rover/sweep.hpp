@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cstdint>
 #include <tuple>
 
 #include "cairn/base/grid.hpp"
@@ -19,10 +21,29 @@ class Sweep {
   template <class Accept>
   [[nodiscard]] bool all_cells(Accept accept) const {
     for (int row = first_row_; row <= last_row_; ++row) {
-      const auto [first_col, last_col] = columns_in(row);
-      for (int col = first_col; col <= last_col; ++col) {
-        if (!accept(origin_ + Cell{col, row})) return false;
-      }
+      if (!all_in_row(row, accept)) return false;
+    }
+    return true;
+  }
+
+  /// The same, given that `accept` holds wherever `easy` is 1. Rows that are easy all around the sweep are passed over.
+  template <class Accept>
+  [[nodiscard]] bool all_cells(const Grid<std::uint8_t>& easy, Accept accept) const {
+    const Vec2 from = from_m_ / cell_m_;
+    const Vec2 to = to_m_ / cell_m_;
+    const Vec2 radius = Vec2{radius_m_, radius_m_} / cell_m_ + Vec2{0.01, 0.01};
+    const double lean = std::abs(to.y - from.y) > 0.01 ? (to.x - from.x) / (to.y - from.y) : 0;
+    const double half_run = lean == 0 ? std::abs(to.x - from.x) + 1 : std::abs(lean) * (0.5 + radius.y);
+    const auto [west, east] = std::minmax(from.x, to.x);
+    for (int row = first_row_; row <= last_row_; ++row) {
+      const double middle = from.x + (row + 0.5 - from.y) * lean;
+      const double low = origin_.col + std::max(west, middle - half_run) - radius.x;
+      const double high = origin_.col + std::min(east, middle + half_run) + radius.x;
+      const Cell last{static_cast<int>(high), origin_.row + row};
+      unsigned is_easy = low >= 0 && easy.contains(last) ? 1 : 0;
+      for (Cell cell{static_cast<int>(low), last.row}; is_easy != 0 && cell.col <= last.col; ++cell.col)
+        is_easy = easy[cell];
+      if (is_easy == 0 && !all_in_row(row, accept)) return false;
     }
     return true;
   }
@@ -36,6 +57,15 @@ class Sweep {
   }
 
  private:
+  template <class Accept>
+  [[nodiscard]] bool all_in_row(int row, Accept& accept) const {
+    const auto [first_col, last_col] = columns_in(row);
+    for (int col = first_col; col <= last_col; ++col) {
+      if (!accept(origin_ + Cell{col, row})) return false;
+    }
+    return true;
+  }
+
   [[nodiscard]] std::pair<int, int> columns_in(int row) const;
 
   /// Everything else is measured from this cell's corner, so that a move sweeps the same cells wherever it starts.

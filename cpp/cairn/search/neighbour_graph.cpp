@@ -1,92 +1,84 @@
 #include "cairn/search/neighbour_graph.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
 #include <numeric>
 
+#include "cairn/search/patch_neighbours.hpp"
+
 namespace cairn {
-namespace {
 
-constexpr std::size_t most_points_per_leaf = 24;
-constexpr std::size_t branches_per_pause = 256;
-
-}  // namespace
-
-NeighbourGraph::NeighbourGraph(std::span<const Point3> points, Point3 scale, std::size_t k)
-    : points_(points),
-      scale_(scale),
+NeighbourGraph::NeighbourGraph(PointTree tree, std::size_t k, std::size_t most_kept)
+    : tree_(std::move(tree)),
       k_(k),
-      order_(points.size()),
-      kth_(points.size()),
-      branches_(2 * std::bit_ceil(points.size() / most_points_per_leaf + 1) - 1) {
-  std::iota(order_.begin(), order_.end(), 0);
-  branches_[0].end = static_cast<Node>(points.size());
+      nearest_count_(std::min(k + 1, std::max<std::size_t>(tree_.points().size(), 1)) - 1),
+      most_kept_(most_kept),
+      reaches_squared_(tree_.reaches_squared(k)),
+      patches_(tree_.branch_count()) {}
+
+Job<NeighbourGraph> NeighbourGraph::build(std::span<const Point3> points, Point3 scale, std::size_t k,
+                                          std::size_t most_kept) {
+  co_return NeighbourGraph(co_await PointTree::build(points, scale), k, most_kept);
 }
 
-void NeighbourGraph::split(std::size_t index) {
-  Branch& branch = branches_[index];
-  const std::span<Node> nodes = std::span(order_).subspan(branch.first, branch.end - branch.first);
-  branch.low.fill(HUGE_VAL);
-  branch.high.fill(-HUGE_VAL);
-  for (const Node node : nodes) {
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      branch.low[axis] = std::min(branch.low[axis], points_[node][axis]);
-      branch.high[axis] = std::max(branch.high[axis], points_[node][axis]);
+void NeighbourGraph::survey(std::size_t index) const {
+  if (!patches_[index].neighbours.empty() || nearest_count_ == 0) return;
+  const std::vector<Node>& nearest = patches_[index].neighbours = neighbours_in_patch(tree_, index, nearest_count_);
+  kept_ += nearest.size();
+  for (const Node* next = nearest.data(); const Node node : tree_.nodes_in(index)) {
+    for (const Node other : std::span(std::exchange(next, next + nearest_count_), nearest_count_)) {
+      const auto [patch, place] = tree_.seat_of(other);
+      if (patch != index) patches_[patch].claims.emplace_back(place, node);
     }
-  }
-  if (is_leaf(index)) return;
-  const std::size_t axis = std::ranges::max(
-      {0U, 1U, 2U}, {}, [&](std::size_t each) { return (branch.high[each] - branch.low[each]) * scale_[each]; });
-  const auto half = static_cast<Node>(nodes.size() / 2);
-  std::ranges::nth_element(nodes, nodes.begin() + half, {}, [&](Node node) { return points_[node][axis]; });
-  branches_[2 * index + 1] = {.first = branch.first, .end = branch.first + half};
-  branches_[2 * index + 2] = {.first = branch.first + half, .end = branch.end};
-}
-
-void NeighbourGraph::find_reach(Branch& leaf, std::vector<Rank>& nearest) {
-  for (Node place = leaf.first; place < leaf.end; ++place) {
-    const Node node = order_[place];
-    nearest.assign(std::min(k_, points_.size() - 1), {HUGE_VAL, 0});
-    if (nearest.empty()) return;
-    descend(
-        points_[node], [&](const Branch&) { return nearest.back().first; },
-        [&](Node other) {
-          const Rank rank{distance_squared(node, other), other};
-          if (other == node || rank >= nearest.back()) return;
-          std::size_t slot = nearest.size() - 1;
-          for (; slot > 0 && rank < nearest[slot - 1]; --slot) nearest[slot] = nearest[slot - 1];
-          nearest[slot] = rank;
-        });
-    kth_[node] = nearest.back().second;
-    leaf.reach_squared = std::max(leaf.reach_squared, nearest.back().first);
   }
 }
 
-Job<NeighbourGraph> NeighbourGraph::build(std::span<const Point3> points, Point3 scale, std::size_t k) {
-  NeighbourGraph graph(points, scale, k);
-  std::vector<Branch>& branches = graph.branches_;
-  const auto count = static_cast<double>(branches.size());
-  for (std::size_t index = 0; index < branches.size(); ++index) {
-    graph.split(index);
-    // Each level of the tree takes as long as any other.
-    if (index < branches_per_pause || index % branches_per_pause == 0) {
-      co_yield Progress{"Sorting the nodes", std::log1p(static_cast<double>(index)) / std::log1p(count)};
+void NeighbourGraph::join(std::size_t index) const {
+  if (kept_ >= most_kept_) {
+    patches_ = std::vector<Patch>(patches_.size());
+    kept_ = 0;
+  }
+  tree_.for_each_patch_near(
+      tree_.box_of(index), [&](std::size_t branch) { return reaches_squared_[branch]; },
+      [&](std::size_t near) { survey(near); });
+
+  Patch& patch = patches_[index];
+  const std::span<const Node> nodes = tree_.nodes_in(index);
+  const std::vector<Node> nearest = std::move(patch.neighbours);
+  const auto nearest_of = [&, k = nearest_count_](std::size_t place) {
+    return std::span(nearest).subspan(place * k, k);
+  };
+  const auto lacks = [&](std::size_t place, Node node) {
+    unsigned found = 0;
+    for (const Node each : nearest_of(place)) found |= each == node ? 1 : 0;
+    return found == 0;
+  };
+
+  // The edges that only their other end knows of.
+  std::vector<std::pair<std::uint32_t, Node>> claims = std::move(patch.claims);
+  std::erase_if(claims, [&](const auto& claim) { return !lacks(claim.first, claim.second); });
+  std::size_t count = claims.size();
+  claims.resize(count + nearest.size() + 1);
+  for (std::size_t place = 0; place < nodes.size(); ++place) {
+    for (const Node other : nearest_of(place)) {
+      const auto [other_patch, other_place] = tree_.seat_of(other);
+      if (other_patch != index) continue;
+      claims[count] = {other_place, nodes[place]};
+      count += lacks(other_place, nodes[place]) ? 1 : 0;
     }
   }
-  std::vector<Rank> nearest;
-  for (std::size_t index = branches.size(); index-- > 0;) {
-    if (!graph.is_leaf(index)) {
-      branches[index].reach_squared =
-          std::max(branches[2 * index + 1].reach_squared, branches[2 * index + 2].reach_squared);
-      continue;
-    }
-    graph.find_reach(branches[index], nearest);
-    if (index % branches_per_pause == 0) {
-      co_yield Progress{"Finding neighbours", 2 * (1 - static_cast<double>(index + 1) / (count + 1))};
-    }
+  claims.resize(count);
+
+  // A counting sort: each node's end is found first, and moves back to its start as its list fills.
+  patch.starts.assign(nodes.size(), static_cast<std::uint32_t>(nearest_count_));
+  patch.starts.push_back(0);
+  for (const auto& [place, node] : claims) ++patch.starts[place];
+  std::partial_sum(patch.starts.begin(), patch.starts.end(), patch.starts.begin());
+  patch.neighbours = std::vector<Node>(patch.starts.back());
+  for (const auto& [place, node] : claims) patch.neighbours[--patch.starts[place]] = node;
+  for (std::size_t place = 0; place < nodes.size(); ++place) {
+    patch.starts[place] -= static_cast<std::uint32_t>(nearest_count_);
+    std::ranges::copy(nearest_of(place), patch.neighbours.begin() + patch.starts[place]);
   }
-  co_return graph;
 }
 
 }  // namespace cairn

@@ -1,37 +1,22 @@
 #pragma once
 
 #include <algorithm>
-#include <concepts>
-#include <cstdint>
-#include <functional>
-#include <limits>
+#include <array>
+#include <cmath>
+#include <memory>
 #include <optional>
+#include <span>
 #include <utility>
 #include <vector>
 
 #include "cairn/base/job.hpp"
+#include "cairn/search/frontier.hpp"
+#include "cairn/search/graph.hpp"
 
 namespace cairn {
 
-using Node = std::uint32_t;
-
-/// A directed graph with costs of zero or more, whose edges need not be stored.
-template <class G>
-concept Graph = requires(const G& graph, Node node, void (*visit)(Node to, double cost)) {
-  { graph.node_count() } -> std::convertible_to<std::size_t>;
-  graph.for_each_edge(node, visit);
-  // The search is exact if this never falls along an edge by more than the edge costs. Zero gives Dijkstra's search.
-  { graph.least_cost(node, node) } -> std::convertible_to<double>;
-};
-
-struct Path {
-  std::vector<Node> nodes;
-  /// The cost of reaching each node from the first.
-  std::vector<double> costs;
-};
-
 /// A* search, which grows a tree of cheapest paths from one start. It keeps its memory between searches, and so runs
-/// one at a time. Ties go to the lower node number, on every platform.
+/// one at a time. Ties fall alike on every platform.
 class PathSearch {
  public:
   /// The cheapest path, or nothing if there is none.
@@ -42,105 +27,224 @@ class PathSearch {
     co_return is_settled(goal) ? std::optional(path_to(goal)) : std::nullopt;
   }
 
+  /// The nodes of a cheapest path, or none. Where `least_cost` says little, two small trees that meet are less work
+  /// than one. `reversed` is `graph` with every edge turned round.
+  template <Graph Forward, Graph Backward>
+  Job<std::vector<Node>> meet(const Forward& graph, const Backward& reversed, Node start, Node goal) {
+    if (!far_end_) far_end_ = std::make_unique<PathSearch>();
+    PathSearch& back = *far_end_;
+    plant(graph.node_count(), start);
+    back.plant(graph.node_count(), goal);
+    aim(graph, nothing_remaining);
+    back.aim(reversed, nothing_remaining);
+    std::pair<double, Node> best{HUGE_VAL, 0};
+    const auto expand_smaller = [&] {
+      const bool is_ahead = expanded_ > back.expanded_;
+      for (const Node node :
+           is_ahead ? back.expand_next(reversed, nothing_remaining) : expand_next(graph, nothing_remaining)) {
+        if (const double cost = costs_[node] + back.costs_[node]; cost < best.first) best = {cost, node};
+      }
+    };
+    const auto is_done = [&] { return frontier_.floor() + back.frontier_.floor() >= best.first * (1 + 1e-12); };
+    while (!work_until(is_done, expand_smaller)) co_yield Progress{"Finding the route", explored_share()};
+    if (std::isinf(best.first)) co_return {};
+    std::vector<Node> nodes = path_to(best.second).nodes;
+    while (nodes.back() != goal) nodes.push_back(back.parent_of(nodes.back()));
+    co_return nodes;
+  }
+
   /// Forgets the old tree.
   void plant(std::size_t node_count, Node start) {
-    labels_.resize(node_count);
-    frontier_.clear();
-    reached_mark_ += 2;
-    start_ = start;
-    reach(start, start, 0, 0);
+    for (const Node node : frontier_.drain()) costs_[node] = HUGE_VAL;
+    if (!costs_.empty()) std::fill(&costs_[first_expanded_], &costs_[last_expanded_] + 1, HUGE_VAL);
+    costs_.resize(node_count, HUGE_VAL);
+    parents_.resize(node_count);
+    first_expanded_ = last_expanded_ = start_ = parents_[start] = start;
+    expanded_ = 0;
+    if (far_end_) far_end_->expanded_ = 0;
+    costs_[start] = 0;
+    frontier_.push_all(std::array{Frontier::Entry{0, start}}, std::identity{});
   }
 
   /// Grows the tree until it holds `goal`, or else all that can be reached. Each goal gains from the ones before.
   template <Graph G>
   Job<> grow_to(const G& graph, Node goal) {
+    // A grained search that was cancelled may have settled the goal at a cost that it would still have lowered.
+    if (is_spent() || (!Grained<G> && is_settled(goal))) co_return;
     const auto least_remaining = [&](Node node) { return graph.least_cost(node, goal); };
-    const auto is_done = [&] { return frontier_.empty() || is_settled(goal); };
-    if (is_done()) co_return;
-    aim(least_remaining);
+    aim(graph, least_remaining);
+    // Out of strict order, a way as cheap as the goal's may still be waiting; by rounding, even just past it.
+    const auto is_done = [&] {
+      return is_spent() || (Grained<G> ? frontier_.floor() > costs_[goal] * (1 + 1e-9) : is_settled(goal));
+    };
     const double whole_way = least_remaining(start_);
     double closest = whole_way;
-    while (!is_done()) {
-      Node latest = start_;
-      for (int count = 0; count < nodes_per_pause && !is_done(); ++count) latest = settle_next(graph, least_remaining);
-      closest = std::min(closest, least_remaining(latest));
+    while (!work_until(is_done, [&] { expand_next(graph, least_remaining); })) {
+      closest = std::min(closest, least_remaining(batch_.front()));
       co_yield Progress{"Finding the route", whole_way > 0 ? 1 - closest / whole_way : 0};
     }
   }
 
   /// Grows the tree until it holds every node that costs at most `max_cost` to reach.
   template <Graph G>
-  Job<> grow_within(const G& graph, double max_cost = std::numeric_limits<double>::infinity()) {
-    const auto nothing_remaining = [](Node) { return 0.0; };
-    aim(nothing_remaining);
-    for (std::size_t count = 1; !frontier_.empty() && frontier_.front().first <= max_cost; ++count) {
-      settle_next(graph, nothing_remaining);
-      if (count % nodes_per_pause != 0) continue;
-      co_yield Progress{"Exploring", std::min(1.0, static_cast<double>(count) / static_cast<double>(labels_.size()))};
+  Job<> grow_within(const G& graph, double max_cost = HUGE_VAL) {
+    aim(graph, nothing_remaining);
+    const auto is_done = [&] { return is_spent() || frontier_.floor() > max_cost; };
+    while (!work_until(is_done, [&] { expand_next(graph, nothing_remaining); })) {
+      co_yield Progress{"Exploring", explored_share()};
     }
   }
 
   /// Whether the tree holds `node`. Only then has it a cost and a path.
-  [[nodiscard]] bool is_settled(Node node) const { return labels_[node].mark > reached_mark_; }
-  [[nodiscard]] double cost_to(Node node) const { return labels_[node].cost; }
+  [[nodiscard]] bool is_settled(Node node) const { return costs_[node] < HUGE_VAL && parents_[node] >= settled_bit; }
+  [[nodiscard]] double cost_to(Node node) const { return costs_[node]; }
+  /// How often a node's edges have been followed, since the tree was planted.
+  [[nodiscard]] std::size_t expansions() const { return expanded_ + (far_end_ ? far_end_->expanded_ : 0); }
 
   [[nodiscard]] Path path_to(Node goal) const {
-    Path path{.nodes = {goal}, .costs = {}};
-    while (labels_[path.nodes.back()].parent != path.nodes.back()) {
-      path.nodes.push_back(labels_[path.nodes.back()].parent);
-    }
-    std::ranges::reverse(path.nodes);
-    for (const Node node : path.nodes) path.costs.push_back(labels_[node].cost);
-    return path;
+    return path_back(goal, [&](Node node) { return parent_of(node); });
+  }
+
+  /// Which of several equal paths `path_to` gives depends on what the tree was asked before. This one does not: going
+  /// back along `reversed`, whose edges must cost something, it always takes the cheapest node, and then the lowest.
+  template <Graph G>
+  [[nodiscard]] Path retrace(const G& reversed, Node goal) const {
+    return path_back(goal, [&](Node node) {
+      std::pair best{costs_[parent_of(node)], parent_of(node)};
+      reversed.for_each_edge(node, [&](Node before, double cost) {
+        if (costs_[before] + cost == costs_[node]) best = std::min(best, {costs_[before], before});
+      });
+      return best.second;
+    });
   }
 
  private:
-  static constexpr int nodes_per_pause = 2048;
+  static constexpr std::size_t nodes_per_pause = 2048;
+  static constexpr Node settled_bit = 1U << 31U;
+  static constexpr auto nothing_remaining = [](Node) { return 0.0; };
 
-  struct Label {
-    double cost = 0;
-    Node parent = 0;
-    /// `reached_mark_` or one more; anything less is left from an earlier search, which saves clearing.
-    std::uint32_t mark = 0;
+  /// A node that has been reached more cheaply.
+  struct Gain {
+    Node node;
+    Node parent;
   };
 
-  void reach(Node node, Node parent, double cost, double least_remaining) {
-    labels_[node] = {cost, parent, reached_mark_};
-    frontier_.emplace_back(cost + least_remaining, node);
-    std::ranges::push_heap(frontier_, std::greater{});
+  /// Takes the edges of one node. Which of them gain is anyone's guess, so it does not branch on that.
+  template <bool is_strict>
+  struct Relax {
+    PathSearch& tree;
+    double* costs;
+    Gain*& next_gain;
+    Gain*& end_of_room;
+    Node from;
+    double cost_here;
+
+    [[nodiscard]] bool wants(std::size_t to, double least_cost) const { return cost_here + least_cost < costs[to]; }
+
+    [[gnu::always_inline]] void operator()(Node to, double edge_cost) const {
+      // In strict order a settled node stays so, even under an estimate that is too high.
+      if (is_strict && tree.is_settled(to)) return;
+      if (next_gain == end_of_room) [[unlikely]] {
+        next_gain = tree.make_room();
+        end_of_room = std::to_address(tree.gains_.end());
+      }
+      const double cost = cost_here + edge_cost;
+      const double known = costs[to];
+      costs[to] = std::min(known, cost);
+      *next_gain = {to, from};
+      next_gain += cost < known ? 1 : 0;
+    }
+  };
+
+  [[gnu::noinline]] Gain* make_room() {
+    const std::size_t used = gains_.size();
+    gains_.resize(2 * used + 64);
+    return &gains_[used];
+  }
+
+  [[nodiscard]] Node parent_of(Node node) const { return parents_[node] & ~settled_bit; }
+  [[nodiscard]] bool is_spent() const { return frontier_.floor() == HUGE_VAL; }
+  [[nodiscard]] double explored_share() const {
+    return std::min(1.0, static_cast<double>(expansions()) / static_cast<double>(costs_.size()));
+  }
+
+  template <class Before>
+  [[nodiscard]] Path path_back(Node goal, Before before) const {
+    Path path{.nodes = {goal}, .costs = {}};
+    while (path.nodes.back() != start_) path.nodes.push_back(before(path.nodes.back()));
+    std::ranges::reverse(path.nodes);
+    for (const Node node : path.nodes) path.costs.push_back(costs_[node]);
+    return path;
+  }
+
+  /// Returns false if it is time to pause first.
+  template <class Done, class Work>
+  bool work_until(Done is_done, Work work) {
+    for (const std::size_t pause = expansions() + nodes_per_pause; !is_done(); work()) {
+      if (expansions() >= pause) return false;
+    }
+    return true;
   }
 
   /// Orders the frontier for a new goal.
-  template <class Estimate>
-  void aim(Estimate least_remaining) {
-    std::erase_if(frontier_, [&](const auto& entry) { return is_settled(entry.second); });
-    for (auto& [priority, node] : frontier_) priority = labels_[node].cost + least_remaining(node);
-    std::ranges::make_heap(frontier_, std::greater{});
+  template <Graph G, class Estimate>
+  void aim(const G& graph, Estimate least_remaining) {
+    std::vector<Frontier::Entry> waiting;
+    double lowest = HUGE_VAL;
+    // A node may be listed more than once, so it is marked for as long as this takes.
+    for (const Node node : frontier_.drain()) {
+      if (std::exchange(parents_[node], parents_[node] | settled_bit) >= settled_bit) continue;
+      lowest = std::min(lowest, waiting.emplace_back(costs_[node] + least_remaining(node), node).first);
+    }
+    if constexpr (Grained<G>) frontier_.use_grain(graph.grain(), lowest);
+    frontier_.push_all(waiting, [&](Frontier::Entry entry) {
+      parents_[entry.second] &= ~settled_bit;
+      return entry;
+    });
   }
 
-  /// Returns the node that was first in line, which may have been settled already.
+  /// Follows the edges of the nodes that are first in line, and returns those nodes. Inside a coroutine its variables
+  /// would live in memory, and WebAssembly would never get to swap its first, quick compilation for the good one.
   template <Graph G, class Estimate>
-  Node settle_next(const G& graph, Estimate least_remaining) {
-    std::ranges::pop_heap(frontier_, std::greater{});
-    const Node current = frontier_.back().second;
-    frontier_.pop_back();
-    if (is_settled(current)) return current;
-    labels_[current].mark = reached_mark_ + 1;
-    const double cost_here = labels_[current].cost;
-    graph.for_each_edge(current, [&](Node next, double edge_cost) {
-      const Label& known = labels_[next];
-      const double cost = cost_here + edge_cost;
-      if (known.mark < reached_mark_ || (known.mark == reached_mark_ && cost < known.cost)) {
-        reach(next, current, cost, least_remaining(next));
-      }
+  [[gnu::noinline]] std::span<const Node> expand_next(const G& graph, Estimate least_remaining) {
+    double* const costs = costs_.data();
+    Node* const parents = parents_.data();
+    frontier_.take_next(batch_);
+    std::size_t count = 0;
+    for (const Node node : batch_) {
+      batch_[count] = node;
+      count += std::exchange(parents[node], parents[node] | settled_bit) < settled_bit ? 1 : 0;
+    }
+    const std::span<const Node> nodes = std::span(batch_).first(count);
+    expanded_ += count;
+
+    Gain* next_gain = gains_.data();
+    Gain* end_of_room = std::to_address(gains_.end());
+    for (const Node node : nodes) {
+      first_expanded_ = std::min(first_expanded_, node);
+      last_expanded_ = std::max(last_expanded_, node);
+      graph.for_each_edge(node, Relax<!Grained<G>>{*this, costs, next_gain, end_of_room, node, costs[node]});
+    }
+    frontier_.push_all(std::span(gains_.data(), next_gain), [&](Gain gain) {
+      parents[gain.node] = gain.parent;
+      return Frontier::Entry{costs[gain.node] + least_remaining(gain.node), gain.node};
     });
-    return current;
+    return nodes;
   }
 
   Node start_ = 0;
-  std::vector<Label> labels_;
-  std::vector<std::pair<double, Node>> frontier_;
-  std::uint32_t reached_mark_ = 0;
+  /// Infinite until the node is reached.
+  std::vector<double> costs_;
+  /// With `settled_bit` once the node's edges have been followed at its present cost.
+  std::vector<Node> parents_;
+  Frontier frontier_;
+  std::vector<Node> batch_;
+  std::vector<Gain> gains_;
+  std::size_t expanded_ = 0;
+  /// With the frontier, all that a new tree has to clear.
+  Node first_expanded_ = 0;
+  Node last_expanded_ = 0;
+  std::unique_ptr<PathSearch> far_end_;
 };
 
 }  // namespace cairn

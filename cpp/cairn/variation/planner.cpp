@@ -6,6 +6,7 @@
 
 #include "cairn/files/ros_map.hpp"
 #include "cairn/floorplan/regions.hpp"
+#include "cairn/search/steps.hpp"
 
 namespace cairn::variation {
 namespace {
@@ -40,6 +41,21 @@ struct OpenCells {
     for (const Node next : {node - row - 1, node - row + 1, node + row - 1, node + row + 1}) {
       if (open.values()[next] != 0) visit(next, diagonal);
     }
+  }
+};
+
+/// For a search of everything near, in which the order does not matter. A closed cell is one that costs too much.
+struct Surroundings : OpenCells {
+  Steps<eight_neighbours> steps{open.size()};
+
+  static double grain() { return 1; }
+
+  template <class Visit>
+  [[gnu::always_inline]] void for_each_edge(Node node, Visit visit) const {
+    static constexpr std::array<std::array<double, 2>, 2> costs{{{HUGE_VAL, 1}, {HUGE_VAL, diagonal}}};
+    steps.for_each(node, 0xFF, visit, [is_open = open.values().data()](std::size_t step, std::size_t next) {
+      return costs[step / 4][is_open[next]];
+    });
   }
 };
 
@@ -144,8 +160,10 @@ std::optional<Cell> GridPlanner::open_cell_at(Vec2 point_m) const {
 }
 
 void GridPlanner::plant(Cell root) {
-  if (root_ != root) search_.plant(open_.values().size(), node_of(open_.size(), root));
+  if (root_ == root) return;
+  search_.plant(open_.values().size(), node_of(open_.size(), root));
   root_ = root;
+  explored_ = -1;
 }
 
 Job<std::optional<Leg>> GridPlanner::leg(Cell from, Cell to) {
@@ -154,7 +172,8 @@ Job<std::optional<Leg>> GridPlanner::leg(Cell from, Cell to) {
   const Node goal = node_of(open_.size(), to);
   co_await search_.grow_to(graph, goal);
   if (!search_.is_settled(goal)) co_return std::nullopt;
-  co_return corners_along(search_.path_to(goal), open_.size());
+  const bool is_explored = search_.cost_to(goal) <= explored_;
+  co_return corners_along(is_explored ? search_.retrace(graph, goal) : search_.path_to(goal), open_.size());
 }
 
 Job<Route> GridPlanner::route(std::vector<Vec2> stops_m) {
@@ -191,8 +210,10 @@ Job<std::optional<Route>> GridPlanner::route_within(std::vector<Vec2> stops_m, d
 
 Job<> GridPlanner::explore(Cell from, double reach_m) {
   plant(from);
-  const OpenCells graph{open_};
-  co_await search_.grow_within(graph, reach_m / map_->frame.cell_m + 1);
+  const Surroundings graph{{open_}};
+  const double reach = reach_m / map_->frame.cell_m + 1;
+  co_await search_.grow_within(graph, reach);
+  explored_ = std::max(explored_, reach);
 }
 
 std::optional<double> GridPlanner::explored_m(Cell to) const {

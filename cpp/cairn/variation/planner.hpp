@@ -84,6 +84,8 @@ class GridPlanner {
   Grid<std::uint32_t> regions_;
   PathSearch search_;
   std::optional<Cell> root_;
+  /// In cells. The tree holds all that is this near its root.
+  double explored_ = -1;
 };
 
 }  // namespace cairn::variation

@@ -16,7 +16,7 @@ class PointGraph {
   [[nodiscard]] std::size_t node_count() const { return nodes_.points.size(); }
 
   template <class Visit>
-  void for_each_edge(Node from, Visit visit) const {
+  [[gnu::always_inline]] void for_each_edge(Node from, Visit visit) const {
     if (neighbours_ == nullptr) {
       const StoredEdges& edges = nodes_.edges;
       for (std::size_t edge = edges.first[from]; edge < edges.first[from + 1]; ++edge) {
@@ -24,12 +24,31 @@ class PointGraph {
       }
       return;
     }
-    neighbours_->for_each_neighbour(from, [&](Node to) {
-      const auto [run_m, rise_m] = offset_m(from, to);
-      if (run_m == 0) return;
-      const double steepness = slope_rad(rise_m / run_m) / max_slope_rad_;
-      if (steepness <= 1) visit(to, norm({run_m, rise_m}) * (1 + (rise_m > 0 ? uphill_ : downhill_) * steepness));
-    });
+    // Few edges are wanted, and no processor can guess which, so they are first sifted without a branch.
+    std::array<Node, 32> wanted;
+    for (std::span<const Node> rest = neighbours_->neighbours_of(from); !rest.empty();) {
+      const std::span<const Node> some = rest.first(std::min(rest.size(), wanted.size()));
+      rest = rest.subspan(some.size());
+      std::size_t count = 0;
+      for (const Node to : some) {
+        wanted[count] = to;
+        count += is_wanted(visit, to, least_cost_with_climb(from, to)) ? 1 : 0;
+      }
+      for (const Node to : std::span(wanted).first(count)) {
+        const auto [run_m, rise_m] = offset_m(from, to);
+        if (run_m == 0) continue;
+        const double steepness = slope_rad(rise_m / run_m) / max_slope_rad_;
+        if (steepness <= 1) visit(to, norm({run_m, rise_m}) * (1 + multipliers_[rise_m > 0 ? 1 : 0] * steepness));
+      }
+    }
+  }
+
+  /// Whether the costs are Cairn's own and the search exact, so that it may use `least_cost_with_climb`, out of order.
+  [[nodiscard]] bool is_grained() const { return neighbours_ != nullptr && z_scale_ <= 1; }
+
+  [[nodiscard]] double least_cost_with_climb(Node from, Node to) const {
+    const auto [run_m, rise_m] = offset_m(from, to);
+    return run_m + least_slope_cost(rise_m);
   }
 
   /// With `z_scale` above 1 this can be more than the true cost.
@@ -41,6 +60,11 @@ class PointGraph {
   [[nodiscard]] Node nearest_to(Vec2 crs_point) const;
 
  private:
+  /// An edge's length times its slope is at least its rise.
+  [[nodiscard]] double least_slope_cost(double rise_m) const {
+    return std::max(rise_m * least_costs_per_m_[1], -rise_m * least_costs_per_m_[0]);
+  }
+
   /// The run and the rise.
   [[nodiscard]] Vec2 offset_m(Node from, Node to) const {
     const auto along = [&](std::size_t axis) {
@@ -52,8 +76,9 @@ class PointGraph {
   const Nodes& nodes_;
   const NeighbourGraph* neighbours_;
   double max_slope_rad_;
-  double uphill_;
-  double downhill_;
+  /// Downhill, then uphill.
+  std::array<double, 2> multipliers_;
+  std::array<double, 2> least_costs_per_m_;
   double z_scale_;
   /// The least that any edge costs for its length. Someone else's weights need not be in metres.
   double cost_per_m_ = 1;

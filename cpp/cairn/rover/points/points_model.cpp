@@ -3,6 +3,19 @@
 #include "cairn/rover/explain.hpp"
 
 namespace cairn {
+namespace {
+
+struct GrainedModel {
+  const PointsModel& model;
+  const PointGraph& graph;
+
+  [[nodiscard]] std::size_t node_count() const { return graph.node_count(); }
+  [[nodiscard]] double grain() const { return graph.nodes().thinning.cell_m / 2; }
+  [[nodiscard]] double least_cost(Node from, Node to) const { return graph.least_cost_with_climb(from, to); }
+  [[gnu::always_inline]] void for_each_edge(Node from, auto visit) const { model.for_each_edge(from, visit); }
+};
+
+}  // namespace
 
 Vec2 PointsModel::grid_point_of(Node node) const {
   const Point3& point = graph_.nodes().points[node];
@@ -24,9 +37,24 @@ Berth PointsModel::berth_for(const Waypoint& waypoint, std::size_t index) const 
   return {.point = nearest, .snap_m = norm((nearest - *point) * surface.cell_m()), .node = node};
 }
 
-Job<> PointsModel::grow_to(PathSearch& search, Node goal) const { return search.grow_to(*this, goal); }
+Job<> PointsModel::grow_to(PathSearch& search, Node goal) const {
+  if (!graph_.is_grained()) {
+    co_await search.grow_to(*this, goal);
+  } else {
+    const GrainedModel grained{*this, graph_};
+    co_await search.grow_to(grained, goal);
+  }
+}
 
-Job<std::vector<Vec2>> PointsModel::corners(Berth /*from*/, Berth /*to*/, const Path& path) const {
+Job<std::optional<Path>> PointsModel::find(LegSearch& search, Node start, Node goal, bool /*is_goal_fixed*/) const {
+  PathSearch& tree = search.scratch();
+  tree.plant(node_count(), start);
+  co_await grow_to(tree, goal);
+  co_return tree.is_settled(goal) ? std::optional(tree.path_to(goal)) : std::nullopt;
+}
+
+Job<std::vector<Vec2>> PointsModel::corners(Berth /*from*/, Berth /*to*/, const Path& path,
+                                            Shortcuts& /*shortcuts*/) const {
   std::vector<Vec2> points;
   points.reserve(path.nodes.size());
   for (const Node node : path.nodes) points.push_back(grid_point_of(node));
