@@ -21,11 +21,16 @@ target_link_libraries(cairn PRIVATE cairn::maze cairn::obstacles cairn::rover ca
 target_compile_options(cairn PRIVATE -O1)
 set_source_files_properties(cli/program.cpp PROPERTIES COMPILE_DEFINITIONS CAIRN_VERSION="${PROJECT_VERSION}")
 
-if(EMSCRIPTEN)
-  set_target_properties(cairn PROPERTIES SUFFIX .cjs LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/cli/node-setup.js)
+if(NOT EMSCRIPTEN)
+  target_sources(cairn PRIVATE cli/native/threads.cpp)
+else()
+  target_sources(cairn PRIVATE bindings/cli/threads.cpp)
+  set(setup_js ${CMAKE_CURRENT_SOURCE_DIR}/cli/node-setup.js)
+  set(threads_js ${CMAKE_CURRENT_SOURCE_DIR}/bindings/cli/threads.js)
+  set_target_properties(cairn PROPERTIES SUFFIX .cjs LINK_DEPENDS "${setup_js};${threads_js}")
   cairn_link_wasm(cairn)
   target_link_options(cairn PRIVATE -sENVIRONMENT=node -sNODERAWFS -sEXIT_RUNTIME -sEXPORTED_RUNTIME_METHODS=ENV
-                      --pre-js=${CMAKE_CURRENT_SOURCE_DIR}/cli/node-setup.js)
+                      --pre-js=${setup_js} --js-library=${threads_js})
 
   add_library(common_bindings OBJECT bindings/common.cpp)
   target_link_libraries(common_bindings PUBLIC cairn::base)

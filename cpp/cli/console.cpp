@@ -1,19 +1,12 @@
 #include "cli/console.hpp"
 
 #include <algorithm>
-#include <thread>
 
 #include <fmt/format.h>
 #include <unistd.h>
 
 namespace cairn::cli {
 namespace {
-
-#ifdef __EMSCRIPTEN__
-constexpr bool has_threads = false;
-#else
-constexpr bool has_threads = true;
-#endif
 
 constexpr std::size_t bar_length = 24;
 
@@ -40,11 +33,6 @@ void ProgressLine::show(const std::string& text) const {
 
 void warn(const std::vector<std::string>& warnings) {
   for (const std::string& warning : warnings) fmt::print(stderr, "Warning: {}\n", warning);
-}
-
-unsigned thread_count(unsigned wanted) {
-  if (!has_threads) return 1;
-  return wanted > 0 ? wanted : std::max(std::thread::hardware_concurrency(), 1U);
 }
 
 }  // namespace cairn::cli

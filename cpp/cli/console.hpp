@@ -6,7 +6,7 @@
 
 #include "cairn/base/job.hpp"
 
-// What a command says on standard error while it works, and how many threads it works in.
+// What a command says on standard error while it works.
 namespace cairn::cli {
 
 /// One line of progress, if standard error is a terminal, which is wiped when the work is over.
@@ -31,8 +31,5 @@ Result run_with_progress(Job<Result> job) {
 }
 
 void warn(const std::vector<std::string>& warnings);
-
-/// `wanted`, or one a core for 0. Under Node there is only one.
-unsigned thread_count(unsigned wanted);
 
 }  // namespace cairn::cli

@@ -9,8 +9,7 @@ namespace cairn::cli {
 
 /// As `load`, without the warnings about what the data cannot show a rover.
 inline Site load_for_grids(const TerrainArguments& terrain) {
-  Site site =
-      load_site(DiskTree(terrain.paths), terrain.options, thread_count(terrain.threads), ProgressLine().listener());
+  Site site = load_quietly(terrain);
   std::erase_if(site.facts.warnings,
                 [](std::string_view text) { return text.find("rover") != std::string_view::npos; });
   warn(site.facts.warnings);

@@ -63,7 +63,7 @@ void add_terrain_options(CLI::App& command, TerrainArguments& terrain) {
       ->allow_extra_args(false);
   command.add_option("--encoding", options.encoding, "Of tiles: terrarium or terrain-rgb (default: whichever fits)");
   command.add_option("--zoom", options.zoom, "Of tiles (default: the highest in the folder)");
-  command.add_option("--threads", terrain.threads, "For decoding points; under Node there is only one")
+  command.add_option("--threads", terrain.threads, "For decoding points; by default one a core")
       ->check(CLI::Range(1, 256));
 }
 

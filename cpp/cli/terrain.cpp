@@ -1,14 +1,12 @@
 #include "cli/terrain.hpp"
 
-#include "cairn/terrain/loader.hpp"
+#include "cairn/terrain/site.hpp"
 #include "cli/console.hpp"
-#include "cli/disk.hpp"
 
 namespace cairn::cli {
 
 Site load(const TerrainArguments& terrain) {
-  Site site =
-      load_site(DiskTree(terrain.paths), terrain.options, thread_count(terrain.threads), ProgressLine().listener());
+  Site site = load_quietly(terrain);
   warn(site.facts.warnings);
   return site;
 }

@@ -18,7 +18,10 @@ struct TerrainArguments {
   unsigned threads = 0;
 };
 
-/// Shows progress and prints the site's warnings.
+/// Shows progress. The native program and Node's each have their own, since their threads differ.
+Site load_quietly(const TerrainArguments& terrain);
+
+/// Also prints the site's warnings.
 Site load(const TerrainArguments& terrain);
 
 }  // namespace cairn::cli

@@ -48,6 +48,19 @@ TEST_CASE("The raster does not depend on threads, point order or how the survey 
   CHECK(same_raster(load(tiles, {}, 2), site));
 }
 
+TEST_CASE("A preview shows the parts that have been merged, and no others") {
+  std::vector<LasPoint> points = scan({600, 50}, 7, [](Vec2 point) { return point.x / 10; });
+  std::ranges::sort(points, {}, [](const LasPoint& point) { return point.xy.x; });
+  const MemoryTree files({{"strip.laz", las_bytes(points)}});
+  SiteLoader loader(files, {});
+  loader.merge(0, decode(*files.open("strip.laz"), loader.parts()[0].task).finish());
+  const auto [cell_m, height_m] = loader.preview();
+  CHECK(cell_m == 2);
+  CHECK(height_m.size() == GridSize{300, 25});
+  CHECK_THAT((height_m[{50, 10}]), WithinAbs(10.1, 0.05));
+  CHECK(std::isnan(height_m[{250, 10}]));
+}
+
 TEST_CASE("Bins come through bytes unchanged") {
   const MemoryTree files({{"scan.laz", las_bytes(mixed_scan())}});
   SiteLoader loader(files, {});

@@ -2,6 +2,7 @@ import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs"
 import { afterEach, beforeEach, describe, expect, test } from "vitest";
 import { cairn, fixture, HAS_SAMPLES, KNOWN_MISSIONS, PLANE_MISSION, sample, scratchFolder } from "../support/files.ts";
 import { assertSameRoute } from "../support/same-route.ts";
+import { levelLas } from "../support/terrain.ts";
 
 const PLANE = fixture("same-ground/format-6.laz");
 
@@ -121,6 +122,24 @@ describe("both programs", () => {
       assertSameRoute(wasm, native);
       expect(wasm.warnings, path).toEqual(native.warnings);
     }
+  });
+
+  test("decode a survey alike on any number of threads, and report the same damage", () => {
+    const survey = levelLas(300);
+    const answers = () =>
+      [
+        ["native", "2"],
+        ["wasm", "1"],
+        ["wasm", "3"],
+      ].map(([program, threads]) => cairn(program, ["info", scratch.file("a.las"), "--threads", threads, "--json"]));
+    writeFileSync(scratch.file("a.las"), survey);
+    const whole = answers();
+    expect(whole[0].json.points.total).toBe(1200 ** 2);
+    for (const point of [1_200_000, 1_400_000]) survey.writeInt32LE(2e9, 227 + 20 * point);
+    writeFileSync(scratch.file("a.las"), survey);
+    const damaged = answers();
+    expect(damaged[0].json.error.message).toMatch(/after about 1,[12]/);
+    for (const [first, ...others] of [whole, damaged]) expect(others).toEqual([first, first]);
   });
 
   test("make the same example, and the same route on it", () => {

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { CairnError, ERROR_CODES, Planner } from "../../dist/lib/cairn.js";
 import { fixture, PLANE_MISSION, ROOT } from "../support/files.ts";
 import { folder, serve } from "../support/server.ts";
@@ -45,6 +45,21 @@ test("one worker and three give the same raster", async () => {
   expect(three.route).toEqual(one.route);
   expect(Buffer.compare(three.picture, one.picture)).toBe(0);
   expect(new Set(one.picture).size).toBeGreaterThan(200);
+});
+
+test("a survey is shown as it arrives", async () => {
+  // Each look at the clock finds time gone, so that pictures are due however quick the machine.
+  let nowMs = 0;
+  const clock = vi.spyOn(performance, "now").mockImplementation(() => (nowMs += 1000));
+  const shares = [];
+  const onPreview = ({ width_px, height_px, pixels }) => {
+    expect([width_px, height_px, pixels.length]).toEqual([400, 400, 3 * 400 * 400]);
+    shares.push(pixels.filter((shade, at) => at % 3 === 0 && shade === 180).length / 400 ** 2);
+  };
+  await planner.load({ name: "big.las", data: levelLas(400) }, { onPreview }).finally(() => clock.mockRestore());
+  expect(shares[0]).toBeGreaterThan(0);
+  expect(shares[0]).toBeLessThan(0.5);
+  expect(shares.at(-1)).toBeGreaterThan(shares[0]);
 });
 
 test("a cancel in mid-decode stops the load and keeps the old site", async () => {

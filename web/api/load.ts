@@ -3,7 +3,7 @@ import { unwrap } from "./errors.ts";
 import type { Files } from "./files.ts";
 import { inLanes } from "./lanes.ts";
 import { type RouteCore, startRouteCore } from "./route-core.ts";
-import type { CallOptions, SiteInfo, TerrainOptions } from "./types.ts";
+import type { CallOptions, SiteInfo, TerrainOptions, TerrainPreview } from "./types.ts";
 import type { Part } from "./worker/route-module.ts";
 
 export interface Terrain {
@@ -14,6 +14,7 @@ export interface Terrain {
 export interface Load extends CallOptions {
   /** How many other workers may decode points. */
   workers: number;
+  onPreview?: (preview: TerrainPreview) => void;
   /** Called just before the worker lets go of its old site, and the last chance to throw. */
   commit(info: SiteInfo): void;
 }
@@ -22,9 +23,15 @@ export interface Load extends CallOptions {
 export async function loadSite(home: RouteCore, { files, options }: Terrain, call: Load): Promise<SiteInfo> {
   call.signal?.throwIfAborted();
   const { loading, parts } = unwrap(await home.ask((service) => service.open(files, options)));
+  const showPreview = occasionally(async () => {
+    if (!call.onPreview) return;
+    const preview = unwrap(await home.ask((service) => service.preview(loading)));
+    if (!call.signal?.aborted) call.onPreview(preview);
+  });
   try {
     await decodeParts(parts, files, home, call, async (index, bins) => {
       unwrap(await home.ask((service) => service.merge(loading, index, transfer(bins, [bins.buffer]))));
+      await showPreview();
     });
     const info = await home.run((service) => service.build(loading), call);
     call.commit(info);
@@ -33,6 +40,19 @@ export async function loadSite(home: RouteCore, { files, options }: Terrain, cal
   } finally {
     await home.release(loading);
   }
+}
+
+/** Does `work` at most a few times a second, and for at most a twentieth of the time. A quick load never does. */
+function occasionally(work: () => Promise<void>): () => Promise<void> {
+  const leastPauseMs = 400;
+  let dueMs = performance.now() + leastPauseMs;
+  return async () => {
+    const beganMs = performance.now();
+    if (beganMs < dueMs) return;
+    dueMs = Number.POSITIVE_INFINITY;
+    await work();
+    dueMs = beganMs + Math.max(leastPauseMs, 20 * (performance.now() - beganMs));
+  };
 }
 
 async function decodeParts(

@@ -21,7 +21,10 @@ export interface ReadOptions {
   frame?: "geographic" | "local";
 }
 
-export type LoadOptions = Data.TerrainOptions & Data.CallOptions;
+export interface LoadOptions extends Data.TerrainOptions, Data.CallOptions {
+  /** Called now and then while a large survey is decoded, with what has arrived. */
+  onPreview?: (preview: Data.TerrainPreview) => void;
+}
 
 export interface TileOptions extends Data.CallOptions, Pick<Data.TerrainOptions, "zoom" | "cell_m" | "offset_m"> {
   source?: keyof typeof TILE_SOURCES | Data.TileSource;
@@ -60,10 +63,13 @@ export class Planner {
   /** Several files are the tiles of one survey. The site is replaced only on success. */
   load(
     input: Data.TerrainInput | Iterable<Data.TerrainInput>,
-    { signal, onProgress, ...options }: LoadOptions = {},
+    { signal, onProgress, onPreview, ...options }: LoadOptions = {},
   ): Promise<Data.SiteInfo> {
     const inputs = typeof input === "object" && Symbol.iterator in input ? [...input] : [input];
-    return this.#load({ signal, onProgress }, async (call) => ({ files: await gatherFiles(inputs, call), options }));
+    return this.#load({ signal, onProgress, onPreview }, async (call) => ({
+      files: await gatherFiles(inputs, call),
+      options,
+    }));
   }
 
   /** Loads the terrain between two opposite corners from a tile server. A tile that fails is unknown ground. */
@@ -204,7 +210,7 @@ export class Planner {
   }
 
   async #load(
-    { signal, onProgress }: Data.CallOptions,
+    { signal, onProgress, onPreview }: LoadOptions,
     gather: (call: Data.CallOptions) => Promise<Terrain>,
   ): Promise<Data.SiteInfo> {
     const call = { signal: this.#loads.next(signal), onProgress };
@@ -215,7 +221,7 @@ export class Planner {
       this.#plans.cancel("The terrain was replaced.");
       this.#site = { info, terrain, core };
     };
-    return loadSite(core, terrain, { ...call, workers: await this.#poolSize(), commit });
+    return loadSite(core, terrain, { ...call, onPreview, workers: await this.#poolSize(), commit });
   }
 
   /** How to load a site so that it has this rover's nodes. A terrain model needs nothing: it keeps all its points. */

@@ -51,6 +51,13 @@ export interface CallOptions {
   onProgress?: (progress: Progress) => void;
 }
 
+/** A rough picture of a survey that is still being decoded, north up. Its pixels are as `Planner.draw` gives them. */
+export interface TerrainPreview {
+  width_px: number;
+  height_px: number;
+  pixels: Uint8Array;
+}
+
 export type Bytes = Blob | Uint8Array;
 
 /** A string is a path in Node, and an address in a browser. A tile's `name` ends in `z/x/y.png`. */

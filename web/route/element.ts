@@ -9,6 +9,7 @@ import type { Shared } from "../ui/share.ts";
 import themeCss from "../ui/theme.css?inline";
 import { type Parts, WorkspaceElement } from "../ui/workspace-element.ts";
 import layoutCss from "./layout.css?inline";
+import { arrival } from "./map/arrival.ts";
 import type { Layers } from "./map/layers.ts";
 import mapCss from "./map/map.css?inline";
 import { RouteMap } from "./map/route-map.ts";
@@ -200,7 +201,8 @@ export class CairnRoute extends WorkspaceElement {
       stage: html`
         <div class="stage" aria-busy=${workspace.planning.isRunning}>
           <div class="map zoomable" role="application" aria-label="Map" ?inert=${this.#threeD.isOpen}></div>
-          ${this.#threeD.render()} ${this.site ? this.#viewControls() : nothing} ${this.#status()}
+          ${this.#threeD.render()} ${this.site ? this.#viewControls() : nothing}
+          ${arrival(workspace.preview)} ${this.#status()}
         </div>
         <div class="profile ${workspace.shownRoute ? "" : "empty"}">
           <div class="chart" role="img" aria-label="Height, pitch and side tilt along the route"></div>

@@ -1,5 +1,6 @@
 import {
   type CallOptions,
+  type LoadOptions,
   type Mission,
   Planner,
   type Route,
@@ -7,6 +8,7 @@ import {
   type SiteInfo,
   type TerrainInput,
   type TerrainOptions,
+  type TerrainPreview,
   type TileSource,
   type Waypoint,
 } from "../api/index.ts";
@@ -23,7 +25,7 @@ import { StressTest } from "./state/stress.ts";
 
 /** Where terrain comes from, kept so that it can be loaded again with other options. */
 export interface Origin {
-  load(options: TerrainOptions, call: CallOptions): Promise<SiteInfo>;
+  load(options: TerrainOptions, call: CallOptions & Pick<LoadOptions, "onPreview">): Promise<SiteInfo>;
   /** Its mission, if it comes with one. */
   mission?: () => Promise<Mission>;
   isSynthetic?: boolean;
@@ -69,6 +71,7 @@ export class Workspace {
   setAside: Waypoint[] = [];
   rover?: Rover;
   #usualRover?: Rover;
+  #preview?: TerrainPreview;
 
   constructor(
     readonly onChange: () => void,
@@ -87,6 +90,11 @@ export class Workspace {
 
   get waypoints(): Waypoint[] {
     return this.draft.plan.waypoints;
+  }
+
+  /** Of the survey that is being loaded. */
+  get preview(): TerrainPreview | undefined {
+    return this.loading.isRunning ? this.#preview : undefined;
   }
 
   get mission(): Mission {
@@ -154,6 +162,10 @@ export class Workspace {
     const isAgain = origin === this.origin;
     this.attempt = { origin, options };
     this.loading.cancel();
+    this.#preview = undefined;
+    const onPreview = (preview: TerrainPreview) => {
+      this.#preview = preview;
+    };
     await this.loading.run(async (call) => {
       this.#usualRover ??= await this.planner.readRover();
       this.rover ??= this.#usualRover;
@@ -161,7 +173,7 @@ export class Workspace {
       // Or it would cancel the load that has replaced it.
       call.signal.throwIfAborted();
       // A load that ends has replaced the planner's site, even if a cancel came at the last moment.
-      const site = await origin.load(options, call);
+      const site = await origin.load(options, { ...call, onPreview });
       this.#showSite(site, origin, options, brought ?? (isAgain ? undefined : (site.mission ?? undefined)));
     });
   }
@@ -228,7 +240,7 @@ export class Workspace {
 
   replan(): Promise<void> {
     this.stress.clear();
-    return this.planning.plan(this.mission, this.site);
+    return this.planning.plan(this.mission, this.site, this.draft.isInGesture);
   }
 
   /** The planner loads the site again by itself. */
@@ -258,8 +270,8 @@ export class Workspace {
   #originOfTiles(tiles: NonNullable<TerrainAddress["tiles"]>): Origin {
     const { bounds, source } = tiles;
     return {
-      load: ({ cell_m, offset_m, bounds: crop }, call) =>
-        this.planner.loadTiles(crop ?? bounds, { source, cell_m, offset_m, ...call }),
+      load: ({ cell_m, offset_m, bounds: crop }, { signal, onProgress }) =>
+        this.planner.loadTiles(crop ?? bounds, { source, cell_m, offset_m, signal, onProgress }),
       credit: source.credit ?? { text: `Terrain from ${source.url.split("/")[2] ?? "this site"}` },
       address: { tiles },
     };

@@ -39,6 +39,16 @@ class Loading : public std::enable_shared_from_this<Loading> {
     });
   }
 
+  [[nodiscard]] val preview() const {
+    return answer([&] {
+      const auto [cell_m, height_m] = loader_.preview();
+      const Grid<MapPixel> picture = draw_heights(height_m, cell_m);
+      val result = to_js({{"width_px", picture.size().cols}, {"height_px", picture.size().rows}});
+      result.set("pixels", bytes_to_js(picture.values().data(), picture.values().size_bytes()));
+      return result;
+    });
+  }
+
   JsJob finish() { return JsJob(finishing(shared_from_this())); }
 
  private:

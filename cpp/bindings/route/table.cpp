@@ -12,6 +12,7 @@ EMSCRIPTEN_BINDINGS(route) {
       .smart_ptr<std::shared_ptr<Loading>>("SharedLoading")
       .function("parts", &Loading::parts)
       .function("merge", &Loading::merge)
+      .function("preview", &Loading::preview)
       .function("finish", &Loading::finish, owned);
 
   class_<Workspace>("Workspace")

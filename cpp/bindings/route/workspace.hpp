@@ -13,6 +13,31 @@
 
 namespace cairn::bindings {
 
+/// web/api/types.ts has its twin.
+struct View {
+  explicit View(Json json)
+      : south_west(position_from_json(json["south_west"])),
+        north_east(position_from_json(json["north_east"])),
+        size{json.value("width_px", 0), json.value("height_px", 0)} {}
+
+  Position south_west;
+  Position north_east;
+  GridSize size;
+};
+
+/// The profile's thousands of numbers do not go through text, which would take longer than finding a dragged route.
+inline val route_to_js(Route route) {
+  const Profile profile = std::exchange(route.profile, {});
+  val result = to_js(route_json(route));
+  for (const auto& [name, values] : {std::pair{"distance_m", &profile.distance_m},
+                                     {"height_m", &profile.height_m},
+                                     {"pitch_deg", &profile.pitch_deg},
+                                     {"side_tilt_deg", &profile.side_tilt_deg}}) {
+    result["profile"].set(name, val::global("Array").call<val>("from", array_to_js<double>(*values)));
+  }
+  return result;
+}
+
 /// A site, and the planner for the rover last asked about. Its jobs run one at a time, and each owns a share of it, so
 /// handles can be deleted in any order.
 class Workspace : public std::enable_shared_from_this<Workspace> {
@@ -32,7 +57,7 @@ class Workspace : public std::enable_shared_from_this<Workspace> {
   Job<val> plan(Json request) {
     const Mission mission = mission_from_json(request);
     Planner* planner = co_await planner_for(mission.rover);
-    co_return to_js(route_json(co_await planner->plan(mission.waypoints, mission.options)));
+    co_return route_to_js(co_await planner->plan(mission.waypoints, mission.options));
   }
 
   /// The mission's waypoints are the route's points.
@@ -44,20 +69,18 @@ class Workspace : public std::enable_shared_from_this<Workspace> {
 
   Job<val> draw(Json request) {
     const Planner* planner = co_await planner_for(read_rover(to_text(request["rover"])));
-    const Json& view = request["view"];
-    const Grid<MapPixel> picture =
-        cairn::draw(planner->graph(), position_from_json(view["south_west"]), position_from_json(view["north_east"]),
-                    {view.value("width_px", 0), view.value("height_px", 0)});
+    const View view(request["view"]);
+    const Grid<MapPixel> picture = cairn::draw(planner->graph(), view.south_west, view.north_east, view.size);
     co_return bytes_to_js(picture.values().data(), picture.values().size_bytes());
   }
 
   /// Of the last plan, with its reachable region drawn for the view. Undefined if that plan was not blocked.
-  Job<val> blockage(Json view) {
+  Job<val> blockage(Json request) {
     if (!planner_ || !planner_->blockage()) co_return val::undefined();
     const Blockage& blockage = *planner_->blockage();
+    const View view(request);
     const Grid<std::uint8_t> picture =
-        draw_mask(site_.frame, blockage.reachable, position_from_json(view["south_west"]),
-                  position_from_json(view["north_east"]), {view.value("width_px", 0), view.value("height_px", 0)});
+        draw_mask(site_.frame, blockage.reachable, view.south_west, view.north_east, view.size);
     val result = to_js(blockage_json(blockage, site_.frame));
     result.set("reachable", array_to_js(picture.values()));
     co_return result;
@@ -69,10 +92,9 @@ class Workspace : public std::enable_shared_from_this<Workspace> {
     Planner* planner = co_await planner_for(mission.rover);
     const Stress found = co_await stress_test(*planner, mission.waypoints, mission.options, options);
     val result = to_js(stress_json(found));
-    if (Json& view = request["view"]; view.is_object()) {
-      const Grid<std::uint8_t> heat =
-          draw_heat(found, site_.frame, position_from_json(view["south_west"]), position_from_json(view["north_east"]),
-                    {view.value("width_px", 0), view.value("height_px", 0)});
+    if (request["view"].is_object()) {
+      const View view(request["view"]);
+      const Grid<std::uint8_t> heat = draw_heat(found, site_.frame, view.south_west, view.north_east, view.size);
       result.set("heat", array_to_js(heat.values()));
     }
     co_return result;

@@ -21,6 +21,8 @@ class SiteLoader {
   /// None but for LiDAR: `finish` reads the rest itself.
   [[nodiscard]] std::span<const Survey::Part> parts() const;
   void merge(std::size_t part, PointBins bins) { survey_.value().merge(part, std::move(bins)); }
+  /// Of what has been merged so far.
+  [[nodiscard]] Preview preview() const { return survey_.value().preview(); }
   Job<Site> finish();
 
  private:

@@ -19,6 +19,7 @@ export interface Part {
 export interface Loading extends Handle {
   parts(): Part[];
   merge(part: number, bins: Uint8Array): Answer<undefined>;
+  preview(): Answer<Data.TerrainPreview>;
   finish(): Job<Workspace>;
 }
 

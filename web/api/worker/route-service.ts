@@ -1,7 +1,7 @@
 import createModule from "#module/route";
 import type { Answer } from "../errors.ts";
 import type { FileData, Files } from "../files.ts";
-import type { SiteInfo, TerrainOptions } from "../types.ts";
+import type { SiteInfo, TerrainOptions, TerrainPreview } from "../types.ts";
 import { type CreateModule, Engine, required, type Ticket } from "./engine.ts";
 import type { Loading, Part, RouteModule, SiteJobs, Workspace } from "./route-module.ts";
 import { sourceOf } from "./sources.ts";
@@ -37,6 +37,10 @@ export class RouteService extends Engine<RouteModule> {
 
   merge(loading: number, part: number, bins: Uint8Array): Answer<undefined> {
     return required(this.#loadings.get(loading)).merge(part, bins);
+  }
+
+  preview(loading: number): Answer<TerrainPreview> {
+    return required(this.#loadings.get(loading)).preview();
   }
 
   build(loading: number): Ticket<SiteInfo> {

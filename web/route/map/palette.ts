@@ -5,6 +5,14 @@ export type Rgb = [number, number, number];
 /** Colours the three bytes that the core gives for a pixel into four of `out`, starting at `at`. */
 export type Painter = (shade: number, height: number, drivability: number, out: Uint8ClampedArray, at: number) => void;
 
+export function paintOn(canvas: HTMLCanvasElement, pixels: Uint8Array, paint: Painter): void {
+  const image = new ImageData(canvas.width, canvas.height);
+  for (let from = 0, to = 0; from < pixels.length; from += 3, to += 4) {
+    paint(pixels[from] as number, pixels[from + 1] as number, pixels[from + 2] as number, image.data, to);
+  }
+  canvas.getContext("2d")?.putImageData(image, 0, 0);
+}
+
 /** Ground that is drivable at any heading stays clear. */
 export const LEGEND: { kind: Drivability; name: string; colour: Rgb; opacity: number }[] = [
   { kind: "some_headings", name: "Only up or down", colour: [255, 184, 28], opacity: 0.5 },

@@ -1,7 +1,7 @@
 import { type Coords, CRS, type DoneCallback, GridLayer, type LatLngBounds, type TileEvent } from "leaflet";
 import type { View } from "../../api/index.ts";
 import { MAX_ZOOM } from "./imagery.ts";
-import type { Painter } from "./palette.ts";
+import { type Painter, paintOn } from "./palette.ts";
 import type { Projection } from "./projection.ts";
 
 export interface Look {
@@ -53,11 +53,7 @@ export class TerrainLayer extends GridLayer {
     // Whatever stops a tile from being drawn also stops the plan, which reports it.
     const pixels = await draw(tile.view, tile.request.signal).catch(() => undefined);
     if (!pixels) return;
-    const image = new ImageData(canvas.width, canvas.height);
-    for (let from = 0, to = 0; from < pixels.length; from += 3, to += 4) {
-      paint(pixels[from] as number, pixels[from + 1] as number, pixels[from + 2] as number, image.data, to);
-    }
-    canvas.getContext("2d")?.putImageData(image, 0, 0);
+    paintOn(canvas, pixels, paint);
     tile.done?.();
     tile.done = undefined;
   }

@@ -14,6 +14,10 @@ export class Draft {
 
   constructor(private readonly onEdit: (before: Plan) => void) {}
 
+  get isInGesture(): boolean {
+    return this.#gesture !== undefined;
+  }
+
   get canUndo(): boolean {
     return this.#past.length > 0;
   }

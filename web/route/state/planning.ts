@@ -2,6 +2,8 @@ import type { Blockage, Mission, Model, Planner, Route, SiteInfo, View } from ".
 import { Task } from "../../ui/task.ts";
 import { viewOf } from "../positions.ts";
 
+const DRAG_PATIENCE_MS = 50;
+
 export function modelOf({ model }: Mission, site?: SiteInfo): Model {
   return model ?? (site?.nodes?.has_edges ? "points" : "surface");
 }
@@ -23,6 +25,8 @@ export class Planning extends Task {
   isComparing = false;
   readonly comparing: Task;
   rival?: Route;
+  #requests = 0;
+  #running?: Promise<void>;
 
   constructor(
     private readonly planner: Planner,
@@ -33,16 +37,23 @@ export class Planning extends Task {
   }
 
   clear(): void {
+    this.#requests++;
     [this.route, this.rival, this.blockage, this.faulty] = [undefined, undefined, undefined, []];
     this.comparing.cancel();
     this.cancel();
   }
 
-  async plan(mission: Mission, site?: SiteInfo): Promise<void> {
+  async plan(mission: Mission, site?: SiteInfo, isDragging = false): Promise<void> {
     if (!site || !isPlannable(mission)) return this.clear();
+    const request = ++this.#requests;
+    // If every move of the pointer cancelled the plan before it, a route slower than the pointer would never be seen.
+    if (isDragging && this.isRunning) {
+      await Promise.race([this.#running, new Promise((resolve) => setTimeout(resolve, DRAG_PATIENCE_MS))]);
+      if (request !== this.#requests) return;
+    }
     this.rival = undefined;
     this.comparing.cancel();
-    await this.run(
+    this.#running = this.run(
       (call) =>
         this.planner.plan(mission, call).catch(async (error) => {
           const view = viewOf(site);
@@ -60,6 +71,7 @@ export class Planning extends Task {
         if (this.isComparing) void this.#compare(mission, site);
       },
     );
+    await this.#running;
   }
 
   #compare(mission: Mission, site: SiteInfo): Promise<void> {

@@ -67,7 +67,8 @@ void append_list(std::string& bytes, const std::vector<T>& values) {
 template <class T>
 std::vector<T> consume_list(std::string_view& bytes) {
   std::vector<T> values(consume<std::size_t>(bytes));
-  for (T& value : values) value = consume<T>(bytes);
+  if (bytes.size() < values.size() * sizeof(T)) throw Error(ErrorCode::internal, "A worker's result is cut short.");
+  bytes.remove_prefix(bytes.copy(reinterpret_cast<char*>(values.data()), values.size() * sizeof(T)));
   return values;
 }
 
@@ -86,6 +87,14 @@ void consume_blocks(std::string_view& bytes, Blocks<Bin>& bins) {
     const auto corner = consume<Cell>(bytes);
     bins.blocks.emplace_hint(bins.blocks.end(), corner, consume<typename Blocks<Bin>::Block>(bytes));
   }
+}
+
+/// Along one axis. Not by `floor`, which on x86-64 is a call into the C library.
+std::pair<int, std::uint8_t> cell_and_step(double cells) {
+  const double exact = cells * CellPoint::steps_per_cell;
+  auto steps = static_cast<std::int64_t>(exact);
+  steps -= exact < static_cast<double>(steps) ? 1 : 0;
+  return {static_cast<int>(steps >> 8), static_cast<std::uint8_t>(steps)};
 }
 
 bool is_ground(std::uint8_t classification) {
@@ -193,35 +202,40 @@ void PointBins::add(std::span<const LasPoint> points, const Binning& binning) {
   constexpr double farthest_cell = INT_MAX / 2.0;
   BlockCursor ground_bins(ground);
   BlockCursor object_bins(objects);
+  std::vector<NodeBins::Point> candidates;
+  // Copies, since for all that the compiler knows a write to a bin could change the originals.
+  const Binning how = binning;
+  PointTotals sums;
+  const auto most_cloud_lot = static_cast<std::uint64_t>(std::ceil(how.cloud_share * 0x1p53));
   for (const LasPoint& point : points) {
-    if (!binning.crop.contains(point.xy)) continue;
-    ++totals.points;
-    const Vec2 at = point.xy / binning.cell_size;
-    const double height_m = point.z * binning.metres_per_height_unit;
-    const double z = std::floor((height_m - CellPoint::lowest_m) / CellPoint::metres_per_z_step + 0.5);
+    if (!how.crop.contains(point.xy)) continue;
+    ++sums.points;
+    const Vec2 at = point.xy / how.cell_size;
+    const double height_m = point.z * how.metres_per_height_unit;
+    const double z = (height_m - CellPoint::lowest_m) / CellPoint::metres_per_z_step + 0.5;
     const bool is_possible =
         z >= 0 && z < CellPoint::no_z && std::abs(at.x) < farthest_cell && std::abs(at.y) < farthest_cell;
-    if (point.is_withheld || binning.dropped_classes[point.classification] || !is_possible) {
-      ++totals.dropped;
+    if (point.is_withheld || how.dropped_classes[point.classification] || !is_possible) {
+      ++sums.dropped;
       continue;
     }
-    totals.bounds.include(point.xy);
+    sums.bounds.include(point.xy);
     const NodeBins::Point whole{point.xy.x, point.xy.y, point.z};
-    if (static_cast<double>(lot_of(whole) >> 11U) * 0x1p-53 < binning.cloud_share) cloud.push_back(point);
-    if (binning.nodes.thinning.points_per_cell > 0) nodes.add(whole, binning.nodes);
-    const Cell cell = cell_at(at);
-    const auto step = [](double share) {
-      return static_cast<std::uint8_t>(std::min(share * CellPoint::steps_per_cell, CellPoint::steps_per_cell - 1.0));
-    };
-    const CellPoint within{static_cast<std::uint32_t>(z), step(at.x - cell.col), step(at.y - cell.row)};
+    if (lot_of(whole) >> 11U < most_cloud_lot) cloud.push_back(point);
+    if (how.nodes.thinning.points_per_cell > 0) candidates.push_back(whole);
+    const auto [col, x] = cell_and_step(at.x);
+    const auto [row, y] = cell_and_step(at.y);
+    const CellPoint within{static_cast<std::uint32_t>(static_cast<int>(z)), x, y};
     if (is_ground(point.classification)) {
-      ++totals.ground;
-      totals.ground_height_m.include(height_m);
-      ground_bins[cell].add(within);
+      ++sums.ground;
+      sums.ground_height_m.include(height_m);
+      ground_bins[{col, row}].add(within);
     } else {
-      object_bins[cell].add(within, flags_of(point));
+      object_bins[{col, row}].add(within, flags_of(point));
     }
   }
+  totals.merge(sums);
+  nodes.add(candidates, binning.nodes);
 }
 
 void PointBins::merge(PointBins other, const Binning& binning) {
@@ -233,7 +247,13 @@ void PointBins::merge(PointBins other, const Binning& binning) {
 }
 
 std::string PointBins::to_bytes() const {
+  constexpr std::size_t room_for_counts = 64;
+  std::size_t size = sizeof totals + room_for_counts + bytes_of(cloud).size() +
+                     ground.blocks.size() * sizeof *ground.blocks.begin() +
+                     objects.blocks.size() * sizeof *objects.blocks.begin();
+  for (const auto& [corner, block] : nodes.blocks) size += room_for_counts + bytes_of(block.points).size();
   std::string bytes;
+  bytes.reserve(size);
   append(bytes, totals);
   append_blocks(bytes, ground);
   append_blocks(bytes, objects);

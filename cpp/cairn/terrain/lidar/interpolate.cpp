@@ -6,6 +6,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <optional>
 
 #include "cairn/terrain/lidar/sample_index.hpp"
 #include "cairn/terrain/site.hpp"
@@ -22,6 +24,11 @@ struct Vertex {
 struct Circle {
   Vec2 centre;
   double radius_squared = 0;
+
+  /// Half the side of the square about the origin that holds it.
+  [[nodiscard]] double extent() const {
+    return std::max(std::abs(centre.x), std::abs(centre.y)) + std::sqrt(radius_squared);
+  }
 };
 
 struct Triangle {
@@ -99,6 +106,7 @@ class Interpolator {
         widest_(static_cast<int>(std::ceil(3 * reach_cells))) {}
 
   float height_at(Cell cell) {
+    if (const std::optional<float> height_m = height_among_nine(cell)) return *height_m;
     // Its corners have no height, so a centre outside the samples' hull comes out unknown.
     const double far = 4.0 * widest_;
     Triangle triangle{{Vertex{{-far, -0.61 * far}, NAN}, {{far, -0.59 * far}, NAN}, {{0.013 * far, 1.2 * far}, NAN}}};
@@ -107,15 +115,42 @@ class Interpolator {
       const bool is_in_reach = gather(cell, window);
       if (!is_in_reach && window + 0.5 >= reach_cells_) return unknown_height;
       const Circle circle = triangle.make_delaunay(vertices_);
-      const double extent =
-          std::max(std::abs(circle.centre.x), std::abs(circle.centre.y)) + std::sqrt(circle.radius_squared);
-      if (is_in_reach && (extent <= window + 0.5 || window == widest_)) {
+      if (is_in_reach && (circle.extent() <= window + 0.5 || window == widest_)) {
         return static_cast<float>(triangle.height_at_origin());
       }
     }
   }
 
  private:
+  /// In a dense survey the cell and its eight neighbours all have a sample. The cell's own and two of the ring around
+  /// it then enclose the centre, and are often the answer as they are.
+  [[nodiscard]] std::optional<float> height_among_nine(Cell cell) const {
+    static constexpr auto ring =
+        std::to_array<Cell>({{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}});
+    if (!samples_.contains(cell - Cell{1, 1}) || !samples_.contains(cell + Cell{1, 1})) return std::nullopt;
+    const Vertex own{samples_[cell].offset(), samples_[cell].z_m};
+    std::array<Vertex, ring.size()> around;
+    double sum_m = own.z_m;
+    unsigned on_left = 0;
+    for (std::size_t place = 0; place < ring.size(); ++place) {
+      const Sample& sample = samples_[cell + ring[place]];
+      around[place] = {as_vector(ring[place]) + sample.offset(), sample.z_m};
+      sum_m += sample.z_m;
+      on_left |= (cross(around[place].at, own.at) > 0 ? 1U : 0U) << place;
+    }
+    const auto wedges = static_cast<std::uint8_t>(~on_left & std::rotr(static_cast<std::uint8_t>(on_left), 1));
+    if (std::isnan(sum_m) || wedges == 0) return std::nullopt;
+    const auto first = static_cast<std::size_t>(std::countr_zero(wedges));
+    Triangle triangle{{own, around[first], around[(first + 1) % ring.size()]}};
+    if (!std::ranges::all_of(triangle.weights({}), [](double weight) { return weight > 1e-6 && weight < 1; }))
+      return std::nullopt;
+    // The cell's own sample may be swapped out, and would then have to be tried again.
+    std::array<Vertex, ring.size() + 1> all{own};
+    std::ranges::copy(around, all.begin() + 1);
+    if (!(triangle.make_delaunay(all).extent() <= 1.5)) return std::nullopt;
+    return static_cast<float>(triangle.height_at_origin());
+  }
+
   /// Returns whether any sample is within reach.
   bool gather(Cell cell, int window) {
     vertices_.clear();

@@ -2,9 +2,7 @@
 
 #include <algorithm>
 #include <bit>
-#include <tuple>
-
-#include "cairn/base/random.hpp"
+#include <numeric>
 
 namespace cairn {
 namespace {
@@ -22,21 +20,65 @@ std::size_t most_candidates(const NodeBinning& binning) {
   return candidates_per_node * static_cast<std::size_t>(binning.thinning.points_per_cell);
 }
 
-/// Leaves each cell's candidates together, lowest lot first.
-void cull(NodeBins::Block& block, const NodeBinning& binning) {
-  std::vector<std::tuple<Cell, std::uint64_t, Point>> ranked;
-  ranked.reserve(block.points.size());
-  for (const Point& point : block.points) ranked.emplace_back(cell_of(point, binning), lot_of(point), point);
-  std::ranges::sort(ranked);
-  ranked.erase(std::ranges::unique(ranked).begin(), ranked.end());
-  block.points.clear();
-  const std::size_t most = most_candidates(binning);
-  for (std::size_t index = 0; index < ranked.size(); ++index) {
-    const auto& [cell, lot, point] = ranked[index];
-    if (index < most || std::get<Cell>(ranked[index - most]) != cell) block.points.push_back(point);
+Cell corner_of(Cell cell) { return {cell.col & -block_side, cell.row & -block_side}; }
+
+/// Sets `points` to the `most` with the lowest lots, in order, and each once.
+void by_lot(std::span<std::pair<std::uint64_t, const Point*>> ranked, std::size_t most, std::vector<Point>& points) {
+  // For a few, counting the lower lots is quicker than any sort, which has to guess at each comparison.
+  if (ranked.size() <= std::min<std::size_t>(most, 32)) {
+    points.resize(ranked.size());
+    std::uint64_t filled = 0;
+    for (const auto& [lot, point] : ranked) {
+      std::size_t rank = 0;
+      for (const auto& other : ranked) rank += other.first < lot ? 1 : 0;
+      points[rank] = *point;
+      filled |= std::uint64_t{1} << rank;
+    }
+    if (filled + 1 == std::uint64_t{1} << ranked.size()) return;
   }
-  block.points.shrink_to_fit();
-  block.culled_size = block.points.size();
+  std::ranges::sort(ranked, [](const auto& a, const auto& b) {
+    return a.first != b.first ? a.first < b.first : *a.second < *b.second;
+  });
+  points.clear();
+  for (const auto& [lot, point] : ranked) {
+    if (points.size() < most && (points.empty() || points.back() != *point)) points.push_back(*point);
+  }
+}
+
+/// Calls `visit(cell, candidates)` for each cell of a block that has any, in order, and lowest lot first.
+template <class Visit>
+void for_each_cell_of(const NodeBins::Block& block, const NodeBinning& binning, Visit visit) {
+  if (block.points.empty()) return;
+  const Cell corner = corner_of(cell_of(block.points.front(), binning));
+  // A counting sort: each cell's end is found first, and moves back to its start as the cell fills.
+  std::array<std::uint32_t, block_side * block_side + 1> starts{};
+  std::vector<std::uint8_t> places(block.points.size());
+  for (std::size_t index = 0; index < places.size(); ++index) {
+    const Cell within = cell_of(block.points[index], binning) - corner;
+    ++starts[places[index] = static_cast<std::uint8_t>(within.col * block_side + within.row)];
+  }
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  std::vector<std::pair<std::uint64_t, const Point*>> ranked(places.size());
+  for (std::size_t index = 0; index < places.size(); ++index) {
+    ranked[--starts[places[index]]] = {lot_of(block.points[index]), &block.points[index]};
+  }
+
+  std::vector<Point> candidates;
+  for (int place = 0; place < block_side * block_side; ++place) {
+    const std::span here(ranked.data() + starts[place], ranked.data() + starts[place + 1]);
+    if (here.empty()) continue;
+    by_lot(here, most_candidates(binning), candidates);
+    visit(corner + Cell{place / block_side, place % block_side}, std::span(candidates));
+  }
+}
+
+void cull(NodeBins::Block& block, const NodeBinning& binning) {
+  std::vector<Point> kept;
+  for_each_cell_of(block, binning, [&](Cell /*cell*/, std::span<const Point> candidates) {
+    kept.insert(kept.end(), candidates.begin(), candidates.end());
+  });
+  block.points = std::vector(kept.begin(), kept.end());
+  block.culled_size = kept.size();
 }
 
 void cull_if_swollen(NodeBins::Block& block, const NodeBinning& binning) {
@@ -46,59 +88,68 @@ void cull_if_swollen(NodeBins::Block& block, const NodeBinning& binning) {
 
 /// Moves the `count` best spread to the front: the nearest to `centre`, then always the farthest from those taken.
 void spread(std::span<Point> candidates, std::size_t count, Vec2 centre, const NodeBinning& binning) {
-  const auto gap_squared = [&](const Point& point, Vec2 other) {
-    const Vec2 offset = (Vec2{point[0], point[1]} - other) / binning.cell_size;
+  const auto gap_squared = [size = binning.cell_size](const Point& point, Vec2 other) {
+    const Vec2 offset = (Vec2{point[0], point[1]} - other) / size;
     return dot(offset, offset);
   };
-  std::iter_swap(candidates.begin(), std::ranges::min_element(candidates, {}, [&](const Point& point) {
-                   return gap_squared(point, centre);
-                 }));
+  std::array<double, candidates_per_node* static_cast<std::size_t>(Thinning::points_range.high)> gaps;
+  // The first of the greatest, by arithmetic on whole numbers, for which a compiler needs no branch.
+  const auto take_greatest = [&](std::size_t taken, std::int64_t sign) {
+    std::size_t best = taken;
+    std::int64_t greatest = INT64_MIN;
+    for (std::size_t index = taken; index < candidates.size(); ++index) {
+      const std::int64_t gap = sign * std::bit_cast<std::int64_t>(gaps[index]);
+      best += (index - best) * static_cast<std::size_t>(gap > greatest);
+      greatest = std::max(greatest, gap);
+    }
+    std::swap(candidates[taken], candidates[best]);
+    std::swap(gaps[taken], gaps[best]);
+  };
+  for (std::size_t index = 0; index < candidates.size(); ++index) gaps[index] = gap_squared(candidates[index], centre);
+  take_greatest(0, -1);
   for (std::size_t taken = 1; taken < count; ++taken) {
-    const auto gap_to_taken = [&](const Point& point) {
-      double least = HUGE_VAL;
-      for (const Point& other : candidates.first(taken))
-        least = std::min(least, gap_squared(point, {other[0], other[1]}));
-      return least;
-    };
-    std::swap(candidates[taken], *std::ranges::max_element(candidates.subspan(taken), {}, gap_to_taken));
+    const Vec2 latest{candidates[taken - 1][0], candidates[taken - 1][1]};
+    for (std::size_t index = taken; index < candidates.size(); ++index) {
+      gaps[index] = std::min(taken == 1 ? HUGE_VAL : gaps[index], gap_squared(candidates[index], latest));
+    }
+    take_greatest(taken, 1);
   }
 }
 
 void thin(NodeBins::Block& block, const NodeBinning& binning) {
-  cull(block, binning);
   const auto wanted = static_cast<std::size_t>(binning.thinning.points_per_cell);
   std::vector<Point> kept;
-  for (auto first = block.points.begin(); first != block.points.end();) {
-    const Cell cell = cell_of(*first, binning);
-    const auto end =
-        std::find_if(first, block.points.end(), [&](const Point& point) { return cell_of(point, binning) != cell; });
-    const std::span candidates(first, end);
+  kept.reserve(block.points.size());
+  for_each_cell_of(block, binning, [&](Cell cell, std::span<Point> candidates) {
     if (candidates.size() > wanted) spread(candidates, wanted, centre_of(cell) * binning.cell_size, binning);
-    std::ranges::copy(candidates.first(std::min(wanted, candidates.size())), std::back_inserter(kept));
-    first = end;
-  }
-  block.points = std::vector(kept.begin(), kept.end());
+    kept.insert(kept.end(), candidates.begin(),
+                candidates.begin() + std::min(std::ssize(candidates), std::ptrdiff_t(wanted)));
+  });
+  block.points.assign(kept.begin(), kept.end());
 }
 
 }  // namespace
 
-std::uint64_t lot_of(const Point& point) {
-  std::uint64_t lot = 0;
-  for (const double ordinate : point) lot = Random(lot ^ std::bit_cast<std::uint64_t>(ordinate)).bits();
-  return lot;
-}
+void NodeBins::add(const Point& point, const NodeBinning& binning) { add(std::span(&point, 1), binning); }
 
-void NodeBins::add(const Point& point, const NodeBinning& binning) {
-  const Cell cell = cell_of(point, binning);
-  Block& block = blocks[{cell.col & -block_side, cell.row & -block_side}];
-  block.points.push_back(point);
-  cull_if_swollen(block, binning);
+void NodeBins::add(std::span<const Point> points, const NodeBinning& binning) {
+  // Scan lines stay in one block for many points.
+  for (auto first = points.begin(); first != points.end();) {
+    const Cell corner = corner_of(cell_of(*first, binning));
+    const auto end = std::find_if(first + 1, points.end(),
+                                  [&](const Point& point) { return corner_of(cell_of(point, binning)) != corner; });
+    Block& block = blocks[corner];
+    block.points.insert(block.points.end(), std::exchange(first, end), end);
+    cull_if_swollen(block, binning);
+  }
 }
 
 void NodeBins::merge(NodeBins other, const NodeBinning& binning) {
   blocks.merge(other.blocks);
   for (const auto& [corner, more] : other.blocks) {
     Block& block = blocks.at(corner);
+    // Growing by doubling would leave hundreds of megabytes unused.
+    block.points.reserve(block.points.size() + more.points.size());
     block.points.insert(block.points.end(), more.points.begin(), more.points.end());
     cull_if_swollen(block, binning);
   }

@@ -1,16 +1,23 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <map>
+#include <span>
 #include <vector>
 
 #include "cairn/base/grid.hpp"
+#include "cairn/base/random.hpp"
 #include "cairn/terrain/points.hpp"
 
 namespace cairn {
 
 /// Looks random, and depends on nothing but the point.
-std::uint64_t lot_of(const std::array<double, 3>& point);
+inline std::uint64_t lot_of(const std::array<double, 3>& point) {
+  std::uint64_t lot = 0;
+  for (const double ordinate : point) lot = Random(lot ^ std::bit_cast<std::uint64_t>(ordinate)).bits();
+  return lot;
+}
 
 /// How a survey is thinned to nodes.
 struct NodeBinning {
@@ -28,6 +35,7 @@ class NodeBins {
   using Point = std::array<double, 3>;
 
   void add(const Point& point, const NodeBinning& binning);
+  void add(std::span<const Point> points, const NodeBinning& binning);
   void merge(NodeBins other, const NodeBinning& binning);
   /// `shift` is added to each x and y.
   Job<Nodes> finish(NodeBinning binning, Vec2 shift);

@@ -7,6 +7,7 @@
 #include "cairn/base/io.hpp"
 #include "cairn/base/job.hpp"
 #include "cairn/terrain/lidar/bins.hpp"
+#include "cairn/terrain/lidar/preview.hpp"
 #include "cairn/terrain/placement.hpp"
 
 namespace cairn {
@@ -40,6 +41,7 @@ class Survey {
 
   [[nodiscard]] const std::vector<Part>& parts() const { return parts_; }
   void merge(std::size_t part, PointBins bins);
+  [[nodiscard]] Preview preview() const { return preview_of(bins_, binning_, placement_.bounds); }
   Job<Site> finish();
 
  private:

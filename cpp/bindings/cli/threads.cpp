@@ -1,0 +1,105 @@
+// Under Node the command line has no threads, so copies of it decode points in workers; threads.js is the other side.
+// They only ever save time: whatever they fail at or are late with, the program decodes itself.
+#include <cstring>
+
+#include <emscripten/em_macros.h>
+
+#include "cairn/base/error.hpp"
+#include "cairn/base/text.hpp"
+#include "cairn/terrain/loader.hpp"
+#include "cli/console.hpp"
+#include "cli/disk.hpp"
+#include "cli/terrain.hpp"
+
+extern "C" {
+void crew_add_part(const char* path, const void* task, std::size_t task_size);
+/// With `threads` 0, one a core.
+void crew_start(unsigned threads);
+/// A part that nobody has begun, or one past the last.
+std::size_t crew_claim();
+/// The size of a worker's next result, or 0 if there is none.
+std::size_t crew_poll();
+/// Copies that result, and returns its part.
+std::size_t crew_take(char* into);
+void crew_stop();
+void crew_deliver(const char* bytes, std::size_t size);
+}
+
+namespace cairn::cli {
+namespace {
+
+class Crew {
+ public:
+  Crew(const FileTree& files, SiteLoader& loader, unsigned threads)
+      : files_(files), loader_(loader), is_merged_(loader.parts().size()) {
+    for (const auto& [path, task] : loader.parts()) crew_add_part(path.c_str(), &task, sizeof task);
+    crew_start(threads);
+  }
+  Crew(const Crew&) = delete;
+  Crew& operator=(const Crew&) = delete;
+  ~Crew() { crew_stop(); }
+
+  void decode_all(const std::function<void(Progress)>& on_progress) {
+    const auto count = static_cast<double>(is_merged_.size());
+    for (std::size_t part = crew_claim(); part < is_merged_.size(); part = crew_claim()) {
+      PointBins bins;
+      try {
+        bins = decode_part(part);
+      } catch (const Error&) {
+        // The failure to report is the first in the file, which the loop below comes to.
+        break;
+      }
+      merge(part, std::move(bins));
+      merge_arrivals();
+      if (on_progress) on_progress({"Reading points", static_cast<double>(part) / count});
+    }
+    for (std::size_t part = 0; part < is_merged_.size(); ++part) {
+      merge_arrivals();
+      if (!is_merged_[part]) merge(part, decode_part(part));
+    }
+  }
+
+ private:
+  [[nodiscard]] PointBins decode_part(std::size_t index) const {
+    const Survey::Part& part = loader_.parts()[index];
+    return in_file(file_name_of(part.path), [&] { return decode(*files_.open(part.path), part.task).finish(); });
+  }
+
+  void merge(std::size_t part, PointBins bins) {
+    if (is_merged_[part]) return;
+    is_merged_[part] = true;
+    loader_.merge(part, std::move(bins));
+  }
+
+  void merge_arrivals() {
+    for (std::string bytes; bytes.resize(crew_poll()), !bytes.empty();) {
+      const std::size_t part = crew_take(bytes.data());
+      merge(part, PointBins::from_bytes(bytes));
+    }
+  }
+
+  const FileTree& files_;
+  SiteLoader& loader_;
+  std::vector<bool> is_merged_;
+};
+
+}  // namespace
+
+Site load_quietly(const TerrainArguments& terrain) {
+  const DiskTree files(terrain.paths);
+  ProgressLine progress;
+  SiteLoader loader(files, terrain.options);
+  Crew(files, loader, terrain.threads).decode_all(progress.listener());
+  return run(loader.finish(), progress.listener());
+}
+
+}  // namespace cairn::cli
+
+/// What a worker runs in place of `main`. An exception ends that worker.
+extern "C" EMSCRIPTEN_KEEPALIVE void crew_decode(const char* path, const void* task_bytes) {
+  using namespace cairn;
+  DecodeTask task;
+  std::memcpy(&task, task_bytes, sizeof task);
+  const std::string bytes = decode(*cli::DiskTree({}).open(path), task).finish().to_bytes();
+  crew_deliver(bytes.data(), bytes.size());
+}
