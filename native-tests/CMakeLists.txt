@@ -2,6 +2,7 @@ find_package(Catch2 3 REQUIRED)
 include(Catch)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/native-tests/bench/")
 add_executable(cairn-tests ${sources})
 target_include_directories(cairn-tests PRIVATE .)
 target_link_libraries(cairn-tests PRIVATE cairn::obstacles cairn::rover cairn::badlands cairn::variation Catch2::Catch2WithMain)

@@ -1,11 +1,11 @@
 import { availableParallelism } from "node:os";
 import { preview } from "vite";
-import { buildNative, buildWasm, NATIVE_BUILD } from "./build.ts";
+import { buildNative, buildWasm, NATIVE_BUILD, WASM_BUILD } from "./build.ts";
 import { bundle, SITE } from "./bundle.ts";
 import { format, lint } from "./lint.ts";
 import { runPackage, stage, TaskError } from "./shell.ts";
 import { ensureChromium, ensureFirefoxAndMkdocs } from "./toolchain/browser.ts";
-import { peerPrograms } from "./toolchain/conda.ts";
+import { benchmarkPython, peerPrograms } from "./toolchain/conda.ts";
 
 const DEFAULT_PORT = 8380;
 
@@ -48,6 +48,19 @@ async function test(): Promise<void> {
   });
 }
 
+async function bench(): Promise<void> {
+  const toolchains = { [NATIVE_BUILD]: await buildNative("cairn"), [WASM_BUILD]: await buildWasm() };
+  await buildWeb();
+  await stage("Compile the benchmarks", async () => {
+    for (const [folder, toolchain] of Object.entries(toolchains))
+      await toolchain.run("cmake", ["--build", folder, "--target", "benchmarks"]);
+  });
+  await runPackage("tsx", ["wasm-tests/bench/index.ts", ...process.argv.slice(3)], {
+    live: true,
+    env: { CAIRN_CHROMIUM: await ensureChromium(), CAIRN_BENCH_PYTHON: await benchmarkPython() },
+  });
+}
+
 const TASKS: Record<string, () => Promise<unknown>> = {
   start,
   build: () => buildNative("cairn").then(buildWeb),
@@ -60,6 +73,7 @@ const TASKS: Record<string, () => Promise<unknown>> = {
     await ensureFirefoxAndMkdocs();
     return test();
   },
+  bench,
   lint,
   format,
 };

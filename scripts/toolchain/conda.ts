@@ -81,3 +81,9 @@ export async function wasmToolchain(native: Toolchain): Promise<WasmToolchain> {
 function withEnv(runner: typeof run, env: NodeJS.ProcessEnv): typeof run {
   return (command, args, options) => runner(command, args, { ...options, env: { ...env, ...options?.env } });
 }
+
+/** The peers that Cairn's speed is measured against. Returns their Python. */
+export async function benchmarkPython(): Promise<string> {
+  const packages = ["python=3.12", "numpy", "scipy", "scikit-image", "laspy", "lazrs-python", "pyproj", "rasterio"];
+  return join(await install("benchmark", "Install the benchmark's peers", packages), "bin/python");
+}

@@ -1,0 +1,71 @@
+// survey decode FILE.laz
+//   Decodes every point on one core, and does nothing with it.
+// survey moves SITE.cairn LAT LON LAT LON FOLDER
+//   Writes the site's heights, the default rover's moves and the ends of a leg, for a peer to search.
+#include <fmt/ranges.h>
+
+#include "bench/measure.hpp"
+#include "cairn/files/bytes.hpp"
+#include "cairn/files/npy.hpp"
+#include "cairn/rover/surface_model.hpp"
+#include "cairn/terrain/lidar/las_header.hpp"
+#include "cairn/terrain/lidar/las_points.hpp"
+#include "cairn/terrain/site_file.hpp"
+
+namespace cairn::bench {
+namespace {
+
+void time_decoding(ByteSource& source) {
+  const double ms = best_ms(1, [&] {
+    LasReader reader(source, 0);
+    std::vector<LasPoint> points(4096);
+    for (std::uint64_t left = read_las_header(source).point_count; left > 0; left -= points.size()) {
+      points.resize(std::min<std::size_t>(points.size(), left));
+      reader.read(points);
+    }
+  });
+  fmt::println(R"({{"ms": {}}})", ms);
+}
+
+template <class T>
+void write_grid(const std::string& path, std::string_view type, const Grid<T>& grid) {
+  const auto [cols, rows] = grid.size();
+  std::ofstream(path, std::ios::binary) << npy_header(type, static_cast<unsigned>(rows), static_cast<unsigned>(cols))
+                                        << bytes_of(grid.values());
+}
+
+void write_moves(const Site& site, LatLon from, LatLon to, const std::string& folder) {
+  const MoveGraph graph = MoveGraph::build(Surface::assess(site, {}).finish()).finish();
+  Grid<MoveSet> allowed(graph.size());
+  std::vector<std::array<int, 2>> offsets;
+  for (std::size_t move = 0; move < moves.size(); ++move) {
+    offsets.push_back({moves[move].col, moves[move].row});
+    for_each_cell("", graph.size(), [&](Cell cell) {
+      allowed[cell] |= (graph.allows(cell, move) ? 1U : 0U) << move;
+    }).finish();
+  }
+  write_grid(folder + "/heights.npy", "<f4", site.height_m);
+  write_grid(folder + "/moves.npy", "<u2", allowed);
+  const Berth start = SurfaceModel(graph).berth_for({from}, 0);
+  const Berth goal = SurfaceModel(graph).berth_for({to}, 1);
+  fmt::println(R"({{"moves": {}, "cell_m": [{}, {}], "start": {}, "goal": {}, "ends_cost": {}}})", offsets,
+               site.frame.cell_m().x, site.frame.cell_m().y, start.node, goal.node, start.cost_out + goal.cost_in);
+}
+
+void measure(const std::vector<std::string>& arguments) {
+  const std::string bytes = read_file(arguments.at(1));
+  MemorySource source(bytes);
+  const auto place = [&](std::size_t first) {
+    return LatLon{std::stod(arguments.at(first)), std::stod(arguments.at(first + 1))};
+  };
+  if (arguments.at(0) == "decode") {
+    time_decoding(source);
+  } else {
+    write_moves(read_site_file(source), place(2), place(4), arguments.at(6));
+  }
+}
+
+}  // namespace
+}  // namespace cairn::bench
+
+int main(int argc, char** argv) { return cairn::bench::run_program(argc, argv, cairn::bench::measure); }

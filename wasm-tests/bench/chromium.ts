@@ -1,0 +1,32 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { chromium } from "@playwright/test";
+import config from "../playwright.config.ts";
+import { ROOT } from "../support/files.ts";
+import { folder, serve } from "../support/server.ts";
+
+/** The page and all its workers share one process. This is the most that Linux has seen it hold. */
+async function peakMb(browser) {
+  const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
+  const peaksKib = processInfo
+    .filter(({ type }) => type === "renderer")
+    .map(({ id }) => Number(readFileSync(`/proc/${id}/status`, "utf8").match(/VmHWM:\s*(\d+)/)[1]));
+  return (Math.max(...peaksKib) * 1024) / 1e6;
+}
+
+/** Calls a function of page.js in a new browser, in which the user has chosen `file`. */
+export async function inChromium(name, file, request) {
+  const pages = { "/": "<input type=file>", "/page.js": readFileSync(join(ROOT, "wasm-tests/bench/page.js")) };
+  const server = await serve((path) => pages[path] ?? folder(join(ROOT, "dist/lib"), "/lib/")(path));
+  const browser = await chromium.launch(config.use.launchOptions);
+  try {
+    const page = await browser.newPage();
+    await page.goto(server.origin);
+    await page.locator("input").setInputFiles(file);
+    const result = await page.evaluate(`import("/page.js").then((page) => page.${name}(${JSON.stringify(request)}))`);
+    return { ...result, peak_mb: await peakMb(browser) };
+  } finally {
+    await browser.close();
+    server.close();
+  }
+}

@@ -1,0 +1,66 @@
+// What the benchmark runs in Chromium, through the public API.
+import { Planner } from "/lib/cairn.js";
+
+const planner = new Planner();
+const chosenFile = () => document.querySelector("input").files[0];
+
+async function time(work) {
+  const beganMs = performance.now();
+  const result = await work();
+  return { ms: performance.now() - beganMs, result };
+}
+
+/** From a page with nothing running, to the route. */
+export async function surveyToRoute({ waypoints, model }) {
+  const stagesMs = {};
+  let latest = { stage: "Starting", ms: performance.now() };
+  const onProgress = ({ stage }) => {
+    stagesMs[latest.stage] = (stagesMs[latest.stage] ?? 0) + performance.now() - latest.ms;
+    latest = { stage, ms: performance.now() };
+  };
+  const { ms, result } = await time(async () => {
+    const nodes = model === "points" ? { cell_m: 1, points_per_cell: 5 } : undefined;
+    await planner.load(chosenFile(), { nodes, onProgress, onPreview: () => {} });
+    return planner.plan({ waypoints, model }, { onProgress });
+  });
+  return { ms, cost: result.cost, length_m: result.length_m, stagesMs };
+}
+
+/** A change of rover makes the planner forget its trees and legs, and drawing for it assesses the ground again. */
+async function planAfresh(waypoints, speed_m_s) {
+  const view = { south_west: waypoints[0], north_east: waypoints[1], width_px: 1, height_px: 1 };
+  await planner.draw(view, { speed_m_s });
+  return time(() => planner.plan({ waypoints, rover: { speed_m_s } }));
+}
+
+/** One leg from cold, and then the middle waypoint dragged round a circle. */
+export async function legAndDrag({ waypoints: [start, middle, goal], radiusM, stepM }) {
+  await planner.load(chosenFile());
+  const colds = [];
+  for (const speed of [2, 3, 4]) colds.push(await planAfresh([middle, goal], speed));
+
+  const draggedTo = (alongM) => {
+    const [northM, eastM] = [Math.sin(alongM / radiusM), Math.cos(alongM / radiusM) - 1].map((each) => radiusM * each);
+    const metresPerDegree = 111_000;
+    const lon = middle.lon + eastM / metresPerDegree / Math.cos((middle.lat * Math.PI) / 180);
+    return [start, { lat: middle.lat + northM / metresPerDegree, lon }, goal];
+  };
+  await planner.plan({ waypoints: [start, middle, goal] });
+  const updates = [];
+  for (let alongM = stepM; alongM < 2 * Math.PI * radiusM; alongM += stepM) {
+    const waypoints = draggedTo(alongM);
+    updates.push({ waypoints, ...(await time(() => planner.plan({ waypoints }).catch((error) => error))) });
+  }
+
+  const checked = updates.filter(({ result }, index) => index % 25 === 0 && result.points);
+  const outline = ({ cost, points }) => [cost, ...points.flatMap(({ lat, lon }) => [lat, lon])];
+  const afresh = [];
+  for (const [index, { waypoints }] of checked.entries()) afresh.push((await planAfresh(waypoints, 5 + index)).result);
+  return {
+    colds: colds.map(({ ms, result }) => ({ ms, cost: result.cost })),
+    updatesMs: updates.map(({ ms }) => ms),
+    refused: updates.filter(({ result }) => !result.points).length,
+    dragged: checked.flatMap(({ result }) => outline(result)),
+    afresh: afresh.flatMap(outline),
+  };
+}
