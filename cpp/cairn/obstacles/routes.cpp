@@ -92,9 +92,16 @@ Job<std::optional<GridRoute>> find_route(PathSearch& search, const World& world,
   if (world.blocked()[ends.start] != 0 || world.blocked()[ends.goal] != 0) co_return std::nullopt;
   if (ends.start == ends.goal) co_return GridRoute{.cells = {ends.start}};
   const CostGraph graph(world, objective);
-  const ReversedGraph reversed{graph};
-  const std::vector<Node> nodes =
-      co_await search.meet(graph, reversed, graph.node_at(ends.start), graph.node_at(ends.goal));
+  const Node start = graph.node_at(ends.start);
+  const Node goal = graph.node_at(ends.goal);
+  std::vector<Node> nodes;
+  // Only the cost of height has no useful bound.
+  if (objective.model == CostModel::elevation) {
+    const ReversedGraph reversed{graph};
+    nodes = co_await search.meet(graph, reversed, start, goal);
+  } else if (std::optional<Path> path = co_await search.find(graph, start, goal)) {
+    nodes = std::move(path->nodes);
+  }
   if (nodes.empty()) co_return std::nullopt;
   GridRoute route{.cells = {ends.start}, .expansions = search.expansions()};
   for (const Node node : std::span(nodes).subspan(1)) {
