@@ -53,7 +53,7 @@ test("a survey is shown as it arrives", async () => {
   const clock = vi.spyOn(performance, "now").mockImplementation(() => (nowMs += 1000));
   const shares = [];
   const onPreview = ({ width_px, height_px, pixels }) => {
-    expect([width_px, height_px, pixels.length]).toEqual([400, 400, 3 * 400 * 400]);
+    expect([width_px, height_px, pixels.length]).toEqual([401, 401, 3 * 401 * 401]);
     shares.push(pixels.filter((shade, at) => at % 3 === 0 && shade === 180).length / 400 ** 2);
   };
   await planner.load({ name: "big.las", data: levelLas(400) }, { onPreview }).finally(() => clock.mockRestore());
@@ -82,6 +82,8 @@ test("a cancel in mid-search stops the plan, and the next one is right", async (
     ],
   };
   const whole = await planner.plan(mission);
+  // Another rover makes the planner forget that route.
+  await planner.ground({ rover: { speed_m_s: 2 }, most_cells: 1 });
   const { options, later } = abortDuring("Finding the route");
   await expect(planner.plan(mission, options)).rejects.toMatchObject({ name: "AbortError" });
   expect(later).toEqual([]);
