@@ -51,15 +51,44 @@ int Rasteriser::last_covered(Cell inside, int beyond_col, int guess) const {
   return inside.col;
 }
 
-Interval Rasteriser::columns_in(int row) const {
-  const double y = (row - shape_.centre.row) * cell_size_.y;
+Run Rasteriser::narrowed(Run bounds) const {
+  const double y = (bounds.row - shape_.centre.row) * cell_size_.y;
   Interval x = Box::everywhere().x;
   for (const auto& [normal, half] : {std::pair{axis_, shape_.semi_axes.x}, {{-axis_.y, axis_.x}, shape_.semi_axes.y}}) {
     if (std::abs(normal.x) < 1e-6) continue;
     const double middle = -normal.y * y / normal.x;
     x = x.within({middle - half / std::abs(normal.x), middle + half / std::abs(normal.x)});
   }
-  return {shape_.centre.col + x.low / cell_size_.x - 1, shape_.centre.col + x.high / cell_size_.x + 1};
+  const auto col_at = [&](double offset, int margin) {
+    return static_cast<int>(
+        std::clamp<double>(shape_.centre.col + offset / cell_size_.x + margin, bounds.first, bounds.end));
+  };
+  return {bounds.row, col_at(x.low, -1), col_at(x.high, 2)};
+}
+
+std::optional<Run> Rasteriser::convex_run(Run bounds, std::span<const Run> above) const {
+  const int row = bounds.row;
+  // The shape is the same turned half round, so a row below the centre mirrors one above, unless that was cut short.
+  const Cell twice = shape_.centre * 2;
+  const auto opposite = static_cast<std::size_t>(above.empty() ? 0 : twice.row - row - above.front().row);
+  if (opposite < above.size() && above[opposite].row == twice.row - row && above[opposite].first > bounds.first &&
+      above[opposite].end < bounds.end) {
+    const Run run{row, std::max(twice.col + 1 - above[opposite].end, bounds.first),
+                  std::min(twice.col + 1 - above[opposite].first, bounds.end)};
+    return run.first < run.end ? std::optional(run) : std::nullopt;
+  }
+
+  // Otherwise it is nearly always where the two runs before it lead one to expect.
+  const Run last = above.empty() ? Run{} : above.back();
+  const Run before = above.size() < 2 ? last : above[above.size() - 2];
+  Cell inside{(last.first + last.end) / 2, row};
+  if (above.empty() || !covers(inside)) {
+    const Run possible = narrowed(bounds);
+    for (inside.col = possible.first; inside.col < possible.end && !covers(inside);) ++inside.col;
+    if (inside.col >= possible.end) return std::nullopt;
+  }
+  return Run{row, last_covered(inside, bounds.first - 1, 2 * last.first - before.first),
+             last_covered(inside, bounds.end, 2 * last.end - before.end - 1) + 1};
 }
 
 std::vector<Run> Rasteriser::runs(GridSize size) const {
@@ -70,29 +99,16 @@ std::vector<Run> Rasteriser::runs(GridSize size) const {
   const Cell end{std::min(shape_.centre.col + reach.col + 1, size.cols),
                  std::min(shape_.centre.row + reach.row + 1, size.rows)};
 
-  // A convex shape has one run in a row, which is nearly always where the two runs above it lead one to expect.
-  const bool is_convex = shape_.exponent >= 1;
   std::vector<Run> found;
   found.reserve(static_cast<std::size_t>(std::max(0, end.row - first.row)));
-  for (int row = first.row; row < end.row; ++row) {
-    Run likely = found.empty() ? Run{} : found.back();
-    Cell inside{(likely.first + likely.end) / 2, row};
-    if (found.size() > 1) {
-      likely.first += likely.first - found[found.size() - 2].first;
-      likely.end += likely.end - found[found.size() - 2].end;
+  for (Run bounds{first.row, first.col, end.col}; bounds.row < end.row && first.col < end.col; ++bounds.row) {
+    if (shape_.exponent >= 1) {
+      if (const std::optional<Run> run = convex_run(bounds, found)) found.push_back(*run);
+      continue;
     }
-    bool is_hit = is_convex && !found.empty() && covers(inside);
-    const Interval columns = is_hit ? Interval{} : columns_in(row).within({1.0 * first.col, end.col - 1.0});
-    for (int col = columns.empty() ? 0 : static_cast<int>(columns.low);
-         !is_hit && col <= columns.high && !columns.empty(); ++col) {
-      if (!covers({col, row})) continue;
-      inside.col = col;
-      is_hit = is_convex;
-      if (!is_convex) found.push_back({row, col, col + 1});
+    for (int col = first.col; col < end.col; ++col) {
+      if (covers({col, bounds.row})) found.push_back({bounds.row, col, col + 1});
     }
-    if (!is_hit) continue;
-    found.push_back(
-        {row, last_covered(inside, first.col - 1, likely.first), last_covered(inside, end.col, likely.end - 1) + 1});
   }
   return found;
 }

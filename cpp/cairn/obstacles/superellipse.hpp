@@ -1,6 +1,8 @@
 #pragma once
 
 #include <array>
+#include <optional>
+#include <span>
 #include <vector>
 
 #include "cairn/base/grid.hpp"
@@ -46,8 +48,10 @@ class Rasteriser {
 
   /// Of a convex shape: the last covered column on the way from a covered cell to a column that need not be tested.
   [[nodiscard]] int last_covered(Cell inside, int beyond_col, int guess) const;
-  /// The columns of a row that lie in the rectangle around the shape.
-  [[nodiscard]] Interval columns_in(int row) const;
+  /// Of a convex shape: its one run in a row, within `bounds`, given the runs above.
+  [[nodiscard]] std::optional<Run> convex_run(Run bounds, std::span<const Run> above) const;
+  /// The part of `bounds` that may lie in the rectangle around the shape.
+  [[nodiscard]] Run narrowed(Run bounds) const;
 
   Superellipse shape_;
   Vec2 cell_size_;
