@@ -49,17 +49,17 @@ export async function legAndDrag({ waypoints: [start, middle, goal], radiusM, st
   const updates = [];
   for (let alongM = stepM; alongM < 2 * Math.PI * radiusM; alongM += stepM) {
     const waypoints = draggedTo(alongM);
-    updates.push({ waypoints, ...(await time(() => planner.plan({ waypoints }).catch((error) => error))) });
+    updates.push({ waypoints, ...(await time(() => planner.plan({ waypoints }))) });
   }
 
-  const checked = updates.filter(({ result }, index) => index % 25 === 0 && result.points);
+  const checked = updates.filter((_, index) => index % 25 === 0);
   const outline = ({ cost, points }) => [cost, ...points.flatMap(({ lat, lon }) => [lat, lon])];
   const afresh = [];
   for (const [index, { waypoints }] of checked.entries()) afresh.push((await planAfresh(waypoints, 5 + index)).result);
   return {
     colds: colds.map(({ ms, result }) => ({ ms, cost: result.cost })),
     updatesMs: updates.map(({ ms }) => ms),
-    refused: updates.filter(({ result }) => !result.points).length,
+
     dragged: checked.flatMap(({ result }) => outline(result)),
     afresh: afresh.flatMap(outline),
   };

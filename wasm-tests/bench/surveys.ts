@@ -6,6 +6,7 @@ import { PROGRAMS, ROOT, sample } from "../support/files.ts";
 import { inChromium } from "./chromium.ts";
 import { mustAgree, native, python, quantile, quickest, timed } from "./tools.ts";
 
+const SURVEY_RUNS = 2;
 const USUAL_SIDE_M = 1500;
 const NORTH_WEST = { lat: 38.42704, lon: -110.78705 };
 const WAYPOINTS = [
@@ -49,14 +50,14 @@ async function planEverywhere({ file, waypoints, list }, model, runs) {
 
 export async function survey(scratch) {
   const usual = await surveyOf(USUAL_SIDE_M, scratch);
-  const peer = python("point_graph", usual.file, usual.list);
+  const peer = quickest(Array.from({ length: SURVEY_RUNS }, () => python("point_graph", usual.file, usual.list)));
   const targets = {
     surface: { native: { target: 15 }, Chromium: { target: 12, most_mb: 600 } },
     points: { Chromium: { target: 5, most_mb: 1200 } },
   };
   const rows = [];
   for (const model of ["surface", "points"]) {
-    for (const [name, ours] of await planEverywhere(usual, model, 3)) {
+    for (const [name, ours] of await planEverywhere(usual, model, SURVEY_RUNS)) {
       // The peer thins to other points, and `surface` is another model, so the routes can only be alike.
       mustAgree(
         "Cost and length",
@@ -67,7 +68,7 @@ export async function survey(scratch) {
       rows.push({ work: `18 million points to two legs, ${model}, ${name}`, ours, peer, ...targets[model][name] });
     }
   }
-  const floor = quickest([1, 2, 3].map(() => native("survey", "decode", usual.file)));
+  const floor = quickest(Array.from({ length: SURVEY_RUNS }, () => native("survey", "decode", usual.file)));
   return [...rows, { work: "  decoding alone, one core, native", ours: floor }];
 }
 

@@ -35,11 +35,15 @@ addToLibrary({
     const count = Math.min(threads || Math.min(require("node:os").availableParallelism(), 8), parts.length / 4) - 1;
     const claimed = new Int32Array(new SharedArrayBuffer(4));
     crew.claimed = claimed;
-    crew.hands = Array.from({ length: Math.max(count, 0) }, () => {
-      const { port1: results, port2: port } = new MessageChannel();
-      const options = { workerData: { cairnCrew: { parts, claimed, port } }, transferList: [port], execArgv: [] };
-      return { results, worker: new Worker(__filename, options).on("error", () => {}) };
-    });
+    try {
+      while (crew.hands.length + 1 <= count) {
+        const { port1: results, port2: port } = new MessageChannel();
+        const options = { workerData: { cairnCrew: { parts, claimed, port } }, transferList: [port], execArgv: [] };
+        crew.hands.push({ results, worker: new Worker(__filename, options).on("error", () => {}) });
+      }
+    } catch {
+      // Where threads are rationed or forbidden, those that did start will do.
+    }
   },
 
   crew_claim: () => Atomics.add(crew.claimed, 0, 1),

@@ -243,9 +243,17 @@ Job<Route> Planner::plan(std::vector<Waypoint> waypoints, PlanOptions options) {
 
   std::vector<Call> calls = co_await calls_for(*model, std::move(waypoints), options);
   const std::size_t targets = calls.size() - (options.finish == Finish::start ? 2 : 1);
-  if (options.order == Order::best && targets > 1)
-    calls = co_await in_best_order(*model, std::move(calls), options.finish);
-  Route route = co_await drive(*model, std::move(calls), kind);
+  Route route;
+  try {
+    if (options.order == Order::best && targets > 1)
+      calls = co_await in_best_order(*model, std::move(calls), options.finish);
+    route = co_await drive(*model, std::move(calls), kind);
+  } catch (const std::bad_alloc&) {
+    // Either may have been left half written.
+    search_ = LegSearch();
+    neighbours_.reset();
+    throw;
+  }
 
   const bool is_heuristic = targets > most_targets_ordered_exactly;
   const bool has_exact_legs = kind == Model::surface || graph_.surface().rover().z_scale <= 1;

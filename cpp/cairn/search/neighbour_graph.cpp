@@ -56,6 +56,8 @@ void NeighbourGraph::join(std::size_t index) const {
   // The edges that only their other end knows of.
   std::vector<std::pair<std::uint32_t, Node>> claims = std::move(patch.claims);
   std::erase_if(claims, [&](const auto& claim) { return !lacks(claim.first, claim.second); });
+  // They came in the order in which earlier searches went, which must not decide a tie.
+  std::ranges::sort(claims);
   std::size_t count = claims.size();
   claims.resize(count + nearest.size() + 1);
   for (std::size_t place = 0; place < nodes.size(); ++place) {
