@@ -129,7 +129,7 @@ test.describe("on another's page", () => {
     await view.expectSite("synthetic-badlands.laz");
   });
 
-  test("the wheel over a 3D view scrolls the page, and a read-only editor takes no typing", async ({ page, embed }) => {
+  slowTest("the wheel over a 3D view scrolls the page, and a read-only editor takes no typing", async ({ page, embed }) => {
     await embed(`${tag("maze")}${tag("scenarios", "readonly")}${GAP}`);
     await settled(page, "maze");
     await page.locator(".view canvas").hover();

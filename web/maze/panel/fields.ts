@@ -48,6 +48,7 @@ const SPHERE_FIELDS = {
 export function withLabels(message: string): string {
   const fields: Record<string, Field | undefined> = FIELDS;
   return message
+    .replace(/^(Out of memory\.).*/, "$1 Use fewer spheres.")
     .replace(/maze\.obstacles\[(\d+)\]\.?/, (_, index) => `Added sphere ${Number(index) + 1}: its `)
     .replace(/\b[a-z]+\.\w+/g, (key) => fields[key]?.label.replace(/^(.*?)( \(.*)?$/, "“$1”") ?? key);
 }
