@@ -129,19 +129,39 @@ test.describe("on another's page", () => {
     await view.expectSite("synthetic-badlands.laz");
   });
 
-  slowTest("the wheel over a 3D view scrolls the page, and a read-only editor takes no typing", async ({ page, embed }) => {
-    await embed(`${tag("maze")}${tag("scenarios", "readonly")}${GAP}`);
-    await settled(page, "maze");
-    await page.locator(".view canvas").hover();
-    await page.mouse.wheel(0, 200);
-    await expect.poll(() => scrollY(page)).toBe(200);
-    await expect(page.locator(".view canvas")).toHaveCSS("touch-action", "pan-y");
-    await settled(page, "scenarios");
-    await page.locator(".cm-content").pressSequentially("zq");
-    await page.keyboard.press("Enter");
-    await expect(page.locator(".cm-content")).not.toContainText("zq");
-    await expect(page.locator("cairn-scenarios")).toHaveJSProperty("state", WORKSPACES.scenarios.state);
-  });
+  slowTest(
+    "the wheel over a 3D view scrolls the page, and a read-only editor takes no typing",
+    async ({ page, embed }) => {
+      await embed(`${tag("maze")}${tag("scenarios", "readonly")}${GAP}`);
+      await settled(page, "maze");
+      await page.locator(".view canvas").hover();
+      await page.mouse.wheel(0, 200);
+      await expect.poll(() => scrollY(page)).toBe(200);
+      await expect(page.locator(".view canvas")).toHaveCSS("touch-action", "pan-y");
+      await settled(page, "scenarios");
+      await page.locator(".cm-content").pressSequentially("zq");
+      await page.keyboard.press("Enter");
+      await expect(page.locator(".cm-content")).not.toContainText("zq");
+      await expect(page.locator("cairn-scenarios")).toHaveJSProperty("state", WORKSPACES.scenarios.state);
+    },
+  );
+});
+
+slowTest("an element that is removed as it starts leaves no worker behind", async ({ page, embed }) => {
+  await embed(`<div hidden>${ALL.map((name) => tag(name)).join("")}</div>`);
+  await page.evaluate(async (names) => {
+    for (const name of names) {
+      await customElements.whenDefined(`cairn-${name}`);
+      const element = Object.assign(document.createElement(`cairn-${name}`), { loading: "eager", autosave: "ours" });
+      await document.body.appendChild(element).updateComplete;
+      element.remove();
+      window.removed = [...(window.removed ?? []), element];
+    }
+  }, ALL);
+  // Any worker of theirs would have started by the time that this one has a route.
+  await page.locator("cairn-route").evaluate((element) => element.setAttribute("loading", "eager"));
+  await settled(page, "route");
+  await expect.poll(() => page.workers().length).toBe(1);
 });
 
 test("Obstacles takes its settings from a file", async ({ page, embed }) => {

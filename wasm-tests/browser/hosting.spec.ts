@@ -69,7 +69,7 @@ slowTest(
 );
 
 // Intercepting requests turns the HTTP cache off, so this test has a context of its own.
-test("a cache that holds part of the old release gives none of it to the new", async ({ browser, host }) => {
+slowTest("a cache that holds part of the old release gives none of it to the new", async ({ browser, host }) => {
   const NEXT = "0123456789ab";
   const files = folder(SITE);
   let release = RELEASE;

@@ -45,8 +45,9 @@ test("a link carries terrain by its address, never a local file, and spares the 
   );
   const route = await view.route();
   const link = await copy(page, "link");
+  expect(link).toContain("?imagery=none#route");
 
-  await reopen(page, site.url);
+  await reopen(page, `${site.url}?imagery=none`);
   await view.drop(fixture("same-ground/plain.tif"));
   await view.expectSite("plain.tif");
   await view.expectSaved();

@@ -12,7 +12,7 @@ import { depthCard } from "./panel/depth.ts";
 import { downloadBar } from "./panel/downloads.ts";
 import { withLabels } from "./panel/fields.ts";
 import { flightsSection } from "./panel/flights.ts";
-import { settingsSections } from "./panel/settings.ts";
+import { sceneSummary, settingsSections } from "./panel/settings.ts";
 import { Player } from "./player.ts";
 import { EXAMPLE, Workspace } from "./workspace.ts";
 
@@ -117,7 +117,7 @@ export class CairnMaze extends WorkspaceElement {
       label: "Maze settings",
       drop: this.#drop,
       panel: html`
-        <div class="sections">${flightsSection(workspace)} ${this.readOnly ? nothing : settingsSections(workspace)}</div>
+        <div class="sections">${flightsSection(workspace)} ${this.readOnly ? sceneSummary(workspace) : settingsSections(workspace)}</div>
         ${downloadBar(workspace)}`,
       stage: html`
         <div class="stage" aria-busy=${workspace.isBusy}>

@@ -66,6 +66,7 @@ export class CairnObstacles extends WorkspaceElement {
   }
 
   protected override resume(): void {
+    this.#explorer.redraw();
     void this.#workspace.make();
   }
 

@@ -132,6 +132,7 @@ export class Workspace {
       throw new Error(`size is ${choices.size}; the page shows up to ${LARGEST_SIZE}. For more, use cairn scenes.`);
     }
     await this.#holdTerrainOf(choices);
+    call.signal?.throwIfAborted();
     return this.obstacles.scene(toSceneOptions(choices), call);
   }
 

@@ -166,7 +166,9 @@ export class CairnRoute extends WorkspaceElement {
   protected override share(): Shared {
     const obstacle =
       "A link cannot carry terrain that is on this computer. Send the file that Save writes, or put it on a server and open it by its address.";
-    if (this.state) return { state: this.state };
+    // A tile address stays out, since it may hold a key.
+    const { imagery } = this.#workspace.layers;
+    if (this.state) return { state: this.state, attributes: ["none", "usgs"].includes(imagery) ? { imagery } : {} };
     return { obstacle: this.site ? obstacle : "No terrain is open yet." };
   }
 
@@ -242,7 +244,7 @@ export class CairnRoute extends WorkspaceElement {
       return;
     }
     if (this.src) await this.#workspace.openTerrain([this.src]);
-    else await (this.#autosave?.restore() ?? this.#workspace.openExample());
+    else await (this.#autosave?.restore(this) ?? this.#workspace.openExample());
     await this.#readWaypoints();
   }
 

@@ -11,5 +11,9 @@ const PLACE = /^(.+?)(?:, line|: Line) (\d+)(?:, column (\d+))?: (.*)$/s;
 export function problemOf(message: string, severity: Problem["severity"]): Problem {
   const [, path, line, column = 1, text = ""] = PLACE.exec(message) ?? [];
   const reworded = message.replace(/^(Out of memory\.).*/, "$1 Ask for fewer or smaller maps.");
-  return { message: reworded, severity, place: path ? { path, line: Number(line), column: Number(column), text } : undefined };
+  return {
+    message: reworded,
+    severity,
+    place: path ? { path, line: Number(line), column: Number(column), text } : undefined,
+  };
 }

@@ -35,7 +35,7 @@ export class ShareBar {
         <div class="row">
           ${button("link")} ${button("embed code")}
           <span class="grow muted" aria-live="polite">${this.#copied ? "Copied" : nothing}</span>
-          <a class="muted" href="${RELEASE}THIRD-PARTY-NOTICES.txt" target="_blank">Licences</a>
+          <a class="muted" ?hidden=${Boolean(this.#copied)} href="${RELEASE}THIRD-PARTY-NOTICES.txt" target="_blank">Licences</a>
         </div>
         <div aria-live="polite">${warningNotices(this.#warning ? [this.#warning] : [])}</div>
         ${this.#text ? html`<input readonly aria-label="Text to copy" .value=${this.#text} @focus=${selectAll} />` : nothing}

@@ -84,3 +84,18 @@ export function settingsSections(workspace: Workspace): TemplateResult | typeof 
       ${fold("Playback and tracks", timeFields(workspace))}
     </section>`;
 }
+
+/** In place of the settings, where they cannot be changed. */
+export function sceneSummary({ scene }: Workspace): TemplateResult | undefined {
+  if (!scene) return undefined;
+  const { maze, vehicle } = scene;
+  return html`
+    <section>
+      <dl class="facts">
+        <dt>Seed</dt><dd>${maze.seed}</dd>
+        <dt>Spheres</dt><dd>${maze.num_obstacles + maze.obstacles.length}</dd>
+        <dt>Start</dt><dd>${vehicle.start.join(", ")} m</dd>
+        <dt>Goal</dt><dd>${vehicle.goal.join(", ")} m</dd>
+      </dl>
+    </section>`;
+}

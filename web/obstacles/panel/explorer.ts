@@ -23,12 +23,16 @@ export class ShapeExplorer {
     this.#drawing = new Task(onChange);
   }
 
+  redraw(): void {
+    this.#change({});
+  }
+
   render(): TemplateResult {
     const { a, b, n, angle_deg } = this.#shape;
     const squares = this.#cells.map((index) => `M${index % SIDE} ${Math.floor(index / SIDE)}h1v1h-1z`).join("");
     return html`
       <section>
-        <details open @toggle=${() => this.#change({})}>
+        <details open @toggle=${(event: Event) => (event.target as Node).isConnected && this.redraw()}>
           <summary>Shape explorer</summary>
           <div class="explorer">
             <figure>

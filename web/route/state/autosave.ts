@@ -34,14 +34,13 @@ export class Autosave {
     return !this.#isRestoring && !this.#isWriting && !this.#isHeld && !this.error && Boolean(this.#stored);
   }
 
-  /** Opens what was saved, or else the example. */
-  async restore(): Promise<void> {
+  /** Opens what was saved, or else the example; unless the element has left the page by the time that is read. */
+  async restore(element: Node): Promise<void> {
     const { workspace } = this;
     this.#isRestoring = true;
     try {
       const saved = await this.#store.read();
-      // Something else was opened meanwhile.
-      if (workspace.loading.isRunning) return;
+      if (workspace.loading.isRunning || !element.isConnected) return;
       if (!saved) return await workspace.openExample();
       const { work, site, siteId } = saved;
       Object.assign(workspace.layers, { imagery: work.imagery, own: work.own_imagery });
