@@ -47,6 +47,8 @@ export async function tidy(toolchain: Toolchain, files: string[]): Promise<void>
     `-isystem${sysroot}/include/compat`,
     "-Wno-unknown-warning-option",
   ];
+  // This check wakes only for a target without threads, and there takes a template's constants for dynamic ones.
+  const withoutThreads = "--checks=-bugprone-dynamic-static-initializers";
 
   const sources = files.filter((path) => path.endsWith(".cpp"));
   const findings: string[] = [];
@@ -57,7 +59,7 @@ export async function tidy(toolchain: Toolchain, files: string[]): Promise<void>
     );
     if (existsSync(pass)) return;
     const build = source.startsWith("cpp/bindings/")
-      ? ["-p", WASM_BUILD, ...asEmscripten.map((flag) => `--extra-arg=${flag}`)]
+      ? ["-p", WASM_BUILD, withoutThreads, ...asEmscripten.map((flag) => `--extra-arg=${flag}`)]
       : ["-p", NATIVE_BUILD];
     await toolchain.run("clang-tidy", ["--quiet", ...build, source]).then(
       () => writeFile(pass, ""),

@@ -59,7 +59,7 @@ class Planner {
   Job<Route> drive(const RouteModel& model, std::vector<Call> calls, Model kind);
   Job<Error> refusal(const RouteModel& model, const Call& from, const Call& to, std::size_t leg, Model kind);
   /// Searches again with one rule lifted at a time, to name the setting that is in the way.
-  Job<std::string> why_blocked(Node from, Node to) const;
+  [[nodiscard]] Job<std::string> why_blocked(Node from, Node to) const;
   void forget_legs();
 
   MoveGraph graph_;

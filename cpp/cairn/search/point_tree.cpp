@@ -39,7 +39,7 @@ void PointTree::split(std::size_t index) {
   std::size_t upper_count = 0;
   for (const Node node : nodes) {
     const double at = points_[node][axis];
-    const std::size_t is_lower = (at == middle ? node < middle_node : at < middle) ? 1 : 0;
+    const auto is_lower = static_cast<std::size_t>(at == middle ? node < middle_node : at < middle);
     nodes[lower_count] = upper[upper_count] = node;
     lower_count += is_lower;
     upper_count += 1 - is_lower;
