@@ -43,6 +43,9 @@ TEST_CASE("A pose's heading may be a yaw, a theta or a quaternion", "[variation]
     const Json found = random_paths(fmt::format("robot_diameter: 0.4, path_length: 4, start_pose: {}", text));
     CHECK_THAT(found.at(0)["parameters"]["start_pose"]["orientation"]["yaw"].get<double>(), WithinAbs(1, 1e-9));
   }
+  CHECK_FAILS(random_paths("robot_diameter: 0.4, path_length: 4, start_pose: "
+                           "{position: {x: 1, y: 2}, orientation: {z: 1e308, w: 1e308}}"),
+              "start_pose must be a pose");
 }
 
 TEST_CASE("A PNG map's colours are averaged, and what is transparent is unknown", "[variation]") {

@@ -20,7 +20,8 @@ std::optional<Pose> as_pose(const Value& value) {
                               *w * *w + part("x") * part("x") - part("y") * part("y") - part("z") * part("z")),
                    1e12);
   }
-  return x && y && yaw ? std::optional(Pose{{*x, *y}, *yaw}) : std::nullopt;
+  // The squares of a quaternion can overflow.
+  return x && y && yaw && std::isfinite(*yaw) ? std::optional(Pose{{*x, *y}, *yaw}) : std::nullopt;
 }
 
 Pose read_pose(const Setting& setting) {
