@@ -88,6 +88,36 @@ TEST_CASE("A damaged file is refused") {
   }
 }
 
+TEST_CASE("A description's numbers are checked before they are used") {
+  CHECK_FAILS(load(altered("cairn.json", R"("version":1)", R"("version":1e39)")), "corrupt_file");
+  CHECK_FAILS(load(altered("site.json", R"("total":)", R"("total":1e308,"was":)")), "corrupt_file");
+  CHECK_FAILS(load(altered("nodes.json", R"("metres_per_unit":)", R"("metres_per_unit":[1,0,1],"was":)")), "its graph");
+  CHECK_FAILS(load(altered("cloud.json", "3456", "120000000")), "its cloud/points makes no sense");
+}
+
+TEST_CASE("A description that is nested or keyed without end is refused") {
+  const std::string deep = std::string(200'000, '[') + std::string(200'000, ']');
+  CHECK_FAILS(load(altered("cairn.json", R"("mission":1)", R"("mission":)" + deep)), "its description");
+  std::string keys;
+  for (int key = 0; key < 2000; ++key) keys += fmt::format(R"("{}":0,)", key);
+  CHECK_FAILS(load(altered("site.json", R"("cols":)", keys + R"("cols":)")), "its description");
+  Files graph = files_at(fixture("graph"));
+  graph.at(fixture("graph/meta.json").generic_string()) = R"({"epsg":)" + deep + "}";
+  CHECK_FAILS(load(graph), "meta.json should be JSON");
+  // Brackets in a name are not nesting.
+  CHECK(load(altered("site.json", R"("name":")", R"("name":"\")" + std::string(100, '['))).facts.name[100] == '[');
+}
+
+TEST_CASE("Stored bytes that are no value of their type are refused") {
+  Site site = load(files_at(fixture("version-1.cairn")));
+  SECTION("cover") { std::as_writable_bytes(site.cover.values())[0] = std::byte{9}; }
+  SECTION("clutter") { std::as_writable_bytes(std::span(site.clutter))[offsetof(Clutter, or_higher)] = std::byte{2}; }
+  SECTION("lattice") {
+    site.frame = {site.frame.georeference(), {site.frame.lattice().origin, {1, 0}, {1, 0}}, site.size()};
+  }
+  CHECK_FAILS(load({{"site.cairn", saved(site)}}), "corrupt_file");
+}
+
 TEST_CASE("Terrain options are not silently ignored for a site file") {
   CHECK_FAILS(load(files_at(fixture("version-1.cairn")), {.crs = "EPSG:26912"}), "bad_usage.*already placed");
 }

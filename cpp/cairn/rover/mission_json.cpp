@@ -1,4 +1,5 @@
 // These keys are also those of a site file's mission section, so each must stay readable.
+#include "cairn/files/json.hpp"
 #include "cairn/rover/json_parts.hpp"
 
 namespace cairn {
@@ -106,10 +107,7 @@ Mission mission_from_json(const Json& json) {
 Mission saved_mission(const Site& site) {
   if (site.saved_mission.empty()) return {};
   try {
-    // A mission is six deep. Copying JSON recurses, so far deeper would overflow the stack.
-    constexpr int deepest = 16;
-    const auto is_shallow = [](int depth, Json::parse_event_t, Json&) { return depth < deepest; };
-    return mission_from_json(Json::parse(site.saved_mission, is_shallow, false));
+    return mission_from_json(read_stored_json(site.saved_mission));
   } catch (const Error& error) {
     throw Error(ErrorCode::corrupt_file, "The mission in this site file is damaged. {}", error.what());
   }

@@ -2,8 +2,8 @@
 
 #include <numeric>
 
-#include "cairn/base/json.hpp"
 #include "cairn/base/text.hpp"
+#include "cairn/files/json.hpp"
 #include "cairn/files/npy.hpp"
 #include "cairn/terrain/lidar/ground.hpp"
 #include "cairn/terrain/lidar/survey.hpp"
@@ -80,7 +80,7 @@ DeclaredCrs declared_in(const Json& meta) {
 
 DeclaredCrs read_meta(const FileTree& files, const std::string& path) {
   try {
-    return declared_in(Json::parse(open_part(files, path)->read_all(max_meta_bytes)));
+    return declared_in(read_stored_json(open_part(files, path)->read_all(max_meta_bytes)));
   } catch (const Json::exception&) {
     throw Error(ErrorCode::corrupt_file, R"(meta.json should be JSON such as {{"epsg": 6341}}.)");
   }

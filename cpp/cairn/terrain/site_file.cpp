@@ -1,8 +1,8 @@
 #include "cairn/terrain/site_file.hpp"
 
-#include "cairn/base/json.hpp"
 #include "cairn/base/text.hpp"
 #include "cairn/files/bytes.hpp"
+#include "cairn/files/json.hpp"
 #include "cairn/files/zip.hpp"
 #include "cairn/files/zstd.hpp"
 #include "cairn/terrain/load_options.hpp"
@@ -13,7 +13,7 @@ namespace cairn {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Vec2, x, y)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Interval, low, high)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Box, x, y)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GridSize, cols, rows)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(GridSize, cols, rows)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Lattice, origin, col_step, row_step)
 
 namespace {
@@ -33,6 +33,17 @@ static_assert(sizeof(Clutter) == 8 && sizeof(CloudPoint) == 16, "These are store
 
 Error damaged(std::string_view part) {
   return {ErrorCode::corrupt_file, "This site file is damaged: its {} makes no sense. Copy or build it again.", part};
+}
+
+/// The JSON library would cast any number, however far out of range.
+template <class Whole>
+Whole whole(const Json& json) {
+  const double number = json;
+  if (!(number >= 0 && number <= std::min(0x1p53, static_cast<double>(std::numeric_limits<Whole>::max()))) ||
+      number != std::floor(number)) {
+    throw damaged("description");
+  }
+  return static_cast<Whole>(number);
 }
 
 class Writer {
@@ -66,33 +77,45 @@ class Writer {
 class Reader {
  public:
   explicit Reader(std::string_view bytes) : texts_(bytes, max_json_bytes), arrays_(bytes, max_file_bytes) {
-    const Json manifest = Json::parse(texts_.read(std::string(manifest_name)));
-    refuse_newer("This site file", manifest.at("version"), file_version);
+    const Json manifest = read_stored_json(texts_.read(std::string(manifest_name)));
+    refuse_newer("This site file", whole<int>(manifest.at("version")), file_version);
     versions_ = manifest.at("sections");
     for (const auto& [name, version] : versions_.items()) {
       const auto known = std::ranges::find(section_versions, name, &std::pair<std::string_view, int>::first);
-      refuse_newer(fmt::format("Its section {}", excerpt(name)), version,
+      refuse_newer(fmt::format("Its section {}", excerpt(name)), whole<int>(version),
                    known == section_versions.end() ? 0 : known->second);
     }
   }
 
   [[nodiscard]] bool has(const std::string& section) const { return versions_.contains(section); }
   [[nodiscard]] std::string text(const std::string& section) const { return texts_.read(section + ".json"); }
-  [[nodiscard]] Json json(const std::string& section) const { return Json::parse(text(section)); }
+  [[nodiscard]] Json json(const std::string& section) const { return read_stored_json(text(section)); }
 
   template <class Value>
-  void fill(const std::string& name, std::span<Value> values) const {
-    if (!values.empty()) zstd_decompress(arrays_.read(name + ".zst"), std::as_writable_bytes(values));
+  [[nodiscard]] Grid<Value> grid(const std::string& name, GridSize size) const {
+    const std::string frame = frame_of(name, size.cell_count(), sizeof(Value));
+    Grid<Value> values(size);
+    zstd_decompress(frame, std::as_writable_bytes(values.values()));
+    return values;
   }
 
   template <class Value>
-  void fill(const std::string& name, std::vector<Value>& values, std::uint64_t count) const {
-    if (count > max_array_bytes / sizeof(Value)) throw damaged(name);
-    values.resize(static_cast<std::size_t>(count));
-    fill(name, std::span(values));
+  void fill(const std::string& name, std::vector<Value>& values, std::size_t count) const {
+    if (count == 0) return;
+    const std::string frame = frame_of(name, count, sizeof(Value));
+    values.resize(count);
+    zstd_decompress(frame, std::as_writable_bytes(std::span(values)));
   }
 
  private:
+  /// A wrong count is refused here, before gigabytes are set aside on its word.
+  [[nodiscard]] std::string frame_of(const std::string& name, std::uint64_t count, std::size_t bytes_each) const {
+    std::string frame = arrays_.read(name + ".zst");
+    const std::uint64_t bytes = count * bytes_each;
+    if (bytes > max_array_bytes || zstd_stated_size(frame).value_or(bytes) != bytes) throw damaged(name);
+    return frame;
+  }
+
   static void refuse_newer(std::string_view subject, int version, int newest) {
     if (version <= newest) return;
     throw Error(ErrorCode::unsupported_file,
@@ -154,14 +177,31 @@ void write_ground(const Site& site, Writer& writer) {
   writer.add_section("site", to_text(json));
 }
 
+void check_ground(const Site& site) {
+  const Lattice& lattice = site.frame.lattice();
+  if (!Box{{0.001, 1e5}, {0.001, 1e5}}.contains(site.frame.cell_m()) ||
+      !std::isnormal(cross(lattice.col_step, lattice.row_step))) {
+    throw damaged("cell size");
+  }
+  if (std::ranges::any_of(site.height_m.values(), [](float height_m) { return std::abs(height_m) > 1e6; }) ||
+      std::ranges::any_of(site.cover.values(), [](Cover cover) { return cover > Cover::structure; })) {
+    throw damaged("ground");
+  }
+  for (const Clutter& entry : site.clutter) {
+    // Any other byte is not a bool, and may not even be read as one.
+    const auto or_higher = std::as_bytes(std::span(&entry, 1))[offsetof(Clutter, or_higher)];
+    if (entry.cell_index >= site.size().cell_count() || or_higher > std::byte{1}) throw damaged("vegetation");
+  }
+}
+
 Site read_ground(const Reader& reader) {
   const Json json = reader.json("site");
-  const GridSize size = json.at("size");
+  const GridSize size{whole<int>(json.at("size").at("cols")), whole<int>(json.at("size").at("rows"))};
   if (size.cols < 1 || size.rows < 1 || 1.0 * size.cols * size.rows > 2 * max_site_cells) throw damaged("size");
   Site site{.frame = {georeference_from(json.at("georeference")), json.at("lattice"), size},
-            .height_m = Grid<float>(size),
-            .roughness_m = Grid<float>(json.at("has_roughness") ? size : GridSize{}),
-            .cover = Grid<Cover>(json.at("has_cover") ? size : GridSize{}),
+            .height_m = reader.grid<float>("site/height_m", size),
+            .roughness_m = json.at("has_roughness") ? reader.grid<float>("site/roughness_m", size) : Grid<float>(),
+            .cover = json.at("has_cover") ? reader.grid<Cover>("site/cover", size) : Grid<Cover>(),
             .facts = {.name = json.at("name"),
                       .bounds = json.at("bounds"),
                       .height_m = json.at("height_m"),
@@ -169,20 +209,11 @@ Site read_ground(const Reader& reader) {
                       .warnings = json.at("warnings")}};
   if (json.contains("points")) {
     const Json& points = json["points"];
-    site.facts.points = {points.at("total"), points.at("ground"), points.at("dropped"), points.at("ground_spacing_m")};
+    const auto count = [&](const char* key) { return whole<std::uint64_t>(points.at(key)); };
+    site.facts.points = {count("total"), count("ground"), count("dropped"), points.at("ground_spacing_m")};
   }
-  reader.fill("site/height_m", site.height_m.values());
-  reader.fill("site/roughness_m", site.roughness_m.values());
-  reader.fill("site/cover", site.cover.values());
-  reader.fill("site/clutter", site.clutter, json.at("clutter_count"));
-
-  if (!Box{{0.001, 1e5}, {0.001, 1e5}}.contains(site.frame.cell_m())) throw damaged("cell size");
-  if (std::ranges::any_of(site.height_m.values(), [](float height_m) { return std::abs(height_m) > 1e6; })) {
-    throw damaged("ground");
-  }
-  if (std::ranges::any_of(site.clutter, [&](Clutter entry) { return entry.cell_index >= size.cell_count(); })) {
-    throw damaged("vegetation");
-  }
+  reader.fill("site/clutter", site.clutter, whole<std::size_t>(json.at("clutter_count")));
+  check_ground(site);
   return site;
 }
 
@@ -198,12 +229,12 @@ void write_nodes(const Nodes& nodes, Writer& writer) {
 
 Nodes read_nodes(const Reader& reader) {
   const Json json = reader.json("nodes");
-  Nodes nodes{.thinning = {json.at("cell_m"), json.at("points_per_cell")},
+  Nodes nodes{.thinning = {json.at("cell_m"), whole<int>(json.at("points_per_cell"))},
               .metres_per_unit = json.at("metres_per_unit")};
   StoredEdges& edges = nodes.edges;
-  reader.fill("nodes/points", nodes.points, json.at("count"));
+  reader.fill("nodes/points", nodes.points, whole<std::size_t>(json.at("count")));
   reader.fill("nodes/edge_first", edges.first, json.at("has_edges") ? nodes.points.size() + 1 : 0);
-  reader.fill("nodes/edge_targets", edges.targets, json.at("edge_count"));
+  reader.fill("nodes/edge_targets", edges.targets, whole<std::size_t>(json.at("edge_count")));
   reader.fill("nodes/edge_weights", edges.weights, edges.targets.size());
   const auto is_finite = [](const std::array<double, 3>& point) {
     return std::isfinite(point[0] + point[1] + point[2]);
@@ -213,7 +244,8 @@ Nodes read_nodes(const Reader& reader) {
       (edges.first.empty() ? 0 : edges.first.back()) == edges.targets.size() &&
       std::ranges::all_of(edges.targets, [&](std::size_t node) { return node < nodes.points.size(); }) &&
       std::ranges::all_of(edges.weights, [](double weight) { return weight >= 0; });
-  if (!is_sound) throw damaged("graph");
+  const bool has_units = std::ranges::all_of(nodes.metres_per_unit, [](double unit_m) { return unit_m > 0; });
+  if (!is_sound || !has_units) throw damaged("graph");
   return nodes;
 }
 
@@ -236,7 +268,9 @@ Site read_site_file(ByteSource& source) {
   try {
     const Reader reader(bytes);
     Site site = read_ground(reader);
-    if (reader.has("cloud")) reader.fill("cloud/points", site.cloud, reader.json("cloud").at("count"));
+    if (reader.has("cloud")) {
+      reader.fill("cloud/points", site.cloud, whole<std::size_t>(reader.json("cloud").at("count")));
+    }
     if (reader.has("nodes")) site.nodes = read_nodes(reader);
     if (reader.has("mission")) site.saved_mission = reader.text("mission");
     return site;
