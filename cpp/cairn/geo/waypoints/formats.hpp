@@ -22,6 +22,10 @@ WaypointList read_nav2(std::string_view text, FrameKind frame);
 std::vector<Zone> read_geojson_shapes(std::string_view text, FrameKind frame);
 std::vector<Zone> read_kml_shapes(std::string_view text);
 
+/// Nothing unless `text` is a table with a column of WKT, nor, if it `yields_to_coordinates`, where it has columns of
+/// those too.
+std::optional<std::string> wkt_table_as_geojson(std::string_view text, bool yields_to_coordinates);
+
 /// Throws `too_large` past `max_route_points`.
 void add(std::vector<Waypoint>& waypoints, Waypoint waypoint);
 

@@ -63,6 +63,9 @@ WaypointList read_by_content(std::string_view text, FrameKind frame, Prefer pref
   if (content.starts_with('{') || is_json_list) return waypoint_formats::read_json(text, frame, prefer);
   if (lowercase(trim(content.substr(0, 8), "\"")).starts_with("qgc wpl"))
     return waypoint_formats::read_wpl(text, prefer);
+  if (const auto geojson = waypoint_formats::wkt_table_as_geojson(text, /*yields_to_coordinates=*/true)) {
+    return waypoint_formats::read_json(*geojson, frame, prefer);
+  }
   return is_nav2(text) ? waypoint_formats::read_nav2(text, frame) : waypoint_formats::read_text(text, frame);
 }
 
@@ -113,8 +116,13 @@ ZoneList read_zones(std::string_view bytes, FrameKind frame) {
   const std::string text = text_in(bytes);
   const std::string_view content = trim(text);
   ZoneList list;
-  if (content.starts_with('<')) list.zones = waypoint_formats::read_kml_shapes(content);
-  if (content.starts_with('{')) list.zones = waypoint_formats::read_geojson_shapes(text, frame);
+  if (content.starts_with('<')) {
+    list.zones = waypoint_formats::read_kml_shapes(content);
+  } else if (content.starts_with('{')) {
+    list.zones = waypoint_formats::read_geojson_shapes(text, frame);
+  } else if (const auto geojson = waypoint_formats::wkt_table_as_geojson(text, /*yields_to_coordinates=*/false)) {
+    list.zones = waypoint_formats::read_geojson_shapes(*geojson, frame);
+  }
 
   const auto is_point = [](const Zone& zone) { return !zone.is_circle() && zone.rings[0].size() == 1; };
   if (const auto points = std::erase_if(list.zones, is_point); points > 0) {

@@ -34,8 +34,8 @@ struct ZoneList {
   std::vector<std::string> warnings;
 };
 
-/// Reads a QGroundControl plan's geofence, GeoJSON, KML or KMZ: polygons, points with a radius, closed lines as
-/// polygons and open ones as fences. Gives at least one zone, or throws `bad_waypoints`.
+/// Reads a QGroundControl plan's geofence, GeoJSON, KML, KMZ or a table of WKT: polygons, points with a radius, closed
+/// lines as polygons and open ones as fences. Gives at least one zone, or throws `bad_waypoints`.
 ZoneList read_zones(std::string_view bytes, FrameKind frame);
 
 }  // namespace cairn
