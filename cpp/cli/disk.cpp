@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <iostream>
+#include <map>
 #include <random>
 #include <set>
 
 #include "cairn/base/error.hpp"
+#include "cairn/base/text.hpp"
 #include "cairn/terrain/sidecar.hpp"
 
 namespace cairn::cli {
@@ -47,6 +49,7 @@ class DiskSource final : public ByteSource {
 
 DiskTree::DiskTree(const std::vector<std::string>& arguments) {
   std::set<std::string> found;
+  std::map<fs::path, std::set<std::string>> sidecars_by_folder;
   for (const std::string& argument : arguments) {
     // Absolute, since a tile's position is in the names of the folders above it.
     const fs::path path = fs::absolute(argument.empty() ? " " : argument).lexically_normal();
@@ -59,10 +62,14 @@ DiskTree::DiskTree(const std::vector<std::string>& arguments) {
       continue;
     }
     found.insert(path.generic_string());
-    for (const auto& neighbour : fs::directory_iterator(path.parent_path(), error)) {
-      if (is_sidecar_of(neighbour.path().generic_string(), path.generic_string())) {
-        found.insert(neighbour.path().generic_string());
-      }
+    for (const std::string& name : sidecar_names(path.generic_string())) {
+      sidecars_by_folder[path.parent_path()].insert(name);
+    }
+  }
+  for (const auto& [folder, names] : sidecars_by_folder) {
+    std::error_code unlisted;
+    for (const auto& entry : fs::directory_iterator(folder, unlisted)) {
+      if (names.contains(lowercase(entry.path().generic_string()))) found.insert(entry.path().generic_string());
     }
   }
   paths_.assign(found.begin(), found.end());
@@ -86,6 +93,18 @@ std::string read_input(const std::string& path, std::size_t limit_bytes) {
     }
   }
   return bytes;
+}
+
+bool is_same_file(const fs::path& first, const fs::path& second) {
+  std::error_code absent;
+  return fs::equivalent(first, second, absent);
+}
+
+void refuse_to_overwrite(std::string_view what, const std::vector<std::string>& inputs, const std::string& output) {
+  for (const std::string& input : inputs) {
+    if (!is_same_file(input, output)) continue;
+    throw Error(ErrorCode::bad_usage, "The output would overwrite the {} in {}. Choose another name.", what, input);
+  }
 }
 
 FileSink::FileSink(const fs::path& destination) : FileSink(destination, std::random_device()()) {}

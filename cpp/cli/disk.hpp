@@ -25,6 +25,12 @@ class DiskTree final : public FileTree {
 /// Reads a file or a pipe, or standard input for "-". Refuses more than `limit_bytes`.
 std::string read_input(const std::string& path, std::size_t limit_bytes);
 
+/// Under any name or link. A path that does not exist is the same as none.
+bool is_same_file(const std::filesystem::path& first, const std::filesystem::path& second);
+
+/// Throws `bad_usage` if `output` is one of `inputs`, which hold the user's `what`.
+void refuse_to_overwrite(std::string_view what, const std::vector<std::string>& inputs, const std::string& output);
+
 /// Writes beside its destination, and takes that name only on `commit`, so that a file is whole or absent.
 class FileSink final : public Sink {
  public:

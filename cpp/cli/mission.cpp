@@ -35,6 +35,11 @@ void Setup::warn_of(const std::vector<std::string>& more) {
   warnings.insert(warnings.end(), more.begin(), more.end());
 }
 
+void Setup::require_waypoints() const {
+  if (!mission.waypoints.empty()) return;
+  throw Error(ErrorCode::bad_usage, "--waypoints is required, unless the terrain is a site file that holds some.");
+}
+
 Setup set_up(TerrainArguments terrain, const MissionArguments& arguments) {
   const std::string rover_text =
       arguments.rover_path.empty() ? "{}" : read_input(arguments.rover_path, max_rover_file_bytes);

@@ -42,6 +42,7 @@ struct Setup {
     return site.frame.is_local() ? FrameKind::local : FrameKind::geographic;
   }
   void warn_of(const std::vector<std::string>& more);
+  void require_waypoints() const;
 };
 
 /// Whatever can fail quickly does so before the terrain is read.

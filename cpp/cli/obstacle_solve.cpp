@@ -57,10 +57,8 @@ Json solve_listed(const World& world, const std::string& path) {
 
 void check_output(const SolveArguments& arguments) {
   const std::string& output = arguments.output_path;
-  for (const std::string& input : {arguments.grid_path, arguments.mask_path}) {
-    if (std::error_code absent; !std::filesystem::equivalent(input, output, absent)) continue;
-    throw Error(ErrorCode::bad_usage, "The route would overwrite {}. Choose another name.", input);
-  }
+  refuse_to_overwrite("grid", {arguments.grid_path}, output);
+  refuse_to_overwrite("mask", {arguments.mask_path}, output);
   if (extension_of(output) != "csv") {
     throw Error(ErrorCode::bad_usage, "{} cannot be written: the route goes in .csv. For JSON, use --json.", output);
   }

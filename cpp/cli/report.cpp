@@ -1,6 +1,7 @@
 #include "cli/report.hpp"
 
 #include "cairn/base/text.hpp"
+#include "cairn/files/numerals.hpp"
 
 namespace cairn::cli {
 namespace {
@@ -16,11 +17,9 @@ std::string datum_text(const Json& datum) {
 }
 
 std::string leg_row(const std::string& name, const Json& leg) {
-  const auto seconds = std::lround(number(leg["time_s"]));
-  return fmt::format("{:<9}{:>7.0f} m{:>7.1f} m{:>8.1f}°{:>11.1f}°{:>6}:{:02}{:>10.1f}\n", name,
-                     number(leg["length_m"]), number(leg["climb_m"]),
-                     std::max(number(leg["max_climb_deg"]), number(leg["max_descent_deg"])),
-                     number(leg["max_side_tilt_deg"]), seconds / 60, seconds % 60, number(leg["cost"]));
+  return fmt::format("{:<9}{:>7.0f} m{:>7.1f} m{:>8.1f}°{:>11.1f}°{:>9}{:>10.1f}\n", name, number(leg["length_m"]),
+                     number(leg["climb_m"]), std::max(number(leg["max_climb_deg"]), number(leg["max_descent_deg"])),
+                     number(leg["max_side_tilt_deg"]), minutes_and_seconds(number(leg["time_s"])), number(leg["cost"]));
 }
 
 }  // namespace

@@ -16,42 +16,33 @@
 namespace cairn::cli {
 namespace {
 
-bool is_same_file(const std::filesystem::path& first, const std::filesystem::path& second) {
-  std::error_code absent;
-  return std::filesystem::equivalent(first, second, absent);
-}
-
-void refuse_to_overwrite(const RouteArguments& arguments, const std::string& output) {
+void protect_inputs(const RouteArguments& arguments, const std::string& output) {
   const MissionArguments& mission = arguments.mission;
-  const auto refuse = [&](std::string_view what, const std::string& input) {
-    if (!is_same_file(input, output)) return;
-    throw Error(ErrorCode::bad_usage, "The output would overwrite the {} in {}. Choose another name.", what, input);
-  };
-  refuse("waypoints", mission.waypoints_path);
-  refuse("rover", mission.rover_path);
-  refuse("route", arguments.route_path);
-  for (const std::string& path : mission.avoid_paths) refuse("zones", path);
+  refuse_to_overwrite("waypoints", {mission.waypoints_path}, output);
+  refuse_to_overwrite("rover", {mission.rover_path}, output);
+  refuse_to_overwrite("route", {arguments.route_path}, output);
+  refuse_to_overwrite("zones", mission.avoid_paths, output);
   // A site file saved over itself keeps its site.
-  if (extension_of(output) == "cairn") return;
-  for (const std::string& path : arguments.terrain.paths) refuse("terrain", path);
+  if (extension_of(output) != "cairn") refuse_to_overwrite("terrain", arguments.terrain.paths, output);
 }
 
 void check_outputs(const RouteArguments& arguments, bool has_route) {
   require_formats(arguments.output_paths, has_route);
-  for (const std::string& path : arguments.output_paths) refuse_to_overwrite(arguments, path);
+  for (const std::string& path : arguments.output_paths) protect_inputs(arguments, path);
+}
+
+/// A ROS map's YAML was not asked for by name, so it replaces only another of its kind.
+bool holds_other_than_ros_map(const std::string& path) {
+  return std::filesystem::exists(path) &&
+         read_input(path, max_waypoint_file_bytes).find("free_thresh") == std::string::npos;
 }
 
 /// All of them or none. Returns their paths.
 std::vector<std::string> write_outputs(const RouteArguments& arguments, const Exportable& subject) {
   std::vector<std::string> paths;
   std::list<FileSink> sinks;
-  for (auto& [path, bytes] : export_files(arguments.output_paths, subject)) {
-    // A ROS map's YAML was not asked for by name, so it replaces only another of its kind.
-    const bool would_replace = std::ranges::count(arguments.output_paths, path) == 0 && std::filesystem::exists(path);
-    if (would_replace && read_input(path, max_waypoint_file_bytes).find("free_thresh") == std::string::npos) {
-      path.insert(path.rfind('.'), ".map");
-    }
-    refuse_to_overwrite(arguments, path);
+  for (const auto& [path, bytes] : export_files(arguments.output_paths, subject, holds_other_than_ros_map)) {
+    protect_inputs(arguments, path);
     sinks.emplace_back(path).write(bytes);
     paths.push_back(path);
   }
@@ -109,14 +100,12 @@ Json plan(const RouteArguments& arguments) {
   check_outputs(arguments, true);
   Setup setup = set_up(arguments.terrain, arguments.mission);
   const Mission& mission = setup.mission;
-  if (mission.waypoints.empty()) {
-    throw Error(ErrorCode::bad_usage, "--waypoints is required, unless the terrain is a site file that holds some.");
-  }
+  setup.require_waypoints();
   Planner planner = planner_for(setup);
   const Route route = run_with_progress(planner.plan(mission.waypoints, mission.options));
   if (!arguments.artifacts_folder.empty()) {
     const std::filesystem::path root = arguments.artifacts_folder;
-    refuse_to_overwrite(arguments, (root / "path_latlon.csv").string());
+    protect_inputs(arguments, (root / "path_latlon.csv").string());
     DiskFolder folder(root);
     if (route.node_paths.empty()) {
       // They would be of an earlier route.

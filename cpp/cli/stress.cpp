@@ -17,10 +17,7 @@ void check_output(const std::string& output, const TerrainArguments& terrain) {
   if (extension != "png" && extension != "tif" && extension != "tiff") {
     throw Error(ErrorCode::bad_usage, "{} cannot be written: the heat map goes in .png or .tif.", output);
   }
-  for (const std::string& input : DiskTree(terrain.paths).paths()) {
-    if (std::error_code absent; !std::filesystem::equivalent(input, output, absent)) continue;
-    throw Error(ErrorCode::bad_usage, "The heat map would overwrite the terrain in {}. Choose another name.", output);
-  }
+  refuse_to_overwrite("terrain", DiskTree(terrain.paths).paths(), output);
 }
 
 double number(const Json& json) { return json.get<double>(); }
@@ -39,9 +36,7 @@ Json stress(const StressArguments& arguments) {
   for (const std::string& path : arguments.output_paths) check_output(path, arguments.terrain);
   Setup setup = set_up(arguments.terrain, arguments.mission);
   const Mission& mission = setup.mission;
-  if (mission.waypoints.empty()) {
-    throw Error(ErrorCode::bad_usage, "--waypoints is required, unless the terrain is a site file that holds some.");
-  }
+  setup.require_waypoints();
   Planner planner = run_with_progress(Planner::create(setup.site, mission.rover));
   const Stress found = run_with_progress(stress_test(planner, mission.waypoints, mission.options, options));
   setup.warn_of(found.plan.warnings);

@@ -108,6 +108,8 @@ TEST_CASE("A ROS map has north at the top, and keeps unknown ground unknown") {
   const auto files =
       export_files({"a/route.yaml", "a/route.pgm"}, {planned.planner.graph(), planned.mission, &planned.route});
   CHECK(files.at(2).path == "a/route.map.yaml");
+  const auto is_on_disk = [](const std::string& path) { return path == "a.yaml"; };
+  CHECK(export_files({"a.pgm"}, {planned.planner.graph(), planned.mission}, is_on_disk).at(1).path == "a.map.yaml");
 }
 
 TEST_CASE("A ROS map frees a side slope only where the route crosses it") {

@@ -1,11 +1,13 @@
 #include "support/files.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 #include <fstream>
 #include <sstream>
 
 #include <catch2/catch_test_macros.hpp>
 
+#include "cairn/base/text.hpp"
 #include "cairn/terrain/sidecar.hpp"
 
 namespace cairn::test {
@@ -24,8 +26,9 @@ Files files_at(const fs::path& path) {
     if (fs::is_regular_file(file)) files[file.generic_string()] = read_file(file);
   };
   add(path);
+  const std::vector<std::string> sidecars = sidecar_names(path.string());
   for (const auto& entry : fs::directory_iterator(path.parent_path())) {
-    if (is_sidecar_of(entry.path().string(), path.string())) add(entry.path());
+    if (std::ranges::count(sidecars, lowercase(entry.path().string())) > 0) add(entry.path());
   }
   if (fs::is_directory(path)) {
     for (const auto& entry : fs::recursive_directory_iterator(path)) add(entry.path());

@@ -1,4 +1,5 @@
 #include "cairn/base/text.hpp"
+#include "cairn/terrain/loader.hpp"
 #include "cairn/terrain/raster/tiles.hpp"
 #include "support/checks.hpp"
 #include "support/sites.hpp"
@@ -48,6 +49,28 @@ TEST_CASE("An ASCII grid that contradicts its header is refused") {
   CHECK_FAILS(load_grid(replace_all(clean_grid, "cellsize 1", "cellsize 0")), "above zero");
   CHECK_FAILS(load_grid(replace_all(replace_all(clean_grid, "ncols 3", "ncols 9000"), "nrows 2", "nrows 9000")),
               "too_large");
+}
+
+TEST_CASE("A mosaic lists its files no more often for having more of them") {
+  struct CountingTree final : FileTree {
+    explicit CountingTree(Files files) : tree(std::move(files)) {}
+    [[nodiscard]] std::vector<std::string> paths() const override {
+      ++listings;
+      return tree.paths();
+    }
+    [[nodiscard]] std::unique_ptr<ByteSource> open(const std::string& path) const override { return tree.open(path); }
+
+    MemoryTree tree;
+    mutable int listings = 0;
+  };
+  const auto listings_for = [](int tiles) {
+    Files files;
+    for (int tile = 0; tile < tiles; ++tile) files[fmt::format("{}.asc", tile)] = square_grid(20 * tile, 5);
+    const CountingTree tree(std::move(files));
+    load_site(tree);
+    return tree.listings;
+  };
+  CHECK(listings_for(20) == listings_for(1));
 }
 
 TEST_CASE("ArcInfo's old .prj is read") {

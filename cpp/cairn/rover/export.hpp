@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -51,8 +52,9 @@ struct ExportedFile {
 void require_formats(const std::vector<std::string>& paths, bool has_route);
 
 /// A file for each path, in the format of its extension. A ROS map's `.pgm` comes with a `.yaml` beside it, which is
-/// `.map.yaml` if the other name is among the paths.
-std::vector<ExportedFile> export_files(const std::vector<std::string>& paths, const Exportable& subject);
+/// `.map.yaml` if the other name is among the paths or `is_taken` says so.
+std::vector<ExportedFile> export_files(const std::vector<std::string>& paths, const Exportable& subject,
+                                       const std::function<bool(const std::string&)>& is_taken = {});
 
 /// In a local frame the coordinates are x and y, which only Cairn will read as such.
 std::string zones_geojson(const std::vector<Zone>& zones);

@@ -7,6 +7,7 @@
 
 #include "cairn/base/error.hpp"
 #include "cairn/base/text.hpp"
+#include "cairn/files/numerals.hpp"
 #include "cairn/files/yaml.hpp"
 
 namespace cairn {
@@ -22,13 +23,6 @@ const RoverSetting& setting_named(const YAML::Node& key) {
   for (const RoverSetting& known : rover_settings) keys += fmt::format("{}{}", keys.empty() ? "" : ", ", known.key);
   throw Error(ErrorCode::bad_setting, "Line {}: {} is not a rover setting. They are {}.", key.Mark().line + 1,
               excerpt(key.Scalar()), keys);
-}
-
-/// "0,8" is plain enough; "1,000" could be one or a thousand.
-std::optional<double> number_in(std::string_view text) {
-  const std::size_t comma = text.find(',');
-  const bool is_ambiguous = comma != std::string_view::npos && text.size() - comma == 4 && !text.starts_with('0');
-  return is_ambiguous ? std::nullopt : parse_number(replace_all(trim(text), ",", "."));
 }
 
 }  // namespace
@@ -62,7 +56,7 @@ Rover read_rover(std::string_view text, const Rover& base) {
     if (!seen.insert(setting.key).second) {
       throw Error(ErrorCode::bad_setting, "Line {}: {} is given twice.", line, setting.key);
     }
-    const std::optional<double> number = number_in(entry.second.Scalar());
+    const std::optional<double> number = parse_unambiguous_decimal(entry.second.Scalar());
     if (!number) {
       throw Error(ErrorCode::bad_setting, "Line {}: {} is {}; it must be a plain number, such as {}.", line,
                   setting.key, excerpt(entry.second.Scalar()), Rover{}.*setting.value);

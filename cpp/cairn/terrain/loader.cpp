@@ -60,9 +60,10 @@ Error not_terrain(const FileTree& files, const std::string& path) {
   return {ErrorCode::unsupported_file, "{} is not a terrain file. {}", file_name_of(path), reason};
 }
 
-std::unique_ptr<Raster> open_raster(FileKind kind, const FileTree& files, const std::string& path) {
-  if (kind == FileKind::geotiff) return open_geotiff(files, path);
-  return kind == FileKind::hgt ? open_hgt(files, path) : open_ascii_grid(files, path);
+std::unique_ptr<Raster> open_raster(FileKind kind, const FileTree& files, const Sidecars& sidecars,
+                                    const std::string& path) {
+  if (kind == FileKind::geotiff) return open_geotiff(files, sidecars, path);
+  return kind == FileKind::hgt ? open_hgt(files, path) : open_ascii_grid(files, sidecars, path);
 }
 
 /// What the data cannot show, which matters as much as what it can.
@@ -140,8 +141,10 @@ SiteLoader::SiteLoader(const FileTree& files, LoadOptions options) : files_(file
     rasters_ = open_tiles(files, chosen, options_);
     name_ = fmt::format("{} terrain tile{}", rasters_.size(), rasters_.size() == 1 ? "" : "s");
   } else {
+    const Sidecars sidecars(files);
     for (const std::string& path : chosen) {
-      rasters_.push_back(in_file(file_name_of(path), [&, kind = kind] { return open_raster(kind, files, path); }));
+      rasters_.push_back(
+          in_file(file_name_of(path), [&, kind = kind] { return open_raster(kind, files, sidecars, path); }));
     }
   }
 }

@@ -16,9 +16,8 @@ namespace {
 constexpr auto suffixes = std::to_array<std::string_view>({".prj", ".tfw", ".aux.xml", ".msk"});
 
 /// "dem.prj" and "dem.tif.msk" both belong to "dem.tif".
-bool is_named_for(std::string_view candidate, std::string_view path, std::string_view suffix) {
-  const std::string lower = lowercase(candidate);
-  return lower == lowercase(path).append(suffix) || lower == lowercase(path.substr(0, path.rfind('.'))).append(suffix);
+std::array<std::string, 2> names_for(std::string_view path, std::string_view suffix) {
+  return {lowercase(path).append(suffix), lowercase(path.substr(0, path.rfind('.'))).append(suffix)};
 }
 
 /// ArcInfo's older .prj is "key value" lines and not WKT. Grids still ship with it, nearly always UTM or degrees.
@@ -51,27 +50,38 @@ bool is_sidecar(std::string_view path) {
                              [lower = lowercase(path)](std::string_view suffix) { return lower.ends_with(suffix); });
 }
 
-bool is_sidecar_of(std::string_view candidate, std::string_view path) {
-  return std::ranges::any_of(suffixes, [&](std::string_view suffix) { return is_named_for(candidate, path, suffix); });
+std::vector<std::string> sidecar_names(std::string_view path) {
+  std::vector<std::string> names;
+  for (const std::string_view suffix : suffixes) std::ranges::move(names_for(path, suffix), std::back_inserter(names));
+  return names;
 }
 
-std::optional<std::string> find_sidecar(const FileTree& files, std::string_view path, std::string_view suffix) {
-  for (const std::string& candidate : files.paths()) {
-    if (is_named_for(candidate, path, suffix)) return candidate;
+Sidecars::Sidecars(const FileTree& files) : files_(files) {
+  for (const std::string& path : files.paths()) {
+    if (is_sidecar(path)) paths_by_lowercase_.emplace(lowercase(path), path);
+  }
+}
+
+std::optional<std::string> Sidecars::find(std::string_view path, std::string_view suffix) const {
+  std::array<std::string, 2> names = names_for(path, suffix);
+  // Of two, the first by name is taken.
+  std::ranges::sort(names);
+  for (const std::string& name : names) {
+    if (const auto found = paths_by_lowercase_.find(name); found != paths_by_lowercase_.end()) return found->second;
   }
   return std::nullopt;
 }
 
-std::string read_sidecar(const FileTree& files, std::string_view path, std::string_view suffix) {
-  const std::optional<std::string> found = find_sidecar(files, path, suffix);
-  return found ? std::string(without_byte_order_mark(files.open(*found)->read_all(20'000'000))) : "";
+std::string Sidecars::read(std::string_view path, std::string_view suffix) const {
+  const std::optional<std::string> found = find(path, suffix);
+  return found ? std::string(without_byte_order_mark(files_.open(*found)->read_all(20'000'000))) : "";
 }
 
-DeclaredCrs sidecar_crs(const FileTree& files, std::string_view path) {
-  std::string text = read_sidecar(files, path, ".prj");
+DeclaredCrs Sidecars::crs(std::string_view path) const {
+  std::string text = read(path, ".prj");
   if (text.empty()) {
     pugi::xml_document gdal_notes;
-    gdal_notes.load_string(read_sidecar(files, path, ".aux.xml").c_str());
+    gdal_notes.load_string(read(path, ".aux.xml").c_str());
     text = gdal_notes.document_element().child_value("SRS");
   }
   if (text.empty()) return {};

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "cairn/base/io.hpp"
 #include "cairn/geo/crs.hpp"
@@ -12,16 +14,25 @@ namespace cairn {
 
 bool is_sidecar(std::string_view path);
 
-/// Whether `candidate` is a sidecar of `path`, in any letter case.
-bool is_sidecar_of(std::string_view candidate, std::string_view path);
+/// In lower case, the paths that a sidecar of `path` may have in any letter case.
+std::vector<std::string> sidecar_names(std::string_view path);
 
-/// `suffix` is ".prj", ".tfw", ".aux.xml" or ".msk".
-std::optional<std::string> find_sidecar(const FileTree& files, std::string_view path, std::string_view suffix);
+/// The sidecars among a set of files, listed once so that a mosaic need not search its tiles for each.
+class Sidecars {
+ public:
+  /// `files` must outlive this.
+  explicit Sidecars(const FileTree& files);
 
-/// Empty if there is none.
-std::string read_sidecar(const FileTree& files, std::string_view path, std::string_view suffix);
+  /// `suffix` is ".prj", ".tfw", ".aux.xml" or ".msk".
+  [[nodiscard]] std::optional<std::string> find(std::string_view path, std::string_view suffix) const;
+  /// Empty if there is none.
+  [[nodiscard]] std::string read(std::string_view path, std::string_view suffix) const;
+  /// From the .prj file or else the .aux.xml, if there is one.
+  [[nodiscard]] DeclaredCrs crs(std::string_view path) const;
 
-/// From the .prj file or else the .aux.xml, if there is one.
-DeclaredCrs sidecar_crs(const FileTree& files, std::string_view path);
+ private:
+  const FileTree& files_;
+  std::map<std::string, std::string> paths_by_lowercase_;
+};
 
 }  // namespace cairn

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "cairn/base/text.hpp"
+#include "cairn/files/numerals.hpp"
 #include "cairn/geo/coordinates.hpp"
 #include "cairn/geo/waypoints/formats.hpp"
 
@@ -96,7 +97,7 @@ WaypointList read_wpl(std::string_view text, Prefer prefer) {
         throw Error(ErrorCode::bad_waypoints, "a QGC WPL item has 12 fields, and this has {}", fields.size());
       }
       const auto number = [&](Field field) {
-        if (const auto value = parse_number(replace_all(fields[field], ",", "."))) return *value;
+        if (const auto value = parse_decimal(fields[field])) return *value;
         throw Error(ErrorCode::bad_waypoints, "{} is not a number", excerpt(fields[field]));
       };
       const auto code = [&](Field field) {

@@ -6,6 +6,7 @@
 #include "cairn/base/error.hpp"
 #include "cairn/base/text.hpp"
 #include "cairn/base/units.hpp"
+#include "cairn/files/numerals.hpp"
 #include "cairn/geo/waypoints/formats.hpp"
 
 namespace cairn::waypoint_formats {
@@ -201,10 +202,7 @@ std::optional<double> radius_in(std::string_view key, std::string_view value) {
   value = trim(value);
   const std::string_view digits = value.substr(0, value.find_first_not_of("0123456789.,"));
   if (!has_digit(digits)) return std::nullopt;
-  const std::size_t comma = digits.find(',');
-  const bool could_be_thousands =
-      comma != std::string_view::npos && digits.size() - comma == 4 && !digits.starts_with('0');
-  const std::optional<double> radius = parse_number(replace_all(digits, ",", "."));
+  const std::optional<double> radius = parse_unambiguous_decimal(digits);
   std::optional<double> metres_per_unit = words_of(value).empty() ? std::optional(1.0) : std::nullopt;
   // A unit beside the number beats one in the name.
   const std::string_view text = words_of(value).empty() ? key : value;
@@ -214,7 +212,7 @@ std::optional<double> radius_in(std::string_view key, std::string_view value) {
   if (mentions(text, {"mi", "mile", "miles"})) metres_per_unit = 5280 * metres_per_foot;
   if (mentions(text, {"km"})) metres_per_unit = 1000;
   if (mentions(text, {"cm"})) metres_per_unit = 0.01;
-  if (!radius || could_be_thousands || !metres_per_unit) {
+  if (!radius || !metres_per_unit) {
     throw Error(ErrorCode::bad_waypoints, "the radius {} is unclear. Give it in metres, such as 2.5", excerpt(value));
   }
   return *radius > 0 ? std::optional(*radius * *metres_per_unit) : std::nullopt;

@@ -59,6 +59,15 @@ const SiteFormat* site_format(const std::string& path) {
   return format == site_formats.end() ? nullptr : &*format;
 }
 
+std::string ros_yaml_path(const std::string& image_path, const std::vector<std::string>& paths,
+                          const std::function<bool(const std::string&)>& is_taken) {
+  std::string path = image_path.substr(0, image_path.rfind('.')) + ".yaml";
+  while (std::ranges::count(paths, lowercase(path), lowercase) > 0 || (is_taken && is_taken(path))) {
+    path.insert(path.rfind('.'), ".map");
+  }
+  return path;
+}
+
 }  // namespace
 
 const RouteFormat& route_format(std::string_view name) {
@@ -79,7 +88,8 @@ void require_formats(const std::vector<std::string>& paths, bool has_route) {
   }
 }
 
-std::vector<ExportedFile> export_files(const std::vector<std::string>& paths, const Exportable& subject) {
+std::vector<ExportedFile> export_files(const std::vector<std::string>& paths, const Exportable& subject,
+                                       const std::function<bool(const std::string&)>& is_taken) {
   require_formats(paths, subject.route != nullptr);
   std::vector<ExportedFile> files;
   for (const std::string& path : paths) {
@@ -89,9 +99,7 @@ std::vector<ExportedFile> export_files(const std::vector<std::string>& paths, co
     if (format == nullptr && subject.route != nullptr) route_format(extension_of(path)).write(*subject.route, sink);
     files.push_back({path, std::move(sink.bytes)});
     if (format == nullptr || format->name != "pgm") continue;
-    const std::string stem = path.substr(0, path.rfind('.'));
-    const bool is_taken = std::ranges::count(paths, lowercase(stem + ".yaml"), lowercase) > 0;
-    files.push_back({stem + (is_taken ? ".map.yaml" : ".yaml"), writers::ros_map_yaml(subject, file_name_of(path))});
+    files.push_back({ros_yaml_path(path, paths, is_taken), writers::ros_map_yaml(subject, file_name_of(path))});
   }
   return files;
 }

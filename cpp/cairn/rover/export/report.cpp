@@ -1,5 +1,6 @@
 // One HTML file that needs no other: the map, the profile, the legs and whatever the reader should be warned of.
 #include "cairn/base/text.hpp"
+#include "cairn/files/numerals.hpp"
 #include "cairn/files/quoting.hpp"
 #include "cairn/rover/export/report_figures.hpp"
 #include "cairn/rover/export/writers.hpp"
@@ -13,10 +14,6 @@ constexpr std::string_view style =
 constexpr std::string_view script =
 #include "report.js.inc"
     ;
-
-std::string minutes_and_seconds(double time_s) {
-  return fmt::format("{}:{:02}", std::lround(time_s) / 60, std::lround(time_s) % 60);
-}
 
 std::string row(const std::string& name, const Measures& measures) {
   return fmt::format(

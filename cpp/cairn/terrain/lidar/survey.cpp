@@ -26,11 +26,11 @@ struct SurveyFile {
   bool has_true_bounds = true;
 };
 
-SurveyFile inspect(const FileTree& files, const std::string& path) {
+SurveyFile inspect(const FileTree& files, const Sidecars& sidecars, const std::string& path) {
   const std::unique_ptr<ByteSource> source = files.open(path);
   SurveyFile file{.path = path, .header = read_las_header(*source)};
   file.footprint = {.name = file_name_of(path), .crs = file.header.crs(), .bounds = file.header.bounds};
-  file.footprint.crs.complete_from(sidecar_crs(files, path));
+  file.footprint.crs.complete_from(sidecars.crs(path));
   if (file.header.point_count == 0) return file;
 
   LasPoint first;
@@ -128,8 +128,9 @@ Job<PointBins> decode(ByteSource& source, DecodeTask task) {
 Survey::Survey(const FileTree& files, const std::vector<std::string>& paths, const LoadOptions& options) {
   std::vector<SurveyFile> inspected;
   std::vector<Footprint> footprints;
+  const Sidecars sidecars(files);
   for (const std::string& path : paths) {
-    SurveyFile file = in_file(file_name_of(path), [&] { return inspect(files, path); });
+    SurveyFile file = in_file(file_name_of(path), [&] { return inspect(files, sidecars, path); });
     if (file.header.point_count == 0) continue;
     footprints.push_back(file.footprint);
     inspected.push_back(std::move(file));

@@ -91,11 +91,11 @@ struct Header {
 
 class AsciiGrid final : public Raster {
  public:
-  AsciiGrid(const FileTree& files, std::string path) : files_(files), path_(std::move(path)) {
+  AsciiGrid(const FileTree& files, const Sidecars& sidecars, std::string path) : files_(files), path_(std::move(path)) {
     Words words(files.open(path_));
     const Header header(words);
     name = file_name_of(path_);
-    crs = sidecar_crs(files, path_);
+    crs = sidecars.crs(path_);
     size = {header.count("ncols"), header.count("nrows")};
     const bool is_square = !header.values.contains("dx");
     const Vec2 cell{header.positive(is_square ? "cellsize" : "dx"), header.positive(is_square ? "cellsize" : "dy")};
@@ -142,8 +142,8 @@ class AsciiGrid final : public Raster {
 
 }  // namespace
 
-std::unique_ptr<Raster> open_ascii_grid(const FileTree& files, const std::string& path) {
-  return std::make_unique<AsciiGrid>(files, path);
+std::unique_ptr<Raster> open_ascii_grid(const FileTree& files, const Sidecars& sidecars, const std::string& path) {
+  return std::make_unique<AsciiGrid>(files, sidecars, path);
 }
 
 }  // namespace cairn

@@ -4,6 +4,7 @@
 
 #include "cairn/base/text.hpp"
 #include "cairn/base/units.hpp"
+#include "cairn/files/numerals.hpp"
 
 namespace cairn {
 namespace {
@@ -21,7 +22,7 @@ std::optional<double> unit_named(const std::string& name) {
 /// Both places use the same names, in different letter case.
 void take(BandMetadata& band, std::string_view name, std::string_view value) {
   const std::string key = lowercase(name);
-  const std::optional<double> number = parse_number(replace_all(trim(value), ",", "."));
+  const std::optional<double> number = parse_decimal(value);
   if (key == "nodatavalue") band.no_data = number.value_or(band.no_data);
   if (key == "scale") band.scale = number.value_or(band.scale);
   if (key == "offset") band.offset = number.value_or(band.offset);

@@ -6,6 +6,7 @@
 
 #include "cairn/base/error.hpp"
 #include "cairn/base/text.hpp"
+#include "cairn/files/numerals.hpp"
 #include "cairn/terrain/geokeys.hpp"
 #include "cairn/terrain/raster/band_metadata.hpp"
 #include "cairn/terrain/raster/tiff_file.hpp"
@@ -62,7 +63,7 @@ std::optional<Lattice> lattice_in_tags(const TiffFile& tiff) {
 std::optional<Lattice> lattice_in_world_file(const std::string& text) {
   std::vector<double> numbers;
   for (const std::string_view word : split(text, " \t\r\n")) {
-    numbers.push_back(parse_number(replace_all(word, ",", ".")).value_or(NAN));
+    numbers.push_back(parse_decimal(word).value_or(NAN));
   }
   if (numbers.size() != 6) return std::nullopt;
   return Lattice{{numbers[4], numbers[5]}, {numbers[0], numbers[1]}, {numbers[2], numbers[3]}};
@@ -70,18 +71,19 @@ std::optional<Lattice> lattice_in_world_file(const std::string& text) {
 
 class GeoTiff final : public Raster {
  public:
-  GeoTiff(const FileTree& files, std::string path) : files_(files), path_(std::move(path)) {
+  GeoTiff(const FileTree& files, const Sidecars& sidecars, std::string path)
+      : files_(files), path_(std::move(path)), mask_path_(sidecars.find(path_, ".msk")) {
     const TiffFile tiff(files.open(path_));
     name = file_name_of(path_);
     size = tiff.size();
     read_layout(tiff);
     band_.read_tags(tiff.text(TIFFTAG_GDAL_NODATA), tiff.text(TIFFTAG_GDAL_METADATA));
-    band_.read_aux_xml(read_sidecar(files, path_, ".aux.xml"));
+    band_.read_aux_xml(sidecars.read(path_, ".aux.xml"));
     // It is written as text, with more digits than a 32-bit sample keeps.
     if (read_sample_ == read_sample<float> && std::abs(band_.no_data) <= FLT_MAX) {
       band_.no_data = static_cast<float>(band_.no_data);
     }
-    read_position(tiff);
+    read_position(tiff, sidecars);
   }
 
   Job<> read(Window window, RunSink sink) override {
@@ -122,15 +124,15 @@ class GeoTiff final : public Raster {
     }
   }
 
-  void read_position(const TiffFile& tiff) {
+  void read_position(const TiffFile& tiff, const Sidecars& sidecars) {
     const GeoKeys keys{tiff.shorts(GeoKeys::directory_tag), tiff.doubles(GeoKeys::doubles_tag),
                        tiff.text(GeoKeys::ascii_tag)};
     crs = keys.crs();
-    crs.complete_from(sidecar_crs(files_, path_));
+    crs.complete_from(sidecars.crs(path_));
     crs.complete_from({.metres_per_height_unit = band_.metres_per_height_unit});
     std::optional<Lattice> found = band_.lattice ? band_.lattice : lattice_in_tags(tiff);
     const bool starts_at_centre = !found || (keys.pixel_is_point() && !band_.lattice);
-    if (!found) found = lattice_in_world_file(read_sidecar(files_, path_, ".tfw"));
+    if (!found) found = lattice_in_world_file(sidecars.read(path_, ".tfw"));
     if (!found || !std::isnormal(cross(found->col_step, found->row_step)) || !std::isfinite(norm(found->origin))) {
       throw Error(ErrorCode::bad_crs,
                   "The TIFF does not say how large its cells are, so slopes cannot be known. Save it as a GeoTIFF, or "
@@ -150,9 +152,8 @@ class GeoTiff final : public Raster {
 
   /// Some files mark no-data in an image of its own, inside or in a .msk file. The result is empty for the others.
   Job<std::vector<bool>> read_mask(Window window) const {
-    const std::optional<std::string> sidecar = find_sidecar(files_, path_, ".msk");
-    TiffFile tiff(files_.open(sidecar.value_or(path_)));
-    while (tiff.size() != size || !(sidecar || tiff.number<std::uint32_t>(TIFFTAG_SUBFILETYPE) == FILETYPE_MASK)) {
+    TiffFile tiff(files_.open(mask_path_.value_or(path_)));
+    while (tiff.size() != size || !(mask_path_ || tiff.number<std::uint32_t>(TIFFTAG_SUBFILETYPE) == FILETYPE_MASK)) {
       if (!tiff.next_image()) co_return {};
     }
     const int bits = tiff.number<std::uint16_t>(TIFFTAG_BITSPERSAMPLE);
@@ -169,6 +170,7 @@ class GeoTiff final : public Raster {
 
   const FileTree& files_;
   std::string path_;
+  std::optional<std::string> mask_path_;
   SampleReader read_sample_ = nullptr;
   int pixel_bytes_ = 0;
   int alpha_offset_ = 0;
@@ -177,8 +179,8 @@ class GeoTiff final : public Raster {
 
 }  // namespace
 
-std::unique_ptr<Raster> open_geotiff(const FileTree& files, const std::string& path) {
-  return std::make_unique<GeoTiff>(files, path);
+std::unique_ptr<Raster> open_geotiff(const FileTree& files, const Sidecars& sidecars, const std::string& path) {
+  return std::make_unique<GeoTiff>(files, sidecars, path);
 }
 
 }  // namespace cairn

@@ -9,6 +9,7 @@
 #include "cairn/base/io.hpp"
 #include "cairn/base/job.hpp"
 #include "cairn/terrain/placement.hpp"
+#include "cairn/terrain/sidecar.hpp"
 
 namespace cairn {
 
@@ -45,8 +46,8 @@ class Raster {
 using Rasters = std::vector<std::unique_ptr<Raster>>;
 
 // `files` must outlive the rasters.
-std::unique_ptr<Raster> open_geotiff(const FileTree& files, const std::string& path);
-std::unique_ptr<Raster> open_ascii_grid(const FileTree& files, const std::string& path);
+std::unique_ptr<Raster> open_geotiff(const FileTree& files, const Sidecars& sidecars, const std::string& path);
+std::unique_ptr<Raster> open_ascii_grid(const FileTree& files, const Sidecars& sidecars, const std::string& path);
 std::unique_ptr<Raster> open_hgt(const FileTree& files, const std::string& path);
 
 /// Joins rasters that share a lattice into one site, cropped and coarsened as the options ask.
