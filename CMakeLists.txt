@@ -15,6 +15,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 include(cpp/cmake/Dependencies.cmake)
+include(cpp/cmake/Sanitizers.cmake)
 include(cpp/cmake/Targets.cmake)
 add_subdirectory(cpp)
 if(NOT EMSCRIPTEN)

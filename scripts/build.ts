@@ -26,13 +26,14 @@ async function configure(toolchain: Toolchain, folder: string, ownOptions: strin
   await writeFile(record, wanted);
 }
 
-export async function configureNative(): Promise<Toolchain> {
+export async function configureNative(folder = NATIVE_BUILD, options: string[] = []): Promise<Toolchain> {
   const toolchain = await nativeToolchain();
   const compiler = join(toolchain.prefix, "bin/clang++");
-  await configure(toolchain, NATIVE_BUILD, [
+  await configure(toolchain, folder, [
     "-GNinja",
     `-DCMAKE_CXX_COMPILER=${compiler}`,
     `-DCMAKE_PREFIX_PATH=${toolchain.prefix}`,
+    ...options,
   ]);
   return toolchain;
 }

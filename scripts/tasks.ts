@@ -3,11 +3,14 @@ import { preview } from "vite";
 import { buildNative, buildWasm, NATIVE_BUILD, WASM_BUILD } from "./build.ts";
 import { bundle, SITE } from "./bundle.ts";
 import { format, lint } from "./lint.ts";
+import { buildSanitized, fuzz, SANITIZED_BUILD, SANITIZER_OPTIONS } from "./sanitize.ts";
 import { runPackage, stage, TaskError } from "./shell.ts";
 import { ensureChromium, ensureFirefoxAndMkdocs } from "./toolchain/browser.ts";
-import { benchmarkPython, peerPrograms } from "./toolchain/conda.ts";
+import { benchmarkPython, peerPrograms, type Toolchain } from "./toolchain/conda.ts";
 
 const DEFAULT_PORT = 8380;
+const DEFAULT_FUZZ_SECONDS = 180;
+const BRIEF_FUZZ_SECONDS = 5;
 
 async function buildWeb(): Promise<void> {
   const { prefix } = await buildWasm();
@@ -26,8 +29,7 @@ async function start(): Promise<void> {
   console.log(`\nCairn is at ${server.resolvedUrls?.local[0]} (Ctrl+C stops it)`);
 }
 
-async function testNative(): Promise<void> {
-  const toolchain = await buildNative("all");
+async function ctest(toolchain: Toolchain, build: string, env?: NodeJS.ProcessEnv): Promise<void> {
   const options = [
     "--output-on-failure",
     "--no-tests=error",
@@ -35,7 +37,15 @@ async function testNative(): Promise<void> {
     "--parallel",
     String(availableParallelism()),
   ];
-  await toolchain.run("ctest", ["--test-dir", NATIVE_BUILD, ...options], { live: true });
+  await toolchain.run("ctest", ["--test-dir", build, ...options], { live: true, env });
+}
+
+async function testNative(): Promise<void> {
+  await ctest(await buildNative("all"), NATIVE_BUILD);
+}
+
+async function testSanitized(): Promise<void> {
+  await ctest(await buildSanitized("cairn-tests"), SANITIZED_BUILD, SANITIZER_OPTIONS);
 }
 
 async function test(): Promise<void> {
@@ -67,7 +77,12 @@ const TASKS: Record<string, () => Promise<unknown>> = {
   prepare: buildWeb,
   test,
   "test:native": testNative,
+  "test:sanitized": testSanitized,
+  fuzz: () => fuzz(Number(process.argv[3] ?? DEFAULT_FUZZ_SECONDS), process.argv.slice(4)),
   "test:full": async () => {
+    // These come first, since 20 times the trials would take too long under the sanitizers.
+    await testSanitized();
+    await fuzz(BRIEF_FUZZ_SECONDS);
     process.env.CAIRN_FULL = "1";
     process.env.CAIRN_PEERS = await peerPrograms();
     await ensureFirefoxAndMkdocs();

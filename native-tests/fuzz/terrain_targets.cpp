@@ -1,0 +1,132 @@
+// Terrain files, which go through the same loader as users' do.
+#include "cairn/base/text.hpp"
+#include "cairn/files/bytes.hpp"
+#include "cairn/files/npy.hpp"
+#include "cairn/files/zip.hpp"
+#include "cairn/files/zstd.hpp"
+#include "cairn/rover/json.hpp"
+#include "cairn/terrain/loader.hpp"
+#include "cairn/terrain/sidecar.hpp"
+#include "cairn/terrain/site_file.hpp"
+#include "fuzz/target.hpp"
+
+namespace cairn::fuzz {
+namespace {
+
+/// As far as `cairn info` goes, and the mission too.
+void load(Files files) {
+  const MemoryTree tree(std::move(files));
+  SiteLoader loader(tree, {});
+  for (std::size_t index = 0; const Survey::Part& part : loader.parts()) {
+    std::optional<PointBins> bins = briefly(decode(*tree.open(part.path), part.task));
+    if (!bins) return;
+    loader.merge(index++, std::move(*bins));
+  }
+  const std::optional<Site> site = briefly(loader.finish());
+  if (!site) return;
+  to_text(site_json(*site));
+  saved_mission(*site);
+}
+
+void load_bundle(std::string_view input) { load(unbundle(input)); }
+
+/// Each with its sidecars.
+Texts fixtures_of(std::string_view extension) {
+  Texts seeds;
+  for (const auto& [path, unused] : test::files_at(test::fixture("same-ground"))) {
+    if (!extension_of(path).starts_with(extension) || is_sidecar(path)) continue;
+    Files files;
+    for (const auto& [name, bytes] : test::files_at(path)) files[file_name_of(name)] = bytes;
+    seeds.push_back(bundle(files));
+  }
+  return seeds;
+}
+
+constexpr std::string_view small_grid =
+    "ncols 3\nnrows 2\nxllcorner 518000\nyllcorner 4252000\ncellsize 1\nNODATA_value -9999\n1.5 2 3\n4 -9999 6\n";
+
+Texts ascii_grid_seeds() {
+  const std::string grid(small_grid);
+  Texts seeds = fixtures_of("asc");
+  seeds.push_back(bundle({{"a.asc", grid}}));
+  seeds.push_back(bundle({{"a.asc", grid}, {"b.asc", replace_all(grid, "518000", "518003")}}));
+  seeds.push_back(bundle({{"a.asc", grid}, {"a.prj", "Projection UTM\nZone 12\nDatum NAD83\nUnits METERS"}}));
+  return seeds;
+}
+
+/// The input is the name, which is the format's only header, and is repeated to make heights of a length that passes.
+void load_hgt(std::string_view input) {
+  std::string heights = std::string(input) + '\0';
+  constexpr std::size_t tile_bytes = std::size_t{2} * 1201 * 1201;
+  while (heights.size() < tile_bytes) heights += heights;
+  heights.resize(tile_bytes);
+  load({{std::string(input) + ".hgt", std::move(heights)}});
+}
+
+Texts graph_seeds() {
+  const std::vector<double> nodes{518000, 4252000, 10, 518002, 4252000, 11, 518001, 4252002, 12};
+  const std::vector<std::int32_t> edges{0, 1, 2, 1, 2, 3};
+  Files files{{"nodes.npy", npy_header("<f8", 3, 3).append(bytes_of(nodes))},
+              {"edges.npy", replace_all(npy_header("<i4", 2, 3), "False", "True ").append(bytes_of(edges))}};
+  Texts seeds;
+  for (const char* meta : {R"({"epsg": 6341})", R"({"wkt": null, "metres_per_unit": [1, 1, 0.3048]})"}) {
+    files["meta.json"] = meta;
+    seeds.push_back(bundle(files));
+  }
+  return seeds;
+}
+
+/// The input is the archive's files unpacked. Otherwise a checksum would turn every change away.
+void load_site_file(std::string_view input) {
+  Files files = unbundle(input);
+  for (auto& [path, bytes] : files) {
+    if (path.ends_with(".zst")) bytes = zstd_compress(bytes, 1);
+  }
+  MemorySink archive;
+  write_zip(files, archive);
+  load({{"a.cairn", archive.bytes}});
+}
+
+/// The stored fixture, cut down to a few of everything so that most changes fall on its descriptions.
+Texts site_file_seeds() {
+  Site site = load_site(MemoryTree(test::files_at(test::fixture("version-1.cairn"))));
+  const GridSize size{3, 2};
+  site.height_m = site.roughness_m = Grid<float>(size, 0.5);
+  site.cover = Grid<Cover>(size);
+  site.clutter = {{1, 40, true}};
+  site.cloud.resize(2);
+  site.nodes.value().points.resize(2);
+  site.nodes.value().edges = {{0, 1, 2}, {1, 0}, {1.5, 2}};
+  Texts seeds;
+  for (const Georeference& georeference : {Georeference(site.frame.georeference()), Georeference::local(1)}) {
+    site.frame = {georeference, site.frame.lattice(), size};
+    MemorySink sink;
+    write_site_file(site, site.saved_mission, sink);
+    const ZipTree archive(sink.bytes, sink.bytes.size() * 100);
+    Files files;
+    for (const std::string& path : archive.paths()) {
+      std::string& bytes = files[path] = archive.read(path);
+      if (!path.ends_with(".zst")) continue;
+      std::string plain(zstd_stated_size(bytes).value(), '\0');
+      zstd_decompress(bytes, std::as_writable_bytes(std::span(plain)));
+      bytes = plain;
+    }
+    seeds.push_back(bundle(files));
+  }
+  return seeds;
+}
+
+}  // namespace
+
+std::vector<Target> terrain_targets() {
+  return {
+      {"ascii-grid", load_bundle, ascii_grid_seeds, {"terrain/raster/ascii_grid.cpp", "terrain/sidecar.cpp"}},
+      {"hgt", load_hgt, [] { return Texts{"N38W111", "s01_e006 (1)"}; }, {"terrain/raster/hgt.cpp"}},
+      {"npy", load_bundle, graph_seeds, {"files/npy.cpp", "terrain/graph_folder.cpp"}},
+      {"geotiff", load_bundle, [] { return fixtures_of("tif"); }, {"terrain/raster/band_metadata.cpp"}},
+      {"las", load_bundle, [] { return fixtures_of("la"); }, {"terrain/lidar/las_header.cpp"}},
+      {"cairn", load_site_file, site_file_seeds, {"terrain/site_file.cpp", "rover/mission_json.cpp"}},
+  };
+}
+
+}  // namespace cairn::fuzz
