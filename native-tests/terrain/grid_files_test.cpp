@@ -73,6 +73,15 @@ TEST_CASE("A mosaic lists its files no more often for having more of them") {
   CHECK(listings_for(20) == listings_for(1));
 }
 
+TEST_CASE("A unit that is no length is refused") {
+  Files graph = files_at(fixture("graph"));
+  std::string& meta = graph.at(fixture("graph/meta.json").generic_string());
+  meta = R"({"metres_per_unit": [-1, 1, 1]})";
+  CHECK_FAILS(load(graph), "bad_crs.*x and y in units of -1 m");
+  meta = R"({"epsg": 6341, "metres_per_unit": [1, 1, 0]})";
+  CHECK_FAILS(load(graph), "bad_crs.*heights in units of 0 m");
+}
+
 TEST_CASE("ArcInfo's old .prj is read") {
   const Site site =
       load({{"grid.asc", std::string(clean_grid)},

@@ -131,6 +131,13 @@ double height_unit(const DeclaredCrs& declared, double metres_per_unit, const Lo
   return metres_per_unit;
 }
 
+/// A file can claim any unit. One of zero would make every slope level.
+void check_unit(std::string_view of_what, double metres) {
+  if (Interval{1e-6, 1e6}.contains(metres)) return;
+  throw Error(ErrorCode::bad_crs, "The terrain gives its {} in units of {:g} m, which cannot be right.", of_what,
+              metres);
+}
+
 Box crop_in_crs(const std::array<double, 4>& corners, const Georeference& georeference) {
   Box given;
   given.include(Vec2{corners[0], corners[1]});
@@ -235,6 +242,8 @@ Placement place(const std::vector<Footprint>& files, const LoadOptions& options)
         declared.problem, unit_name(metres_per_unit)));
   }
   placement.metres_per_height_unit = height_unit(declared, metres_per_unit, options, facts);
+  check_unit("x and y", metres_per_unit);
+  check_unit("heights", placement.metres_per_height_unit);
 
   if (options.bounds) {
     const Position centre = placement.georeference.position_of(placement.bounds.centre());
