@@ -30,6 +30,11 @@ struct RecordList {
 };
 
 void take_laszip_record(LasHeader& header, std::string_view content, std::uint64_t content_offset) {
+  // LASzip goes by the count of items, and crashes in cleaning up if that takes it past the end of the file.
+  if (content.size() != 34 + std::size_t{6} * field<std::uint16_t>(content, 32)) {
+    throw Error(ErrorCode::corrupt_file,
+                "The record of how the points are compressed is damaged. Copy or download it again.");
+  }
   constexpr std::uint16_t unchunked = 1;
   const auto chunk_size = field<std::uint32_t>(content, 12);
   if (field<std::uint16_t>(content, 0) == unchunked) {
