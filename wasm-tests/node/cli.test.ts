@@ -1,6 +1,16 @@
+import { execFileSync } from "node:child_process";
 import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { afterEach, beforeEach, describe, expect, test } from "vitest";
-import { cairn, fixture, HAS_SAMPLES, KNOWN_MISSIONS, PLANE_MISSION, sample, scratchFolder } from "../support/files.ts";
+import {
+  cairn,
+  fixture,
+  HAS_SAMPLES,
+  KNOWN_MISSIONS,
+  PLANE_MISSION,
+  PROGRAMS,
+  sample,
+  scratchFolder,
+} from "../support/files.ts";
 import { assertSameRoute } from "../support/same-route.ts";
 import { levelLas } from "../support/terrain.ts";
 
@@ -140,6 +150,19 @@ describe("both programs", () => {
     const damaged = answers();
     expect(damaged[0].json.error.message).toMatch(/after about 1,[12]/);
     for (const [first, ...others] of [whole, damaged]) expect(others).toEqual([first, first]);
+  });
+
+  test("wait for a slow reader of long output, also after decoding in workers", () => {
+    writeFileSync(scratch.file("a.las"), levelLas(300));
+    writeFileSync(scratch.file("far.csv"), `x,y\n${"5,5\n15,12\n".repeat(150)}`);
+    const plan = ["plan", scratch.file("a.las"), "--waypoints", scratch.file("far.csv"), "--threads", "2", "--json"];
+    // The reader takes one byte, and then lets the pipe fill.
+    const pipeline = '"$@" 2>&1 | { dd bs=1 count=1 2>/dev/null; sleep 0.5; cat; }';
+    for (const program of Object.values(PROGRAMS)) {
+      const output = execFileSync("sh", ["-c", pipeline, "sh", ...program, ...plan], { encoding: "utf8" });
+      expect(output.length).toBeGreaterThan(80_000);
+      expect(JSON.parse(output.trim().split("\n").at(-1)).legs).toHaveLength(299);
+    }
   });
 
   test("make the same example, and the same route on it", () => {

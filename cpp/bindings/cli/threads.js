@@ -38,7 +38,9 @@ addToLibrary({
     try {
       while (crew.hands.length + 1 <= count) {
         const { port1: results, port2: port } = new MessageChannel();
-        const options = { workerData: { cairnCrew: { parts, claimed, port } }, transferList: [port], execArgv: [] };
+        const workerData = { cairnCrew: { parts, claimed, port } };
+        // Streams of its own: were Node to open ours, a full pipe would fail a write and not make it wait.
+        const options = { workerData, transferList: [port], execArgv: [], stdout: true, stderr: true };
         crew.hands.push({ results, worker: new Worker(__filename, options).on("error", () => {}) });
       }
     } catch {
