@@ -1,8 +1,8 @@
 """leg.py FOLDER
 
 One leg over the heights and the sixteen moves that native-tests/bench/moves.cpp wrote there. Only the searches are
-timed. SciPy gets Cairn's graph exactly. scikit-image cannot have costs that depend on the heading, so it gets the same
-sixteen moves, and for each cell the mean cost of a metre driven from it.
+timed. SciPy gets Cairn's graph exactly. scikit-image has neither knight's moves nor costs that depend on the heading,
+so it gets eight neighbours, and for each cell the mean cost of a metre driven from it.
 """
 
 import json
@@ -39,7 +39,7 @@ def main(folder: Path) -> None:
     counts = np.bincount(source, minlength=heights.size)
     sums = np.bincount(source, np.concatenate(per_metre), heights.size)
     cell_costs = np.where(counts > 0, sums / np.maximum(counts, 1), np.inf).reshape(heights.shape)
-    search = MCP_Geometric(cell_costs, offsets=leg["moves"], sampling=leg["cell_m"][::-1])
+    search = MCP_Geometric(cell_costs, sampling=leg["cell_m"][::-1])
     start, goal = (np.unravel_index(leg[end], heights.shape) for end in ("start", "goal"))
     skimage_ms, _ = best_ms(3, lambda: search.find_costs([start], [goal]))
     print(json.dumps({"scipy_ms": scipy_ms, "skimage_ms": skimage_ms, "cost": costs[leg["goal"]] + leg["ends_cost"]}))
