@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "cairn/base/branchless.hpp"
+
 namespace cairn {
 
 /// A point or an offset in a plane. The variable's name gives the unit.
@@ -40,8 +42,8 @@ struct Interval {
 
   void include(double value) { include(Interval{value, value}); }
   void include(Interval other) {
-    low = std::min(low, other.low);
-    high = std::max(high, other.high);
+    low = lesser(low, other.low);
+    high = greater(high, other.high);
   }
 };
 

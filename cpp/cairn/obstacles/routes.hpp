@@ -120,7 +120,7 @@ class CostGraph {
     if (model_ == CostModel::elevation) {
       each_at([lowest_m = lowest_m_](double /*from_m*/, double to_m) { return to_m - lowest_m; });
     } else {
-      each_at([](double from_m, double to_m) { return std::max(from_m, to_m) - from_m; });
+      each_at([](double from_m, double to_m) { return greater(from_m, to_m) - from_m; });
     }
   }
 
@@ -129,7 +129,7 @@ class CostGraph {
     const Cell offset = size_.cell_of(to) - size_.cell_of(from);
     const auto [diagonals, steps] = std::minmax({std::abs(offset.col), std::abs(offset.row)});
     return diagonals * diagonal_m_ + (steps - diagonals) * straight_m_ +
-           least_cost_per_gain_m_ * std::max(0.0, height_m_[to] - height_m_[from]);
+           least_cost_per_gain_m_ * greater(0.0, height_m_[to] - height_m_[from]);
   }
 
  private:

@@ -25,10 +25,10 @@ bool Rasteriser::covers(Cell cell) const {
   constexpr double rounding = 1e-9;
   const Vec2 offset = as_vector(cell - shape_.centre) * cell_size_;
   const Vec2 share = Vec2{std::abs(dot(axis_, offset)), std::abs(cross(axis_, offset))} / shape_.semi_axes;
-  const double larger = std::max(share.x, share.y);
+  const double larger = greater(share.x, share.y);
   if (larger > 1) return false;
   if (shape_.exponent >= 1) {
-    const double along = std::min(share.x, share.y) * chords_per_share_;
+    const double along = lesser(share.x, share.y) * chords_per_share_;
     if (along > chord_count + rounding) return false;
     const auto chord = std::min(static_cast<std::size_t>(static_cast<int>(along)), chord_count - 1);
     const double beyond =

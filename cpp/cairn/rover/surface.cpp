@@ -74,8 +74,8 @@ double Surface::step_m(Cell cell) const {
     // The two spans that have this cell nearest their middle.
     const Cell first = cell - Cell{(span.col + 1) / 2, (span.row + 1) / 2};
     const Cell second = first + Cell{std::min(span.col, 1), std::min(span.row, 1)};
-    worst_m =
-        std::max({worst_m, step_between(site_->height_m, first, span), step_between(site_->height_m, second, span)});
+    worst_m = greater(worst_m, step_between(site_->height_m, first, span));
+    worst_m = greater(worst_m, step_between(site_->height_m, second, span));
   }
   return worst_m;
 }

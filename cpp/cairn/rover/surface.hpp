@@ -92,7 +92,7 @@ class Surface {
     return std::sqrt(run_m * run_m + rise_m * rise_m) + least_slope_cost(rise_m);
   }
   [[nodiscard]] double least_slope_cost(double rise_m) const {
-    return std::max(costs_per_rad_[1] * rise_m, -costs_per_rad_[0] * rise_m);
+    return greater(costs_per_rad_[1] * rise_m, -costs_per_rad_[0] * rise_m);
   }
 
  private:

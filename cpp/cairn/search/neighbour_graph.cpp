@@ -1,7 +1,6 @@
 #include "cairn/search/neighbour_graph.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "cairn/search/patch_neighbours.hpp"
 
@@ -21,8 +20,8 @@ Job<NeighbourGraph> NeighbourGraph::build(std::span<const Point3> points, Point3
 }
 
 void NeighbourGraph::survey(std::size_t index) const {
-  if (!patches_[index].neighbours.empty() || nearest_count_ == 0) return;
-  const std::vector<Node>& nearest = patches_[index].neighbours = neighbours_in_patch(tree_, index, nearest_count_);
+  if (!patches_[index].nearest.empty() || patches_[index].joined.group_count() > 0 || nearest_count_ == 0) return;
+  const std::vector<Node>& nearest = patches_[index].nearest = neighbours_in_patch(tree_, index, nearest_count_);
   kept_ += nearest.size();
   for (const Node* next = nearest.data(); const Node node : tree_.nodes_in(index)) {
     for (const Node other : std::span(std::exchange(next, next + nearest_count_), nearest_count_)) {
@@ -43,7 +42,7 @@ void NeighbourGraph::join(std::size_t index) const {
 
   Patch& patch = patches_[index];
   const std::span<const Node> nodes = tree_.nodes_in(index);
-  const std::vector<Node> nearest = std::move(patch.neighbours);
+  const std::vector<Node> nearest = std::move(patch.nearest);
   const auto nearest_of = [&, k = nearest_count_](std::size_t place) {
     return std::span(nearest).subspan(place * k, k);
   };
@@ -70,17 +69,12 @@ void NeighbourGraph::join(std::size_t index) const {
   }
   claims.resize(count);
 
-  // A counting sort: each node's end is found first, and moves back to its start as its list fills.
-  patch.starts.assign(nodes.size(), static_cast<std::uint32_t>(nearest_count_));
-  patch.starts.push_back(0);
-  for (const auto& [place, node] : claims) ++patch.starts[place];
-  std::partial_sum(patch.starts.begin(), patch.starts.end(), patch.starts.begin());
-  patch.neighbours = std::vector<Node>(patch.starts.back());
-  for (const auto& [place, node] : claims) patch.neighbours[--patch.starts[place]] = node;
-  for (std::size_t place = 0; place < nodes.size(); ++place) {
-    patch.starts[place] -= static_cast<std::uint32_t>(nearest_count_);
-    std::ranges::copy(nearest_of(place), patch.neighbours.begin() + patch.starts[place]);
-  }
+  patch.joined = Groups<Node>(nodes.size(), [&](auto add) {
+    for (const auto& [place, node] : claims) add(place, node);
+    for (std::size_t place = 0; place < nodes.size(); ++place) {
+      for (std::size_t rank = nearest_count_; rank-- > 0;) add(place, nearest_of(place)[rank]);
+    }
+  });
 }
 
 }  // namespace cairn

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "cairn/base/groups.hpp"
 #include "cairn/base/job.hpp"
 #include "cairn/search/path_search.hpp"
 #include "cairn/search/point_tree.hpp"
@@ -26,9 +27,8 @@ class NeighbourGraph {
   /// Each once, in no order. Good until the next call.
   [[nodiscard]] std::span<const Node> neighbours_of(Node node) const {
     const auto [index, place] = tree_.seat_of(node);
-    if (patches_[index].starts.empty()) join(index);
-    const Patch& patch = patches_[index];
-    return std::span(patch.neighbours).subspan(patch.starts[place], patch.starts[place + 1] - patch.starts[place]);
+    if (patches_[index].joined.group_count() == 0) join(index);
+    return patches_[index].joined[place];
   }
 
   template <class Visit>
@@ -38,10 +38,10 @@ class NeighbourGraph {
 
  private:
   struct Patch {
-    /// Empty until it is surveyed. Then the k nearest of each node, and once it is joined all of each node's edges.
-    std::vector<Node> neighbours;
-    /// Empty until it is joined. Into `neighbours`, with one more for the end.
-    std::vector<std::uint32_t> starts;
+    /// The k nearest of each node, from when the patch is surveyed until it is joined.
+    std::vector<Node> nearest;
+    /// All of each node's edges, once it is joined.
+    Groups<Node> joined;
     /// Nodes of other patches that count one of this among their nearest: its place here, and that node.
     std::vector<std::pair<std::uint32_t, Node>> claims;
   };

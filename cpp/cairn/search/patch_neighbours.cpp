@@ -3,9 +3,9 @@
 #include "cairn/search/patch_neighbours.hpp"
 
 #include <cstring>
-#include <numeric>
 
 #include "cairn/base/grid.hpp"
+#include "cairn/base/groups.hpp"
 
 namespace cairn {
 namespace {
@@ -49,6 +49,11 @@ class Surroundings {
   }
 
  private:
+  struct Near {
+    Point3 point;
+    Node node;
+  };
+
   /// For rounding, in the choice of points and of cells.
   static constexpr double slack = 1.001;
 
@@ -66,8 +71,8 @@ class Surroundings {
           for (const Node node : tree_.nodes_in(other)) {
             const auto& [x, y, z] = tree_.points()[node];
             near[count] = node;
-            const Vec2 inside{std::min(x - low.x, high.x - x), std::min(y - low.y, high.y - y)};
-            count += std::min(inside.x, inside.y) >= 0 ? 1 : 0;
+            const Vec2 inside{lesser(x - low.x, high.x - x), lesser(y - low.y, high.y - y)};
+            count += lesser(inside.x, inside.y) >= 0 ? 1 : 0;
           }
           near.resize(count);
         });
@@ -82,21 +87,13 @@ class Surroundings {
     return (Vec2{point[0], point[1]} - corner_) * cells_per_unit_;
   }
 
-  /// A counting sort: each cell's end is found first, and moves back to its start as the cell fills.
   void fill(const std::vector<Node>& near) {
-    const auto start_for = [&](Node node) -> std::uint32_t& {
-      return starts_[size_.index_of(cell_near(in_cells(tree_.points()[node])))];
-    };
-    starts_.resize(size_.cell_count() + 1);
-    for (const Node node : near) ++start_for(node);
-    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-    points_.resize(near.size());
-    nodes_.resize(near.size());
-    for (const Node node : near) {
-      const std::uint32_t place = --start_for(node);
-      points_[place] = tree_.points()[node];
-      nodes_[place] = node;
-    }
+    by_cell_ = Groups<Near>(size_.cell_count(), [&](auto add) {
+      for (const Node node : near) {
+        const Point3& point = tree_.points()[node];
+        add(size_.index_of(cell_near(in_cells(point))), {point, node});
+      }
+    });
     found_.resize(near.size() + 1);
     squares_.resize(near.size() + 1);
     rough_.resize(near.size() + 16);
@@ -109,18 +106,17 @@ class Surroundings {
     const Cell first = cell_near(in_cells(here) - reach);
     const Cell last = cell_near(in_cells(here) + reach);
     const auto [x_scale, y_scale, z_scale] = tree_.scale();
-    const Point3* const points = points_.data();
     double* const squares = squares_.data();
+    Node* const found = found_.data();
     std::size_t count = 0;
     for (int row = first.row; row <= last.row; ++row) {
-      const std::size_t end = starts_[size_.index_of({last.col, row}) + 1];
-      for (std::size_t place = starts_[size_.index_of({first.col, row})]; place < end; ++place) {
-        const double x = (here[0] - points[place][0]) * x_scale;
-        const double y = (here[1] - points[place][1]) * y_scale;
-        const double z = (here[2] - points[place][2]) * z_scale;
+      for (const Near& other : by_cell_.from_to(size_.index_of({first.col, row}), size_.index_of({last.col, row}))) {
+        const double x = (here[0] - other.point[0]) * x_scale;
+        const double y = (here[1] - other.point[1]) * y_scale;
+        const double z = (here[2] - other.point[2]) * z_scale;
         const double squared = x * x + y * y + z * z;
         squares[count] = squared;
-        found_[count] = nodes_[place];
+        found[count] = other.node;
         count += squared <= radius * radius ? 1 : 0;
       }
     }
@@ -171,10 +167,7 @@ class Surroundings {
   Vec2 cells_per_length_;
   Vec2 cells_per_unit_;
   GridSize size_;
-  /// Into the next two, with one more for the end of the last cell.
-  std::vector<std::uint32_t> starts_;
-  std::vector<Point3> points_;
-  std::vector<Node> nodes_;
+  Groups<Near> by_cell_;
   /// What `collect` found, and how far away.
   std::vector<Node> found_;
   std::vector<double> squares_;

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "cairn/base/branchless.hpp"
 #include "cairn/base/job.hpp"
 #include "cairn/search/frontier.hpp"
 #include "cairn/search/graph.hpp"
@@ -150,7 +151,7 @@ class PathSearch {
       }
       const double cost = cost_here + edge_cost;
       const double known = costs[to];
-      costs[to] = std::min(known, cost);
+      costs[to] = lesser(known, cost);
       *next_gain = {to, from};
       next_gain += cost < known ? 1 : 0;
     }

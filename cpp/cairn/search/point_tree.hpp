@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "cairn/base/branchless.hpp"
 #include "cairn/base/job.hpp"
 #include "cairn/search/graph.hpp"
 
@@ -23,8 +24,8 @@ struct Box3 {
 
   void include(const Box3& other) {
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      low[axis] = std::min(low[axis], other.low[axis]);
-      high[axis] = std::max(high[axis], other.high[axis]);
+      low[axis] = lesser(low[axis], other.low[axis]);
+      high[axis] = greater(high[axis], other.high[axis]);
     }
   }
 };

@@ -62,7 +62,7 @@ class PointGraph {
  private:
   /// An edge's length times its slope is at least its rise.
   [[nodiscard]] double least_slope_cost(double rise_m) const {
-    return std::max(rise_m * least_costs_per_m_[1], -rise_m * least_costs_per_m_[0]);
+    return greater(rise_m * least_costs_per_m_[1], -rise_m * least_costs_per_m_[0]);
   }
 
   /// The run and the rise.

@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <bit>
-#include <numeric>
+
+#include "cairn/base/groups.hpp"
 
 namespace cairn {
 namespace {
 
 using Point = NodeBins::Point;
+/// A point, after its lot.
+using Ranked = std::pair<std::uint64_t, const Point*>;
 
 constexpr int block_side = 16;
 constexpr std::size_t candidates_per_node = 3;
@@ -23,7 +26,7 @@ std::size_t most_candidates(const NodeBinning& binning) {
 Cell corner_of(Cell cell) { return {cell.col & -block_side, cell.row & -block_side}; }
 
 /// Sets `points` to the `most` with the lowest lots, in order, and each once.
-void by_lot(std::span<std::pair<std::uint64_t, const Point*>> ranked, std::size_t most, std::vector<Point>& points) {
+void by_lot(std::span<const Ranked> ranked, std::size_t most, std::vector<Point>& points) {
   // For a few, counting the lower lots is quicker than any sort, which has to guess at each comparison.
   if (ranked.size() <= std::min<std::size_t>(most, 32)) {
     points.resize(ranked.size());
@@ -36,11 +39,12 @@ void by_lot(std::span<std::pair<std::uint64_t, const Point*>> ranked, std::size_
     }
     if (filled + 1 == std::uint64_t{1} << ranked.size()) return;
   }
-  std::ranges::sort(ranked, [](const auto& a, const auto& b) {
+  std::vector sorted(ranked.begin(), ranked.end());
+  std::ranges::sort(sorted, [](const Ranked& a, const Ranked& b) {
     return a.first != b.first ? a.first < b.first : *a.second < *b.second;
   });
   points.clear();
-  for (const auto& [lot, point] : ranked) {
+  for (const auto& [lot, point] : sorted) {
     if (points.size() < most && (points.empty() || points.back() != *point)) points.push_back(*point);
   }
 }
@@ -50,22 +54,18 @@ template <class Visit>
 void for_each_cell_of(const NodeBins::Block& block, const NodeBinning& binning, Visit visit) {
   if (block.points.empty()) return;
   const Cell corner = corner_of(cell_of(block.points.front(), binning));
-  // A counting sort: each cell's end is found first, and moves back to its start as the cell fills.
-  std::array<std::uint32_t, block_side * block_side + 1> starts{};
   std::vector<std::uint8_t> places(block.points.size());
-  for (std::size_t index = 0; index < places.size(); ++index) {
-    const Cell within = cell_of(block.points[index], binning) - corner;
-    ++starts[places[index] = static_cast<std::uint8_t>(within.col * block_side + within.row)];
-  }
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  std::vector<std::pair<std::uint64_t, const Point*>> ranked(places.size());
-  for (std::size_t index = 0; index < places.size(); ++index) {
-    ranked[--starts[places[index]]] = {lot_of(block.points[index]), &block.points[index]};
-  }
+  std::ranges::transform(block.points, places.begin(), [&](const Point& point) {
+    const Cell within = cell_of(point, binning) - corner;
+    return static_cast<std::uint8_t>(within.col * block_side + within.row);
+  });
+  const Groups<Ranked> by_place(std::size_t{block_side} * block_side, [&](auto add) {
+    for (std::size_t index = 0; const Point& point : block.points) add(places[index++], {lot_of(point), &point});
+  });
 
   std::vector<Point> candidates;
   for (int place = 0; place < block_side * block_side; ++place) {
-    const std::span here(ranked.data() + starts[place], ranked.data() + starts[place + 1]);
+    const std::span here = by_place[static_cast<std::size_t>(place)];
     if (here.empty()) continue;
     by_lot(here, most_candidates(binning), candidates);
     visit(corner + Cell{place / block_side, place % block_side}, std::span(candidates));
@@ -110,7 +110,7 @@ void spread(std::span<Point> candidates, std::size_t count, Vec2 centre, const N
   for (std::size_t taken = 1; taken < count; ++taken) {
     const Vec2 latest{candidates[taken - 1][0], candidates[taken - 1][1]};
     for (std::size_t index = taken; index < candidates.size(); ++index) {
-      gaps[index] = std::min(taken == 1 ? HUGE_VAL : gaps[index], gap_squared(candidates[index], latest));
+      gaps[index] = lesser(taken == 1 ? HUGE_VAL : gaps[index], gap_squared(candidates[index], latest));
     }
     take_greatest(taken, 1);
   }
