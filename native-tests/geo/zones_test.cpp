@@ -53,6 +53,30 @@ TEST_CASE("What is not a zone is never dropped in silence") {
   CHECK_THAT(joined(list.warnings), ContainsSubstring("without a radius"));
 }
 
+TEST_CASE("A long name on a shape of many parts is refused before it fills the memory") {
+  const auto files_named = [](const std::string& name) {
+    std::string pairs = "[-110, 38]";
+    std::string points = "<Point><coordinates>-110,38</coordinates></Point>";
+    for (int doubling = 0; doubling < 12; ++doubling) {
+      pairs += "," + pairs;
+      points += points;
+    }
+    return std::array{feature("MultiPoint", "[" + pairs + "]", R"({"radius": 2, "name": ")" + name + "\"}"),
+                      fmt::format(R"(<kml><Placemark><name>{}</name><MultiGeometry>{}</MultiGeometry><ExtendedData>
+            <Data name="radius"><value>2</value></Data></ExtendedData></Placemark></kml>)",
+                                  name, points)};
+  };
+  for (const std::string& text : files_named("Boulders")) {
+    CHECK(zones_in(text).zones.at(4095).name == "Boulders");
+    CHECK(zones_in(text).zones.at(4095).radius_m == 2);
+    CHECK(read_waypoints(text, FrameKind::geographic).waypoints.at(4095).label == "Boulders");
+  }
+  for (const std::string& text : files_named(std::string(2'000'000, 'a'))) {
+    CHECK_FAILS(zones_in(text), "too_large: The names come to more than 32 MB");
+    CHECK_FAILS(read_waypoints(text, FrameKind::geographic), "too_large: The names");
+  }
+}
+
 TEST_CASE("A radius is read in its unit, or refused") {
   const auto radius_m = [](const std::string& properties) {
     return zones_in(feature("Point", "[-110, 38]", properties)).zones.at(0).radius_m;

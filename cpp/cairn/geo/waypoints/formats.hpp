@@ -29,6 +29,15 @@ std::optional<std::string> wkt_table_as_geojson(std::string_view text, bool yiel
 /// Throws `too_large` past `max_route_points`.
 void add(std::vector<Waypoint>& waypoints, Waypoint waypoint);
 
+/// Gives a feature's name to each of its parts. Throws `too_large` before a small file can fill the memory that way.
+class Labels {
+ public:
+  std::string copy_of(std::string_view label);
+
+ private:
+  std::size_t copied_bytes_ = 0;
+};
+
 /// For a file whose lines were read as one.
 void warn_of_joins(WaypointList& list, std::size_t line_count);
 

@@ -1,4 +1,6 @@
 // GeoJSON, QGroundControl plans, and plain lists such as {"targets": [{"lat", "lon", "label"}]}.
+#include <memory>
+
 #include <nlohmann/json.hpp>
 
 #include "cairn/base/text.hpp"
@@ -57,27 +59,51 @@ WaypointList read_list(const json& entries, FrameKind frame) {
   return list;
 }
 
-/// A GeoJSON point, line or polygon, with what its feature says of it.
+/// What a feature says of all its parts.
+class Feature {
+ public:
+  Feature(const json& properties, std::size_t number) : number(number), properties_(properties) {
+    for (const std::string_view key : {"name", "label", "title"}) {
+      if (label.empty()) label = text_of(member(properties, key));
+    }
+  }
+
+  /// Of the properties with "radius" in their names, the one with the shortest. It is read only if a part has a use for
+  /// it.
+  std::optional<double> radius_m() {
+    if (std::exchange(is_radius_read_, true)) return radius_m_;
+    std::size_t shortest = SIZE_MAX;
+    for (const auto& [key, value] : properties_.items()) {
+      if (lowercase(key).find("radius") == std::string::npos || shortest <= key.size()) continue;
+      if (const auto found_m = radius_in(key, text_of(value)))
+        std::tie(shortest, radius_m_) = std::pair(key.size(), found_m);
+    }
+    return radius_m_;
+  }
+
+  std::size_t number;
+  std::string label;
+
+ private:
+  const json& properties_;
+  bool is_radius_read_ = false;
+  std::optional<double> radius_m_;
+};
+
+/// A GeoJSON point, line or polygon.
 struct Geometry {
   std::string type;
   const json* coordinates;
-  std::string label;
-  const json* properties;
-  std::size_t feature_number;
+  std::shared_ptr<Feature> feature;
 };
 
 void add_geometries(const json& feature, std::size_t number, std::vector<Geometry>& found) {
-  const json& properties = member(feature, "properties");
-  Geometry common{.coordinates = nullptr, .properties = &properties, .feature_number = number};
-  for (const std::string_view key : {"name", "label", "title"}) {
-    if (common.label.empty()) common.label = text_of(member(properties, key));
-  }
+  constexpr std::size_t longest_type = 15;
+  const auto common = std::make_shared<Feature>(member(feature, "properties"), number);
   const auto add_parts = [&](const json& geometry) {
     const std::string type = lowercase(text_of(member(geometry, "type")));
     const auto add_part = [&](const json& coordinates) {
-      found.push_back(common);
-      found.back().type = type.substr(type.starts_with("multi") ? 5 : 0);
-      found.back().coordinates = &coordinates;
+      found.push_back({type.substr(type.starts_with("multi") ? 5 : 0, longest_type), &coordinates, common});
     };
     const json& coordinates = member(geometry, "coordinates");
     if (type.starts_with("multi")) {
@@ -99,16 +125,6 @@ std::vector<Geometry> geometries_in(const json& root) {
     add_geometries(features[index], index + 1, found);
   }
   return found;
-}
-
-/// Of the properties with "radius" in their names, the one with the shortest.
-std::optional<double> radius_of(const Geometry& geometry) {
-  std::optional<std::pair<std::size_t, double>> found;
-  for (const auto& [key, value] : geometry.properties->items()) {
-    if (lowercase(key).find("radius") == std::string::npos || (found && found->first <= key.size())) continue;
-    if (const auto radius_m = radius_in(key, text_of(value))) found = {key.size(), *radius_m};
-  }
-  return found ? std::optional(found->second) : std::nullopt;
 }
 
 /// Reads a file's pairs. RFC 7946 allows only WGS 84, but QGIS writes any layer in its own system, and names it.
@@ -144,12 +160,15 @@ WaypointList read_geojson(const json& root, FrameKind frame, Prefer prefer) {
   const auto lines = static_cast<std::size_t>(std::ranges::count(geometries, "linestring", &Geometry::type));
   const bool reads_lines = lines > 0 && (!has_points || prefer == Prefer::lines);
   WaypointList list;
+  Labels labels;
   if (reads_lines) warn_of_joins(list, lines);
   if (lines > 0 && !reads_lines) list.warnings.emplace_back("The points were read, and the lines left out.");
   for (const Geometry& geometry : geometries) {
     if (geometry.type == "point" && !reads_lines) {
-      at("Feature", geometry.feature_number,
-         [&] { add(list.waypoints, {position_of(*geometry.coordinates), geometry.label, radius_of(geometry)}); });
+      at("Feature", geometry.feature->number, [&] {
+        add(list.waypoints, {position_of(*geometry.coordinates), labels.copy_of(geometry.feature->label),
+                             geometry.feature->radius_m()});
+      });
     }
     if (geometry.type != "linestring" || !reads_lines) continue;
     for (const json& pair : *geometry.coordinates) {
@@ -159,13 +178,16 @@ WaypointList read_geojson(const json& root, FrameKind frame, Prefer prefer) {
   return list;
 }
 
-Zone shape_of(const Geometry& geometry, Pairs& position_of) {
+Zone shape_of(const Geometry& geometry, Pairs& position_of, Labels& labels) {
   const json& coordinates = *geometry.coordinates;
-  if (geometry.type == "point") return {geometry.label, {{position_of(coordinates)}}, radius_of(geometry).value_or(0)};
-  if (geometry.type == "linestring" && radius_of(geometry)) {
+  if (geometry.type == "point")
+    return {labels.copy_of(geometry.feature->label),
+            {{position_of(coordinates)}},
+            geometry.feature->radius_m().value_or(0)};
+  if (geometry.type == "linestring" && geometry.feature->radius_m()) {
     throw Error(ErrorCode::bad_waypoints, "a line cannot have a radius. Buffer it into a polygon");
   }
-  Zone zone{.name = geometry.label, .is_fence = geometry.type == "linestring"};
+  Zone zone{.name = labels.copy_of(geometry.feature->label), .is_fence = geometry.type == "linestring"};
   const auto add_ring = [&](const json& pairs) {
     if (pairs.size() < (zone.is_fence ? 2U : 3U)) throw Error(ErrorCode::bad_waypoints, "it has too few corners");
     zone.rings.emplace_back();
@@ -243,10 +265,11 @@ std::vector<Zone> read_geojson_shapes(std::string_view text, FrameKind frame) {
   const json root = parse(text);
   if (member(root, "geofence").is_object()) return read_geofence(member(root, "geofence"));
   Pairs position_of(root, frame);
+  Labels labels;
   std::vector<Zone> shapes;
   for (const Geometry& geometry : geometries_in(root)) {
     if (geometry.type != "point" && geometry.type != "linestring" && geometry.type != "polygon") continue;
-    at("Feature", geometry.feature_number, [&] { shapes.push_back(shape_of(geometry, position_of)); });
+    at("Feature", geometry.feature->number, [&] { shapes.push_back(shape_of(geometry, position_of, labels)); });
   }
   return shapes;
 }

@@ -96,6 +96,13 @@ void waypoint_formats::add(std::vector<Waypoint>& waypoints, Waypoint waypoint) 
   waypoints.push_back(std::move(waypoint));
 }
 
+std::string waypoint_formats::Labels::copy_of(std::string_view label) {
+  copied_bytes_ += label.size();
+  if (copied_bytes_ <= max_waypoint_file_bytes) return std::string(label);
+  throw Error(ErrorCode::too_large, "The names come to more than {} MB, counting each part of a shape. Shorten {}.",
+              max_waypoint_file_bytes / 1'000'000, excerpt(label));
+}
+
 void waypoint_formats::warn_of_joins(WaypointList& list, std::size_t line_count) {
   if (line_count < 2) return;
   list.warnings.push_back(

@@ -1,6 +1,8 @@
 // GPX and KML.
 #include <algorithm>
 #include <array>
+#include <map>
+#include <span>
 
 #include <fmt/ranges.h>
 #include <pugixml.hpp>
@@ -68,7 +70,7 @@ WaypointList read_gpx(std::string_view text, pugi::xml_node root, Prefer prefer)
 }
 
 /// KML writes "lon,lat[,height]" with spaces between tuples. People also put spaces after the commas.
-void add_kml_tuples(std::vector<Waypoint>& waypoints, std::string_view coordinates, std::string_view label) {
+void add_kml_tuples(std::vector<Waypoint>& waypoints, std::string_view coordinates) {
   std::vector<std::string> tuples;
   for (const std::string_view piece : split(coordinates, " \t\r\n")) {
     if (tuples.empty() || !(tuples.back().ends_with(',') || piece.starts_with(','))) tuples.emplace_back();
@@ -82,7 +84,7 @@ void add_kml_tuples(std::vector<Waypoint>& waypoints, std::string_view coordinat
     }
     const LatLon place =
         checked_lat_lon(parse_angle(numbers[1], Axis::latitude), parse_angle(numbers[0], Axis::longitude));
-    add(waypoints, {place, std::string(label)});
+    add(waypoints, {place, ""});
   }
 }
 
@@ -92,6 +94,41 @@ pugi::xml_node placemark_of(pugi::xml_node geometry) {
   for (int depth = 0; depth < deepest_nesting && tag_of(parent) == "multigeometry"; ++depth) parent = parent.parent();
   return parent;
 }
+
+/// KML has no circles, so a point may carry its radius as extended data.
+double radius_of(pugi::xml_node placemark) {
+  for (const pugi::xml_node extended : placemark.children()) {
+    if (tag_of(extended) != "extendeddata") continue;
+    for (const std::string_view tag : {"data", "simpledata"}) {
+      for (const pugi::xml_node data : descendants(extended, tag)) {
+        const std::string_view value = tag == "data" ? child_text(data, "value") : data.text().get();
+        const std::string name = lowercase(data.attribute("name").value());
+        if (name.find("radius") != std::string::npos) return radius_in(name, value).value_or(0);
+      }
+    }
+  }
+  return 0;
+}
+
+/// Reads what each placemark says only once, however many parts it has.
+class Placemarks {
+ public:
+  std::string_view name_of(pugi::xml_node geometry) {
+    const auto [known, is_new] = names_.try_emplace(placemark_of(geometry));
+    if (is_new) known->second = child_text(known->first, "name");
+    return known->second;
+  }
+
+  double radius_m_of(pugi::xml_node geometry) {
+    const auto [known, is_new] = radii_m_.try_emplace(placemark_of(geometry));
+    if (is_new) known->second = radius_of(known->first);
+    return known->second;
+  }
+
+ private:
+  std::map<pugi::xml_node, std::string_view> names_;
+  std::map<pugi::xml_node, double> radii_m_;
+};
 
 /// A logger's gx:Track has an element for each point, with spaces in place of commas.
 std::string coordinates_of(pugi::xml_node geometry) {
@@ -111,38 +148,25 @@ WaypointList read_kml(std::string_view text, pugi::xml_node root, Prefer prefer)
   const bool reads_lines = !lines.empty() && (points.empty() || prefer == Prefer::lines);
   if (reads_lines) warn_of_joins(list, lines.size());
   if (!lines.empty() && !reads_lines) list.warnings.emplace_back("The placemarks were read, and the paths left out.");
+  Placemarks placemarks;
+  Labels labels;
   for (const pugi::xml_node geometry : reads_lines ? lines : points) {
-    at_node(text, geometry, [&] {
-      add_kml_tuples(list.waypoints, coordinates_of(geometry),
-                     reads_lines ? "" : child_text(placemark_of(geometry), "name"));
-    });
+    const std::size_t first = list.waypoints.size();
+    at_node(text, geometry, [&] { add_kml_tuples(list.waypoints, coordinates_of(geometry)); });
+    if (reads_lines) continue;
+    for (Waypoint& added : std::span(list.waypoints).subspan(first))
+      added.label = labels.copy_of(placemarks.name_of(geometry));
   }
   return list;
 }
 
-/// KML has no circles, so a point may carry its radius as extended data.
-double radius_of(pugi::xml_node placemark) {
-  for (const pugi::xml_node extended : placemark.children()) {
-    if (tag_of(extended) != "extendeddata") continue;
-    for (const std::string_view tag : {"data", "simpledata"}) {
-      for (const pugi::xml_node data : descendants(extended, tag)) {
-        const std::string_view value = tag == "data" ? child_text(data, "value") : data.text().get();
-        const std::string name = lowercase(data.attribute("name").value());
-        if (name.find("radius") != std::string::npos) return radius_in(name, value).value_or(0);
-      }
-    }
-  }
-  return 0;
-}
-
-Zone shape_of(pugi::xml_node geometry, std::string_view tag) {
-  const pugi::xml_node placemark = placemark_of(geometry);
-  Zone zone{.name = std::string(child_text(placemark, "name")),
-            .radius_m = tag == "point" ? radius_of(placemark) : 0,
+Zone shape_of(pugi::xml_node geometry, std::string_view tag, Placemarks& placemarks, Labels& labels) {
+  Zone zone{.name = labels.copy_of(placemarks.name_of(geometry)),
+            .radius_m = tag == "point" ? placemarks.radius_m_of(geometry) : 0,
             .is_fence = tag == "linestring" || tag == "track"};
   for (const pugi::xml_node ring : tag == "polygon" ? descendants(geometry, "linearring") : std::vector{geometry}) {
     std::vector<Waypoint> corners;
-    add_kml_tuples(corners, coordinates_of(ring), "");
+    add_kml_tuples(corners, coordinates_of(ring));
     zone.rings.emplace_back();
     for (const Waypoint& corner : corners) zone.rings.back().push_back(corner.position);
   }
@@ -176,11 +200,13 @@ WaypointList read_xml(std::string_view text, Prefer prefer) {
 std::vector<Zone> read_kml_shapes(std::string_view text) {
   pugi::xml_document document;
   parse(text, document);
+  Placemarks placemarks;
+  Labels labels;
   std::vector<Zone> shapes;
   for (const std::string_view tag : {"polygon", "linearring", "linestring", "track", "point"}) {
     for (const pugi::xml_node geometry : descendants(document, tag)) {
       if (tag_of(geometry.parent()).ends_with("boundaryis")) continue;
-      at_node(text, geometry, [&] { shapes.push_back(shape_of(geometry, tag)); });
+      at_node(text, geometry, [&] { shapes.push_back(shape_of(geometry, tag, placemarks, labels)); });
     }
   }
   return shapes;
