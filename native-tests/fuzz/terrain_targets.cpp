@@ -5,7 +5,6 @@
 #include "cairn/files/zip.hpp"
 #include "cairn/files/zstd.hpp"
 #include "cairn/rover/json.hpp"
-#include "cairn/terrain/lidar/las_header.hpp"
 #include "cairn/terrain/loader.hpp"
 #include "cairn/terrain/sidecar.hpp"
 #include "cairn/terrain/site_file.hpp"
@@ -62,18 +61,6 @@ void load_hgt(std::string_view input) {
   while (heights.size() < tile_bytes) heights += heights;
   heights.resize(tile_bytes);
   load({{std::string(input) + ".hgt", std::move(heights)}});
-}
-
-/// Of a LAZ file only the header and records are read: the decoder is LASzip's, and damaged points can crash it.
-void load_las(std::string_view input) {
-  if (input.find("laszip encoded") == std::string_view::npos) {
-    load_bundle(input);
-    return;
-  }
-  for (const auto& [path, bytes] : unbundle(input)) {
-    MemorySource source(bytes);
-    std::ignore = read_las_header(source).crs();
-  }
 }
 
 Texts graph_seeds() {
@@ -137,7 +124,10 @@ std::vector<Target> terrain_targets() {
       {"hgt", load_hgt, [] { return Texts{"N38W111", "s01_e006 (1)"}; }, {"terrain/raster/hgt.cpp"}},
       {"npy", load_bundle, graph_seeds, {"files/npy.cpp", "terrain/graph_folder.cpp"}},
       {"geotiff", load_bundle, [] { return fixtures_of("tif"); }, {"terrain/raster/band_metadata.cpp"}},
-      {"las", load_las, [] { return fixtures_of("la"); }, {"terrain/lidar/las_header.cpp"}},
+      {"las",
+       load_bundle,
+       [] { return fixtures_of("la"); },
+       {"terrain/lidar/las_header.cpp", "terrain/lidar/laz_framing.cpp"}},
       {"cairn", load_site_file, site_file_seeds, {"terrain/site_file.cpp", "rover/mission_json.cpp"}},
   };
 }

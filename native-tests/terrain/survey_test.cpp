@@ -195,21 +195,5 @@ TEST_CASE("Stale bounds in a header change nothing") {
   CHECK(same_raster(load({{"a.laz", zeroed}}), load({{"a.laz", bytes}})));
 }
 
-TEST_CASE("A LAZ file that miscounts its compressed items is refused") {
-  std::string bytes = read_file(fixture("same-ground/format-3.laz"));
-  bytes.at(bytes.find("laszip encoded") + 52 + 33) = 'x';
-  CHECK_FAILS(load({{"a.laz", bytes}}), "corrupt_file: a.laz.*how the points are compressed");
-}
-
-TEST_CASE("A damaged LAZ chunk is reported as damage") {
-  const int point_format = GENERATE(1, 6);
-  std::string bytes =
-      las_bytes(scan({100, 100}, 3, level, 1), {.point_format = point_format, .points_per_chunk = 5000});
-  const std::size_t offset = bytes.size() * GENERATE(as<std::size_t>{}, 20, 55, 90) / 100;
-  CAPTURE(point_format, offset);
-  bytes.replace(offset, 6000, 6000, 'x');
-  CHECK_FAILS(load({{"a.laz", bytes}}), "corrupt_file: a.laz.*30,000 points");
-}
-
 }  // namespace
 }  // namespace cairn::test

@@ -5,7 +5,6 @@
 #include <emscripten/em_macros.h>
 
 #include "cairn/base/error.hpp"
-#include "cairn/base/text.hpp"
 #include "cairn/terrain/loader.hpp"
 #include "cli/console.hpp"
 #include "cli/disk.hpp"
@@ -30,8 +29,7 @@ namespace {
 
 class Crew {
  public:
-  Crew(const FileTree& files, SiteLoader& loader, unsigned threads)
-      : files_(files), loader_(loader), is_merged_(loader.parts().size()) {
+  Crew(SiteLoader& loader, unsigned threads) : loader_(loader), is_merged_(loader.parts().size()) {
     for (const auto& [path, task] : loader.parts()) crew_add_part(path.c_str(), &task, sizeof task);
     crew_start(threads);
   }
@@ -40,31 +38,25 @@ class Crew {
   ~Crew() { crew_stop(); }
 
   void decode_all(const std::function<void(Progress)>& on_progress) {
-    const auto count = static_cast<double>(is_merged_.size());
     for (std::size_t part = crew_claim(); part < is_merged_.size(); part = crew_claim()) {
       PointBins bins;
       try {
-        bins = decode_part(part);
+        bins = loader_.decode_part(part);
       } catch (const Error&) {
         // The failure to report is the first in the file, which the loop below comes to.
         break;
       }
       merge(part, std::move(bins));
       merge_arrivals();
-      if (on_progress) on_progress({"Reading points", static_cast<double>(part) / count});
+      if (on_progress) on_progress(loader_.merge_progress());
     }
     for (std::size_t part = 0; part < is_merged_.size(); ++part) {
       merge_arrivals();
-      if (!is_merged_[part]) merge(part, decode_part(part));
+      if (!is_merged_[part]) merge(part, loader_.decode_part(part));
     }
   }
 
  private:
-  [[nodiscard]] PointBins decode_part(std::size_t index) const {
-    const Survey::Part& part = loader_.parts()[index];
-    return in_file(file_name_of(part.path), [&] { return decode(*files_.open(part.path), part.task).finish(); });
-  }
-
   void merge(std::size_t part, PointBins bins) {
     if (is_merged_[part]) return;
     is_merged_[part] = true;
@@ -78,7 +70,6 @@ class Crew {
     }
   }
 
-  const FileTree& files_;
   SiteLoader& loader_;
   std::vector<bool> is_merged_;
 };
@@ -89,7 +80,7 @@ Site load_quietly(const TerrainArguments& terrain) {
   const DiskTree files(terrain.paths);
   ProgressLine progress;
   SiteLoader loader(files, terrain.options);
-  Crew(files, loader, terrain.threads).decode_all(progress.listener());
+  Crew(loader, terrain.threads).decode_all(progress.listener());
   return run(loader.finish(), progress.listener());
 }
 

@@ -1,13 +1,14 @@
 #include "cairn/base/io.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "cairn/base/error.hpp"
 
 namespace cairn {
 namespace {
 
-constexpr std::size_t window_bytes = std::size_t{512} * 1024;
+constexpr std::size_t largest_window_bytes = 1'048'576;
 
 std::size_t available(const ByteSource& source, std::uint64_t offset, std::size_t wanted) {
   return static_cast<std::size_t>(std::min<std::uint64_t>(wanted, source.size() - std::min(offset, source.size())));
@@ -51,16 +52,30 @@ std::unique_ptr<ByteSource> MemoryTree::open(const std::string& path) const {
   return std::make_unique<MemorySource>(files_.at(path));
 }
 
+std::string_view SourceBuffer::peek(std::size_t length) {
+  auto passed = static_cast<std::size_t>(gptr() - eback());
+  if (window_.size() - passed < length) {
+    // Only what is new is read, since in a browser each byte crosses from another process.
+    std::string window = window_.substr(passed);
+    const std::size_t kept = window.size();
+    window.resize(available(source_, position(), std::max(length, kept + window_bytes_)));
+    source_.read(position() + kept, std::span(window).subspan(kept));
+    window_offset_ += std::exchange(passed, 0);
+    window_ = std::move(window);
+    window_bytes_ = std::min(2 * window_bytes_, largest_window_bytes);
+  }
+  setg(window_.data(), window_.data() + passed, window_.data() + window_.size());
+  return std::string_view(window_).substr(passed, length);
+}
+
 SourceBuffer::int_type SourceBuffer::underflow() {
-  window_offset_ += window_.size();
-  window_ = source_.read(window_offset_, window_bytes);
-  setg(window_.data(), window_.data(), window_.data() + window_.size());
-  return window_.empty() ? traits_type::eof() : traits_type::to_int_type(window_.front());
+  const std::string_view next = peek(1);
+  return next.empty() ? traits_type::eof() : traits_type::to_int_type(next.front());
 }
 
 SourceBuffer::pos_type SourceBuffer::seekoff(off_type offset, std::ios_base::seekdir from,
                                              std::ios_base::openmode mode) {
-  if (from == std::ios_base::cur) offset += static_cast<off_type>(window_offset_) + (gptr() - eback());
+  if (from == std::ios_base::cur) offset += static_cast<off_type>(position());
   if (from == std::ios_base::end) offset += static_cast<off_type>(source_.size());
   return seekpos(offset, mode);
 }

@@ -74,9 +74,14 @@ class MemorySink final : public Sink {
 };
 
 /// Lends a source to code that wants a seekable `std::istream`, reading it in few and large pieces.
-class SourceBuffer final : public std::streambuf {
+class SourceBuffer : public std::streambuf {
  public:
   explicit SourceBuffer(ByteSource& source) : source_(source) {}
+
+ protected:
+  [[nodiscard]] std::uint64_t position() const { return window_offset_ + static_cast<std::size_t>(gptr() - eback()); }
+  /// The next bytes, as far as the source goes, without passing them. Good until the next read.
+  std::string_view peek(std::size_t length);
 
  private:
   int_type underflow() override;
@@ -86,6 +91,8 @@ class SourceBuffer final : public std::streambuf {
   ByteSource& source_;
   std::string window_;
   std::uint64_t window_offset_ = 0;
+  /// Starts small, for a header, and doubles with each read.
+  std::size_t window_bytes_ = 32'768;
 };
 
 }  // namespace cairn

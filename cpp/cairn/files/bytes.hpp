@@ -26,4 +26,12 @@ std::vector<Value> values_in(std::string_view bytes) {
   return values;
 }
 
+/// Zero beyond the end.
+template <class Value>
+Value value_at(std::string_view bytes, std::size_t offset) {
+  Value value{};
+  if (offset + sizeof value <= bytes.size()) bytes.copy(reinterpret_cast<char*>(&value), sizeof value, offset);
+  return value;
+}
+
 }  // namespace cairn

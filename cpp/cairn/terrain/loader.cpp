@@ -153,6 +153,11 @@ std::span<const Survey::Part> SiteLoader::parts() const {
   return survey_ ? std::span(survey_->parts()) : std::span<const Survey::Part>();
 }
 
+PointBins SiteLoader::decode_part(std::size_t part) const {
+  const Survey::Part& chosen = survey_.value().parts().at(part);
+  return in_file(file_name_of(chosen.path), [&] { return decode(*files_.open(chosen.path), chosen.task).finish(); });
+}
+
 Job<Site> SiteLoader::build() {
   if (graph_folder_) return read_graph_folder(files_, *graph_folder_, options_);
   return survey_ ? survey_->finish() : mosaic(std::move(rasters_), options_);
@@ -191,19 +196,16 @@ Site load_site(const FileTree& files, const LoadOptions& options, unsigned threa
   const std::span<const Survey::Part> parts = loader.parts();
   std::atomic<std::size_t> next = 0;
   std::mutex merging;
-  double merged = 0;
   // By part, so that the failure reported is the first in the file, however the threads ran.
   std::map<std::size_t, std::exception_ptr> failures;
 
   const auto decode_parts = [&] {
     for (std::size_t index = next++; index < parts.size(); index = next++) {
       try {
-        const Survey::Part& part = parts[index];
-        PointBins bins =
-            in_file(file_name_of(part.path), [&] { return decode(*files.open(part.path), part.task).finish(); });
+        PointBins bins = loader.decode_part(index);
         const std::scoped_lock lock(merging);
         loader.merge(index, std::move(bins));
-        if (on_progress) on_progress({"Reading points", ++merged / static_cast<double>(parts.size())});
+        if (on_progress) on_progress(loader.merge_progress());
       } catch (...) {
         const std::scoped_lock lock(merging);
         failures[index] = std::current_exception();

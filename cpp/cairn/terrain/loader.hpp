@@ -20,7 +20,10 @@ class SiteLoader {
 
   /// None but for LiDAR: `finish` reads the rest itself.
   [[nodiscard]] std::span<const Survey::Part> parts() const;
+  /// Does that to one part, here and now. Several threads may at once.
+  [[nodiscard]] PointBins decode_part(std::size_t part) const;
   void merge(std::size_t part, PointBins bins) { survey_.value().merge(part, std::move(bins)); }
+  [[nodiscard]] Progress merge_progress() const { return {"Reading points", survey_.value().merged_share()}; }
   /// Of what has been merged so far.
   [[nodiscard]] Preview preview() const { return survey_.value().preview(); }
   Job<Site> finish();

@@ -50,12 +50,14 @@ void append(std::string& bytes, const T& value) {
   bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
 }
 
+std::string_view consume_bytes(std::string_view& bytes, std::size_t size) {
+  if (bytes.size() < size) throw Error(ErrorCode::internal, "A worker's result is cut short.");
+  return std::exchange(bytes, bytes.substr(size)).substr(0, size);
+}
+
 template <class T>
 T consume(std::string_view& bytes) {
-  T value;
-  if (bytes.size() < sizeof value) throw Error(ErrorCode::internal, "A worker's result is cut short.");
-  bytes.remove_prefix(bytes.copy(reinterpret_cast<char*>(&value), sizeof value));
-  return value;
+  return value_at<T>(consume_bytes(bytes, sizeof(T)), 0);
 }
 
 template <class T>
@@ -66,10 +68,8 @@ void append_list(std::string& bytes, const std::vector<T>& values) {
 
 template <class T>
 std::vector<T> consume_list(std::string_view& bytes) {
-  std::vector<T> values(consume<std::size_t>(bytes));
-  if (bytes.size() < values.size() * sizeof(T)) throw Error(ErrorCode::internal, "A worker's result is cut short.");
-  bytes.remove_prefix(bytes.copy(reinterpret_cast<char*>(values.data()), values.size() * sizeof(T)));
-  return values;
+  const auto count = consume<std::size_t>(bytes);
+  return values_in<T>(consume_bytes(bytes, count * sizeof(T)));
 }
 
 template <class Bin>

@@ -1,8 +1,7 @@
 // Offsets are those of the ASPRS LAS 1.4 specification, which earlier versions share.
 #include "cairn/terrain/lidar/las_header.hpp"
 
-#include <bit>
-#include <cstring>
+#include <algorithm>
 
 #include "cairn/base/error.hpp"
 #include "cairn/base/text.hpp"
@@ -11,16 +10,6 @@
 namespace cairn {
 namespace {
 
-static_assert(std::endian::native == std::endian::little);
-
-/// Zero beyond the end.
-template <class T>
-T field(std::string_view bytes, std::size_t offset) {
-  T value{};
-  if (offset + sizeof value <= bytes.size()) std::memcpy(&value, &bytes[offset], sizeof value);
-  return value;
-}
-
 std::string_view until_null(std::string_view text) { return text.substr(0, text.find('\0')); }
 
 struct RecordList {
@@ -28,28 +17,6 @@ struct RecordList {
   std::uint32_t count = 0;
   bool is_extended = false;
 };
-
-void take_laszip_record(LasHeader& header, std::string_view content, std::uint64_t content_offset) {
-  // LASzip goes by the count of items, and crashes in cleaning up if that takes it past the end of the file.
-  if (content.size() != 34 + std::size_t{6} * field<std::uint16_t>(content, 32)) {
-    throw Error(ErrorCode::corrupt_file,
-                "The record of how the points are compressed is damaged. Copy or download it again.");
-  }
-  constexpr std::uint16_t unchunked = 1;
-  const auto chunk_size = field<std::uint32_t>(content, 12);
-  if (field<std::uint16_t>(content, 0) == unchunked) {
-    header.points_per_chunk = LasHeader::one_chunk;
-  } else if (chunk_size > 0 && chunk_size != UINT32_MAX) {
-    header.points_per_chunk = chunk_size;
-  }
-  // Items follow, each a type, a size and a version.
-  constexpr std::uint16_t waveform_packet = 9;
-  for (std::size_t item = 34; item < content.size(); item += 6) {
-    if (field<std::uint16_t>(content, item) == waveform_packet && field<std::uint16_t>(content, item + 4) == 2) {
-      header.mislabelled_version_offset = content_offset + item + 4;
-    }
-  }
-}
 
 void take_crs_record(LasHeader& header, std::uint16_t id, std::string_view content) {
   constexpr std::uint16_t wkt_id = 2112;
@@ -64,9 +31,10 @@ void take_crs_record(LasHeader& header, std::uint16_t id, std::string_view conte
   }
 }
 
-void read_records(ByteSource& source, RecordList list, LasHeader& header) {
+void read_records(ByteSource& source, RecordList list, LasHeader& header, LazRecord& compression) {
+  constexpr std::uint16_t hierarchy_id = 1000;
   constexpr std::uint32_t most_records = 10'000;
-  constexpr std::uint64_t longest_content = 1'000'000;
+  constexpr std::uint64_t longest_content = 32'000'000;
   if (list.count > most_records) {
     throw Error(ErrorCode::corrupt_file, "The header claims {} metadata records, so it is damaged.",
                 with_thousands(list.count));
@@ -74,7 +42,8 @@ void read_records(ByteSource& source, RecordList list, LasHeader& header) {
   const std::size_t prefix_size = list.is_extended ? 60 : 54;
   for (std::uint32_t index = 0; index < list.count; ++index) {
     const std::string prefix = source.read(list.offset, prefix_size);
-    const std::uint64_t length = list.is_extended ? field<std::uint64_t>(prefix, 20) : field<std::uint16_t>(prefix, 20);
+    const std::uint64_t length =
+        list.is_extended ? value_at<std::uint64_t>(prefix, 20) : value_at<std::uint16_t>(prefix, 20);
     if (prefix.size() < prefix_size || length > source.size() - list.offset - prefix_size) {
       throw Error(ErrorCode::corrupt_file,
                   "The file is cut short: its header promises {} metadata records, and it holds {}.", list.count,
@@ -85,18 +54,18 @@ void read_records(ByteSource& source, RecordList list, LasHeader& header) {
     const auto content = [&] {
       return source.read(start, static_cast<std::size_t>(std::min(length, longest_content)));
     };
-    if (owner == "LASF_Projection" || owner == "liblas") {
-      take_crs_record(header, field<std::uint16_t>(prefix, 18), content());
-    }
-    if (owner == "laszip encoded") take_laszip_record(header, content(), start);
+    const auto id = value_at<std::uint16_t>(prefix, 18);
+    if (owner == "LASF_Projection" || owner == "liblas") take_crs_record(header, id, content());
+    if (owner == "laszip encoded" && !list.is_extended) compression = read_laz_record(content(), start);
+    if (owner == "copc" && id == hierarchy_id) header.chunk_starts = copc_chunk_starts(content());
     list.offset += prefix_size + length;
   }
 }
 
-void check_length(ByteSource& source, std::string_view bytes, const LasHeader& header) {
-  const auto points_offset = field<std::uint32_t>(bytes, 96);
-  const bool is_compressed = field<std::uint8_t>(bytes, 104) >= 64;
-  const auto record_size = field<std::uint16_t>(bytes, 105);
+void check_length(ByteSource& source, std::string_view bytes, const LasHeader& header, const LazRecord& compression) {
+  const auto points_offset = value_at<std::uint32_t>(bytes, 96);
+  const bool is_compressed = value_at<std::uint8_t>(bytes, 104) >= 64;
+  const auto record_size = value_at<std::uint16_t>(bytes, 105);
   if (record_size < 20) {
     throw Error(ErrorCode::corrupt_file, "The header gives points of {} bytes, so it is damaged.", record_size);
   }
@@ -104,8 +73,8 @@ void check_length(ByteSource& source, std::string_view bytes, const LasHeader& h
   std::string present;
   if (is_compressed) {
     // Compressed points start with the offset of the chunk table, which follows the last of them.
-    const auto table_offset = field<std::int64_t>(source.read(points_offset, 8), 0);
-    if (header.points_per_chunk == LasHeader::one_chunk || std::cmp_less_equal(table_offset, source.size())) return;
+    const auto table_offset = value_at<std::int64_t>(source.read(points_offset, 8), 0);
+    if (!compression.points_per_chunk || std::cmp_less_equal(table_offset, source.size())) return;
     const double share = static_cast<double>(point_bytes) / static_cast<double>(table_offset - points_offset);
     present = fmt::format("about {} ({} bytes of {})", with_thousands(share * static_cast<double>(header.point_count)),
                           with_thousands(source.size()), with_thousands(table_offset));
@@ -119,7 +88,36 @@ void check_length(ByteSource& source, std::string_view bytes, const LasHeader& h
               with_thousands(header.point_count), present);
 }
 
+/// Works out where decoding can start. LASzip survives a start only on a chunk's first point, found by a sound table.
+void frame_points(ByteSource& source, std::uint64_t points_offset, const LazRecord& compression, LasHeader& header) {
+  header.framing = compression.framing;
+  header.mislabelled_version_offset = header.framing.mislabelled_version_offset;
+  const bool is_varying = compression.points_per_chunk == LazRecord::varying;
+  if (!is_varying || header.chunk_starts.empty() || header.chunk_starts.back() != header.point_count) {
+    header.chunk_starts.clear();
+  }
+  if (header.framing.first_point_bytes == 0) return;
+  header.points_per_chunk = LasHeader::one_chunk;
+  if (!compression.points_per_chunk || header.point_count == 0) return;
+
+  const std::uint64_t chunks = count_tabled_chunks(source, points_offset).value_or(0);
+  if (is_varying && chunks == 0) {
+    throw Error(ErrorCode::corrupt_file, "The table of compressed chunks is damaged. Copy or download it again.");
+  }
+  if (chunks * *compression.points_per_chunk >= header.point_count) {
+    header.points_per_chunk = *compression.points_per_chunk;
+  } else {
+    header.framing.broken_table_pointer_offset = points_offset;
+  }
+}
+
 }  // namespace
+
+std::uint64_t LasHeader::next_start(std::uint64_t point) const {
+  if (point >= point_count) return point_count;
+  if (!chunk_starts.empty()) return *std::ranges::lower_bound(chunk_starts, point);
+  return std::min(point_count, (point + points_per_chunk - 1) / points_per_chunk * points_per_chunk);
+}
 
 DeclaredCrs LasHeader::crs() const {
   DeclaredCrs from_keys = geokeys.crs();
@@ -138,33 +136,37 @@ DeclaredCrs LasHeader::crs() const {
 
 LasHeader read_las_header(ByteSource& source) {
   const std::string bytes = source.read(0, 375);
-  const auto major = field<std::uint8_t>(bytes, 24);
-  const auto minor = field<std::uint8_t>(bytes, 25);
+  const auto major = value_at<std::uint8_t>(bytes, 24);
+  const auto minor = value_at<std::uint8_t>(bytes, 25);
   if (bytes.size() < (minor >= 4 ? 375 : 227)) {
     throw Error(ErrorCode::corrupt_file, "The file is cut short: its {} bytes end inside the header.", bytes.size());
   }
   if (major != 1 || minor > 4) {
     throw Error(ErrorCode::unsupported_file, "This is LAS {}.{}; Cairn reads 1.0 to 1.4.", major, minor);
   }
-  const auto number = [&](std::size_t offset) { return field<double>(bytes, offset); };
+  const auto number = [&](std::size_t offset) { return value_at<double>(bytes, offset); };
   for (std::size_t axis = 0; axis < 3; ++axis) {
     if (!std::isnormal(number(131 + 8 * axis)) || !std::isfinite(number(155 + 8 * axis))) {
       throw Error(ErrorCode::corrupt_file, "The header's scale or offset is not a usable number, so it is damaged.");
     }
   }
 
-  LasHeader header{.point_count = minor >= 4 ? field<std::uint64_t>(bytes, 247) : 0,
+  LasHeader header{.point_count = minor >= 4 ? value_at<std::uint64_t>(bytes, 247) : 0,
                    .bounds = {{number(187), number(179)}, {number(203), number(195)}},
                    .heights = {number(219), number(211)},
                    .xy_resolution = std::abs(number(131)),
-                   .prefers_wkt = (field<std::uint16_t>(bytes, 6) & 0x10U) != 0};
-  if (header.point_count == 0) header.point_count = field<std::uint32_t>(bytes, 107);
+                   .prefers_wkt = (value_at<std::uint16_t>(bytes, 6) & 0x10U) != 0};
+  if (header.point_count == 0) header.point_count = value_at<std::uint32_t>(bytes, 107);
 
-  read_records(source, {.offset = field<std::uint16_t>(bytes, 94), .count = field<std::uint32_t>(bytes, 100)}, header);
-  check_length(source, bytes, header);
+  LazRecord compression;
+  read_records(source, {.offset = value_at<std::uint16_t>(bytes, 94), .count = value_at<std::uint32_t>(bytes, 100)},
+               header, compression);
+  check_length(source, bytes, header, compression);
   if (minor >= 4) {
-    read_records(source, {field<std::uint64_t>(bytes, 235), field<std::uint32_t>(bytes, 243), true}, header);
+    read_records(source, {value_at<std::uint64_t>(bytes, 235), value_at<std::uint32_t>(bytes, 243), true}, header,
+                 compression);
   }
+  frame_points(source, value_at<std::uint32_t>(bytes, 96), compression, header);
   return header;
 }
 

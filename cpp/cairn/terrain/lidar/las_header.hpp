@@ -3,17 +3,19 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "cairn/base/geometry.hpp"
 #include "cairn/base/io.hpp"
 #include "cairn/terrain/geokeys.hpp"
+#include "cairn/terrain/lidar/laz_framing.hpp"
 
 namespace cairn {
 
 /// What is needed to plan the reading of a LAS or LAZ file. LASzip's interface leaves out the extended records and the
 /// chunking, so these are read here.
 struct LasHeader {
-  /// The chunk size of early LAZ files, which can be decoded only from their start.
+  /// The chunk size of a LAZ file that can be decoded only from its start.
   static constexpr std::uint64_t one_chunk = UINT32_MAX;
 
   std::uint64_t point_count = 0;
@@ -23,8 +25,7 @@ struct LasHeader {
   /// Decoding can start at any multiple of this without wasted work.
   std::uint64_t points_per_chunk = 1;
 
-  /// The laz-rs library, which laspy writes with, labels the coding of waveform packets as version 2. There is only
-  /// version 1, and LASzip refuses any other. This is where in the file that label is.
+  /// The same as the framing's.
   std::optional<std::uint64_t> mislabelled_version_offset;
 
   GeoKeys geokeys;
@@ -32,7 +33,13 @@ struct LasHeader {
   /// Which of the two records the file declares to be the authority.
   bool prefers_wkt = false;
 
+  LazFraming framing;
+  /// Of a COPC file, whose chunks differ in size: each one's first point, and then the count of points.
+  std::vector<std::uint64_t> chunk_starts;
+
   [[nodiscard]] DeclaredCrs crs() const;
+  /// The first point from `point` on at which decoding can start, or else the count of points.
+  [[nodiscard]] std::uint64_t next_start(std::uint64_t point) const;
 };
 
 /// Throws `corrupt_file` if the file is shorter than its header says, or the header makes no sense.

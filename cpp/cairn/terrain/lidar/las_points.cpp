@@ -9,6 +9,7 @@
 #include "cairn/base/error.hpp"
 #include "cairn/base/text.hpp"
 #include "cairn/terrain/lidar/las_header.hpp"
+#include "cairn/terrain/lidar/laz_buffer.hpp"
 
 namespace cairn {
 namespace {
@@ -50,25 +51,6 @@ class Laszip {
   laszip_POINTER handle_ = nullptr;
 };
 
-/// The file as LASzip needs it to be; see `LasHeader::mislabelled_version_offset`.
-class CorrectedSource final : public ByteSource {
- public:
-  explicit CorrectedSource(ByteSource& source)
-      : source_(source), version_offset_(read_las_header(source).mislabelled_version_offset.value_or(UINT64_MAX)) {}
-  [[nodiscard]] std::uint64_t size() const override { return source_.size(); }
-
- private:
-  void fill(std::uint64_t offset, std::span<char> into) override {
-    source_.read(offset, into);
-    if (version_offset_ >= offset && version_offset_ - offset < into.size()) {
-      into[static_cast<std::size_t>(version_offset_ - offset)] = 1;
-    }
-  }
-
-  ByteSource& source_;
-  std::uint64_t version_offset_;
-};
-
 constexpr int first_extended_format = 6;
 
 void describe_points(std::span<const LasPoint> points, const LasLayout& layout, laszip_header& header) {
@@ -102,25 +84,29 @@ void describe_points(std::span<const LasPoint> points, const LasLayout& layout, 
 }  // namespace
 
 struct LasReader::State {
-  explicit State(ByteSource& file) : source(file), buffer(source), stream(&buffer) {}
+  State(ByteSource& source, const LazFraming& framing) : buffer(source, framing), stream(&buffer) {}
 
-  CorrectedSource source;
-  SourceBuffer buffer;
+  LazBuffer buffer;
   std::istream stream;
   Laszip laszip;
   std::uint64_t next_point = 0;
 };
 
-LasReader::LasReader(ByteSource& source, std::uint64_t first_point) : state_(std::make_unique<State>(source)) {
+LasReader::LasReader(ByteSource& source, std::uint64_t first_point)
+    : LasReader(source, first_point, read_las_header(source).framing) {}
+
+LasReader::LasReader(ByteSource& source, std::uint64_t first_point, const LazFraming& framing)
+    : state_(std::make_unique<State>(source, framing)) {
   const Laszip& laszip = state_->laszip;
   // Formats 6 to 10 compress each field apart, so times, colours and intensities need not be decoded.
   laszip_decompress_selective(laszip.get(), laszip_DECOMPRESS_SELECTIVE_Z | laszip_DECOMPRESS_SELECTIVE_CLASSIFICATION |
                                                 laszip_DECOMPRESS_SELECTIVE_FLAGS);
   laszip_BOOL is_compressed = 0;
   laszip.check(laszip_open_reader_stream(laszip.get(), state_->stream, &is_compressed), ErrorCode::corrupt_file);
-  if (first_point > 0) {
-    laszip.check(laszip_seek_point(laszip.get(), static_cast<laszip_I64>(first_point)), ErrorCode::corrupt_file);
-  }
+  // The first seek makes LASzip read the chunk table.
+  laszip.check(laszip_seek_point(laszip.get(), 0), ErrorCode::corrupt_file);
+  state_->buffer.expect_chunks();
+  laszip.check(laszip_seek_point(laszip.get(), static_cast<laszip_I64>(first_point)), ErrorCode::corrupt_file);
   state_->next_point = first_point;
 }
 

@@ -7,6 +7,7 @@
 
 #include "cairn/base/geometry.hpp"
 #include "cairn/base/io.hpp"
+#include "cairn/terrain/lidar/laz_framing.hpp"
 
 namespace cairn {
 
@@ -38,6 +39,8 @@ struct LasPoint {
 class LasReader {
  public:
   LasReader(ByteSource& source, std::uint64_t first_point);
+  /// The same, without reading the header's records again.
+  LasReader(ByteSource& source, std::uint64_t first_point, const LazFraming& framing);
   LasReader(const LasReader&) = delete;
   LasReader& operator=(const LasReader&) = delete;
   ~LasReader();

@@ -14,9 +14,12 @@ namespace {
 
 constexpr std::size_t points_per_pause = 4096;
 
-/// Enough tasks to keep workers busy to the end, but not so many that merging them costs more than decoding.
-constexpr std::uint64_t most_tasks = 96;
-constexpr std::uint64_t fewest_points_per_task = 100'000;
+/// Each task costs a start and a merge, so the first are large. They shrink with what is left, to keep every worker
+/// busy to the end.
+std::uint64_t points_for_task(std::uint64_t points_left, std::uint64_t all_points) {
+  const auto most = std::max<std::uint64_t>(800'000, all_points / 96);
+  return std::clamp<std::uint64_t>(points_left / 12, 100'000, most);
+}
 
 struct SurveyFile {
   std::string path;
@@ -34,7 +37,7 @@ SurveyFile inspect(const FileTree& files, const Sidecars& sidecars, const std::s
   if (file.header.point_count == 0) return file;
 
   LasPoint first;
-  LasReader(*source, 0).read({&first, 1});
+  LasReader(*source, 0, file.header.framing).read({&first, 1});
   Box& bounds = file.footprint.bounds;
   file.has_true_bounds = !bounds.empty() && std::isfinite(norm(bounds.size())) &&
                          norm(bounds.nearest_to(first.xy) - first.xy) <= 100 * file.header.xy_resolution &&
@@ -56,8 +59,10 @@ void check_size(const Box& bounds, const Binning& binning) {
 
 /// For the whole file. The margins are wide, since editing a file can leave its header a little stale.
 DecodeTask task_for(const SurveyFile& file, const Binning& binning) {
-  DecodeTask task{
-      .point_count = file.header.point_count, .points_in_file = file.header.point_count, .binning = binning};
+  DecodeTask task{.point_count = file.header.point_count,
+                  .points_in_file = file.header.point_count,
+                  .binning = binning,
+                  .framing = file.header.framing};
   if (!file.has_true_bounds) return task;
   const auto widened = [](Interval range, double margin) {
     return Interval{range.low - range.size() - margin, range.high + range.size() + margin};
@@ -110,7 +115,7 @@ Binning binning_for(const Placement& placement, const LoadOptions& options, doub
 
 Job<PointBins> decode(ByteSource& source, DecodeTask task) {
   PointBins bins;
-  LasReader reader(source, task.first_point);
+  LasReader reader(source, task.first_point, task.framing);
   std::vector<LasPoint> points;
   for (std::uint64_t done = 0; done < task.point_count; done += points.size()) {
     points.resize(static_cast<std::size_t>(std::min<std::uint64_t>(points_per_pause, task.point_count - done)));
@@ -144,26 +149,26 @@ Survey::Survey(const FileTree& files, const std::vector<std::string>& paths, con
   std::erase_if(inspected, [&](const SurveyFile& file) {
     return file.has_true_bounds && file.header.bounds.within(placement_.crop).empty();
   });
-  double point_count = 0;
   double points_in_crop = 0;
   for (const SurveyFile& file : inspected) {
-    point_count += static_cast<double>(file.header.point_count);
+    point_count_ += static_cast<double>(file.header.point_count);
     points_in_crop +=
         static_cast<double>(file.header.point_count) * share_within(file.footprint.bounds, placement_.crop);
   }
   binning_ = binning_for(placement_, options, points_in_crop);
-  if (point_count > max_survey_points) {
+  if (point_count_ > max_survey_points) {
     throw Error(ErrorCode::too_large, "The survey has {} points, and the limit is {}. Load fewer tiles.",
-                with_thousands(point_count), with_thousands(max_survey_points));
+                with_thousands(point_count_), with_thousands(max_survey_points));
   }
 
-  const std::uint64_t share = std::max(fewest_points_per_task, static_cast<std::uint64_t>(point_count) / most_tasks);
+  const auto all_points = static_cast<std::uint64_t>(point_count_);
+  std::uint64_t points_left = all_points;
   for (const SurveyFile& file : inspected) {
-    const std::uint64_t chunk = file.header.points_per_chunk;
-    const std::uint64_t stride = (share + chunk - 1) / chunk * chunk;
     for (DecodeTask task = task_for(file, binning_); task.first_point < task.points_in_file;
-         task.first_point += stride) {
-      task.point_count = std::min(stride, task.points_in_file - task.first_point);
+         task.first_point += task.point_count) {
+      const std::uint64_t end = file.header.next_start(task.first_point + points_for_task(points_left, all_points));
+      task.point_count = end - task.first_point;
+      points_left -= task.point_count;
       parts_.push_back({file.path, task});
     }
   }
@@ -171,6 +176,7 @@ Survey::Survey(const FileTree& files, const std::vector<std::string>& paths, con
 
 void Survey::merge(std::size_t part, PointBins bins) {
   totals_by_path_[parts_.at(part).path].merge(bins.totals);
+  merged_share_ = std::min(1.0, merged_share_ + static_cast<double>(parts_[part].task.point_count) / point_count_);
   bins_.merge(std::move(bins), binning_);
   check_size(bins_.totals.bounds, binning_);
 }

@@ -21,6 +21,7 @@ struct DecodeTask {
   /// LAZ has no checksums, but damage scatters points far beyond what the header allows for.
   Box plausible_bounds = Box::everywhere();
   Interval plausible_height_m = Box::everywhere().x;
+  LazFraming framing;
 };
 
 /// Refuses a site that is past the limits. `point_count` need only be an estimate.
@@ -41,6 +42,8 @@ class Survey {
 
   [[nodiscard]] const std::vector<Part>& parts() const { return parts_; }
   void merge(std::size_t part, PointBins bins);
+  /// Of the points, from 0 to 1.
+  [[nodiscard]] double merged_share() const { return merged_share_; }
   [[nodiscard]] Preview preview() const { return preview_of(bins_, binning_, placement_.bounds); }
   Job<Site> finish();
 
@@ -48,6 +51,8 @@ class Survey {
   Placement placement_;
   Binning binning_;
   std::vector<Part> parts_;
+  double point_count_ = 0;
+  double merged_share_ = 0;
   PointBins bins_;
   std::map<std::string, PointTotals> totals_by_path_;
 };
