@@ -19,6 +19,11 @@ using emscripten::val;
 inline val to_js(const Json& json) { return val::global("JSON").call<val>("parse", to_text(json)); }
 inline Json from_js(const val& value) { return Json::parse(val::global("JSON").call<std::string>("stringify", value)); }
 
+/// Good only until the heap grows.
+inline val view_of(std::span<char> bytes) {
+  return val(emscripten::typed_memory_view(bytes.size(), reinterpret_cast<std::uint8_t*>(bytes.data())));
+}
+
 /// A copy, since a view of the heap dies when the heap grows.
 template <class Number>
 val array_to_js(std::span<const Number> values) {
@@ -28,6 +33,13 @@ inline val bytes_to_js(const void* bytes, std::size_t size) {
   return array_to_js<std::uint8_t>({static_cast<const std::uint8_t*>(bytes), size});
 }
 inline val bytes_to_js(std::string_view bytes) { return bytes_to_js(bytes.data(), bytes.size()); }
+
+/// Of a Uint8Array. Embind's own way to a string does not notice when memory has run out, and writes at address zero.
+inline std::string bytes_from_js(const val& array) {
+  std::string bytes(array["length"].as<std::size_t>(), '\0');
+  view_of(bytes).call<void>("set", array);
+  return bytes;
+}
 
 /// `{value}` or `{error}`. An exception that left the module would leave its stack pointer behind.
 template <class Work>
@@ -66,8 +78,7 @@ class JsSource final : public ByteSource {
 
  private:
   void fill(std::uint64_t offset, std::span<char> into) override {
-    const val view(emscripten::typed_memory_view(into.size(), reinterpret_cast<std::uint8_t*>(into.data())));
-    if (!source_.call<bool>("read", static_cast<double>(offset), view)) {
+    if (!source_.call<bool>("read", static_cast<double>(offset), view_of(into))) {
       throw Error(ErrorCode::file_access, "The file cannot be read. Was it moved or changed?");
     }
   }

@@ -1,6 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../support/files.ts";
+import { folder } from "../support/server.ts";
+import { levelLas } from "../support/terrain.ts";
+import { SITE } from "./page.ts";
 import { expect, settled, slowTest, test, WORKSPACES } from "./workspaces.ts";
 
 /** As when the browser ends it: with no event and no answer. */
@@ -49,6 +52,27 @@ test("an edit that its worker dies under is not lost", async ({ page, site }) =>
     .toBe(12);
 });
 
+test("a worker that dies in decoding a survey is replaced, and no point is lost", async ({ page, host }) => {
+  const dying = `addEventListener("message", ({ data }) => { if (data.path?.[0] === "decode") self.postMessage = () => close(); });`;
+  let workers = 0;
+  const site = folder(SITE);
+  const server = await host(async (path) => {
+    if (path === "/") return "<!doctype html>";
+    if (path === "/level.las") return levelLas(200);
+    if (!path.endsWith("route-worker.js") || ++workers !== 2) return site(path);
+    return dying + (await site(path));
+  });
+  await page.goto(server.origin);
+  const { total, stages } = await page.evaluate(async () => {
+    const { Planner } = await import("/lib/cairn.js");
+    const stages = new Set();
+    const info = await new Planner({ workers: 2 }).load("/level.las", { onProgress: ({ stage }) => stages.add(stage) });
+    return { total: info.points.total, stages: [...stages] };
+  });
+  expect([total, workers]).toEqual([800 ** 2, 4]);
+  expect(stages).toContain("Reading points (a worker stopped, and was restarted)");
+});
+
 const ROUTES = readFileSync(join(ROOT, "web/scenarios/examples/routes.vast"), "utf8");
 
 /** Requests that need more memory than each worker has so far. */
@@ -70,7 +94,9 @@ for (const [name, { state }] of Object.entries(WORKSPACES)) {
       };
     });
     await page.goto(`${site.url}#${name}?${HUNGRY[name]}`);
-    await expect(page.getByText(/Out of memory|worker stopped/).first()).toBeVisible();
+    await expect(
+      page.getByText(name === "route" ? /Out of memory/ : /Out of memory|worker stopped/).first(),
+    ).toBeVisible();
     await page.goto(`${site.url}#${name}?${state}`);
     await expect.poll(() => settled(page, name)).toEqual(before);
   });

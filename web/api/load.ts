@@ -1,5 +1,5 @@
 import { transfer } from "comlink";
-import { unwrap } from "./errors.ts";
+import { CairnError, unwrap } from "./errors.ts";
 import type { Files } from "./files.ts";
 import { inLanes } from "./lanes.ts";
 import { type RouteCore, startRouteCore } from "./route-core.ts";
@@ -64,22 +64,33 @@ async function decodeParts(
 ): Promise<void> {
   // The pool lasts for one load, since a worker's memory never shrinks.
   const poolSize = Math.min(workers, parts.length);
-  const pool = poolSize > 1 ? Array.from({ length: poolSize }, () => startRouteCore("decoder")) : [];
-  const fractions = parts.map(() => 0);
-  const report = (index: number, fraction: number) => {
-    fractions[index] = fraction;
-    onProgress?.({ stage: "Reading points", fraction: fractions.reduce((sum, each) => sum + each) / parts.length });
+  const pool = poolSize > 1 ? Array.from({ length: poolSize }, () => ({ core: startRouteCore("decoder") })) : [];
+  let stage = "Reading points";
+  const sum = (values: number[]) => values.reduce((total, each) => total + each, 0);
+  const allPoints = sum(parts.map(({ points }) => points));
+  const pointsRead = parts.map(() => 0);
+  const report = (index: number, points: number) => {
+    pointsRead[index] = points;
+    onProgress?.({ stage, fraction: sum(pointsRead) / allPoints });
   };
   try {
-    await inLanes(parts, pool.length > 0 ? pool : [home], async (part, index, decoder) => {
-      const bins = await decoder.run((service) => service.decode(part, files[part.path] ?? ""), {
-        signal,
-        onProgress: ({ fraction }) => report(index, fraction),
+    await inLanes(parts, pool.length > 0 ? pool : [{ core: home }], async (part, index, lane) => {
+      const decode = () =>
+        lane.core.run((service) => service.decode(part, files[part.path] ?? ""), {
+          signal,
+          onProgress: ({ fraction }) => report(index, fraction * part.points),
+        });
+      // A decoder holds nothing but its part, so a new one can take that over. A part that kills two is the cause.
+      const bins = await decode().catch((error) => {
+        if (lane.core === home || !(error instanceof CairnError && error.code === "worker_failed")) throw error;
+        stage = "Reading points (a worker stopped, and was restarted)";
+        lane.core = startRouteCore("decoder");
+        return decode();
       });
       await merge(index, bins);
-      report(index, 1);
+      report(index, part.points);
     });
   } finally {
-    for (const decoder of pool) decoder.close();
+    for (const { core } of pool) core.close();
   }
 }

@@ -170,13 +170,15 @@ Job<val> zip_sources(val sources) {
   co_return zip_to_js(co_await read_files(tree));
 }
 
-Job<val> unzip(std::string bytes) {
+Job<val> unzip(val archive) {
+  const std::string bytes = bytes_from_js(archive);
   const ZipTree tree(bytes, most_archive_bytes);
   co_return files_to_js(co_await read_files(tree));
 }
 
-val ground_map(const std::string& name, const std::string& greys, int cols, double cell_x_m, double cell_y_m) {
+val ground_map(const std::string& name, const val& grey_bytes, int cols, double cell_x_m, double cell_y_m) {
   return answer([&] {
+    const std::string greys = bytes_from_js(grey_bytes);
     Grid<std::uint8_t> states({cols, static_cast<int>(greys.size()) / cols});
     std::copy_n(greys.begin(), states.values().size(), states.values().begin());
     return files_to_js(variation::ground_map_files(name, states, {cell_x_m, cell_y_m}));
@@ -201,7 +203,7 @@ EMSCRIPTEN_BINDINGS(scenarios) {
   function("scenarioMesh", &mesh);
   function("zipScenarios", &as_job<zip_campaign, int>, owned);
   function("zipScenarioSources", &as_job<zip_sources, val>, owned);
-  function("unzipScenarioSources", &as_job<unzip, std::string>, owned);
+  function("unzipScenarioSources", &as_job<unzip, val>, owned);
   function("scenarioGroundMap", &ground_map);
 }
 

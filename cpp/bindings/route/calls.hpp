@@ -25,16 +25,16 @@ class Loading : public std::enable_shared_from_this<Loading> {
   [[nodiscard]] val parts() const {
     val parts = val::array();
     for (const auto& [path, task] : loader_.parts()) {
-      val part = to_js({{"path", path}});
+      val part = to_js({{"path", path}, {"points", task.point_count}});
       part.set("task", bytes_to_js(&task, sizeof task));
       parts.call<void>("push", part);
     }
     return parts;
   }
 
-  val merge(std::size_t part, const std::string& bins) {
+  val merge(std::size_t part, const val& bins) {
     return answer([&] {
-      loader_.merge(part, PointBins::from_bytes(bins));
+      loader_.merge(part, PointBins::from_bytes(bytes_from_js(bins)));
       return val::undefined();
     });
   }
@@ -74,17 +74,17 @@ inline JsJob decode_part(const std::string& path, const val& file, const std::st
 
 inline FrameKind frame_kind(bool is_local) { return is_local ? FrameKind::local : FrameKind::geographic; }
 
-inline val parse_waypoints(const std::string& bytes, bool is_local) {
-  return answer([&] { return to_js(waypoints_json(read_waypoints(bytes, frame_kind(is_local)))); });
+inline val parse_waypoints(const val& bytes, bool is_local) {
+  return answer([&] { return to_js(waypoints_json(read_waypoints(bytes_from_js(bytes), frame_kind(is_local)))); });
 }
 
-inline val parse_route(const std::string& bytes, bool is_local) {
-  return answer([&] { return to_js(waypoints_json(read_route(bytes, frame_kind(is_local)))); });
+inline val parse_route(const val& bytes, bool is_local) {
+  return answer([&] { return to_js(waypoints_json(read_route(bytes_from_js(bytes), frame_kind(is_local)))); });
 }
 
-inline val parse_zones(const std::string& bytes, bool is_local) {
+inline val parse_zones(const val& bytes, bool is_local) {
   return answer([&] {
-    const ZoneList list = read_zones(bytes, frame_kind(is_local));
+    const ZoneList list = read_zones(bytes_from_js(bytes), frame_kind(is_local));
     return to_js({{"zones", zones_json(list.zones)}, {"warnings", list.warnings}});
   });
 }
@@ -93,8 +93,8 @@ inline val export_zones(const val& zones) {
   return answer([&] { return bytes_to_js(zones_geojson(zones_from_json(from_js(zones)))); });
 }
 
-inline val parse_rover(const std::string& text) {
-  return answer([&] { return to_js(rover_json(read_rover(text))); });
+inline val parse_rover(const val& text) {
+  return answer([&] { return to_js(rover_json(read_rover(bytes_from_js(text)))); });
 }
 
 inline val export_route(const val& route, const std::string& format) {

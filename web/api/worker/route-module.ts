@@ -14,6 +14,7 @@ export interface Source {
 export interface Part {
   path: string;
   task: Uint8Array;
+  points: number;
 }
 
 export interface Loading extends Handle {
