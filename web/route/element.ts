@@ -9,9 +9,9 @@ import type { Shared } from "../ui/share.ts";
 import themeCss from "../ui/theme.css?inline";
 import { type Parts, WorkspaceElement } from "../ui/workspace-element.ts";
 import layoutCss from "./layout.css?inline";
-import { arrival } from "./map/arrival.ts";
 import type { Layers } from "./map/layers.ts";
 import mapCss from "./map/map.css?inline";
+import { surveyPreview } from "./map/preview.ts";
 import { RouteMap } from "./map/route-map.ts";
 import { TOOL_HINTS, type Tool } from "./map/tools.ts";
 import { downloadBar } from "./panel/downloads.ts";
@@ -204,9 +204,9 @@ export class CairnRoute extends WorkspaceElement {
         <div class="stage" aria-busy=${workspace.planning.isRunning}>
           <div class="map zoomable" role="application" aria-label="Map" ?inert=${this.#threeD.isOpen}></div>
           ${this.#threeD.render()} ${this.site ? this.#viewControls() : nothing}
-          ${arrival(workspace.preview)} ${this.#status()}
+          ${surveyPreview(workspace.preview)} ${this.#status()}
         </div>
-        <div class="profile ${workspace.shownRoute ? "" : "empty"}">
+        <div class="profile ${workspace.shownRoute && !workspace.preview ? "" : "empty"}">
           <div class="chart" role="img" aria-label="Height, pitch and side tilt along the route"></div>
           <p class="muted">The route's height and tilt will appear here.</p>
         </div>`,

@@ -1,6 +1,4 @@
 import {
-  type CallOptions,
-  type LoadOptions,
   type Mission,
   Planner,
   type Route,
@@ -19,22 +17,10 @@ import { couldBeOnSite, isNearSite } from "./positions.ts";
 import { Audit } from "./state/audit.ts";
 import { Draft, type Plan } from "./state/draft.ts";
 import { sortFiles } from "./state/file-kinds.ts";
-import { readLink, type TerrainAddress, writeLink } from "./state/link.ts";
+import { writeLink } from "./state/link.ts";
+import { exampleOrigin, filesOrigin, linkOrigin, type Origin, tilesOrigin } from "./state/origins.ts";
 import { Planning } from "./state/planning.ts";
 import { StressTest } from "./state/stress.ts";
-
-/** Where terrain comes from, kept so that it can be loaded again with other options. */
-export interface Origin {
-  load(options: TerrainOptions, call: CallOptions & Pick<LoadOptions, "onPreview">): Promise<SiteInfo>;
-  /** Its mission, if it comes with one. */
-  mission?: () => Promise<Mission>;
-  isSynthetic?: boolean;
-  credit?: TileSource["credit"];
-  /** Missing for files on this computer. */
-  address?: TerrainAddress;
-  /** Someone else's work, which must not replace the autosave. */
-  isLinked?: boolean;
-}
 
 const NO_PLAN: Plan = {
   waypoints: [],
@@ -111,48 +97,21 @@ export class Workspace {
     return address && writeLink({ ...address, options: this.options, mission: this.mission }, this.#usualRover);
   }
 
-  exampleOrigin(): Origin {
-    let made: Awaited<ReturnType<Planner["example"]>> | undefined;
-    const example = async () => (made ??= await this.planner.example());
-    return {
-      load: async (options, call) => this.planner.load((await example()).terrain, { ...options, ...call }),
-      mission: async () => ({ waypoints: (await example()).waypoints }),
-      isSynthetic: true,
-      address: {},
-    };
-  }
-
-  originOf(inputs: TerrainInput[]): Origin {
-    const [first, ...others] = inputs;
-    const src = typeof first === "string" && others.length === 0 ? URL.parse(first, location.href) : null;
-    return {
-      load: (options, call) => this.planner.load(inputs, { ...options, ...call }),
-      address: src?.protocol.startsWith("http") ? { src: src.href } : undefined,
-    };
-  }
-
   openExample(): Promise<void> {
-    return this.open(this.exampleOrigin());
+    return this.open(exampleOrigin(this.planner));
   }
 
   openTerrain(inputs: TerrainInput[]): Promise<void> {
-    return this.open(this.originOf(inputs));
+    return this.open(filesOrigin(this.planner, inputs));
   }
 
   openTiles(bounds: [number, number, number, number], source: TileSource): Promise<void> {
-    return this.open(this.#originOfTiles({ bounds, source }));
+    return this.open(tilesOrigin(this.planner, { bounds, source }));
   }
 
   async openLink(state: string): Promise<void> {
     try {
-      const { src, tiles, options, mission } = readLink(state);
-      const origin = src ? this.originOf([src]) : tiles ? this.#originOfTiles(tiles) : this.exampleOrigin();
-      if (mission)
-        origin.mission = async () => ({
-          ...mission,
-          rover: await this.planner.readRover(JSON.stringify(mission.rover)),
-        });
-      await this.open({ ...origin, isLinked: true }, options);
+      await this.open(...linkOrigin(this.planner, state));
     } catch (error) {
       await this.loading.run(() => Promise.reject(error));
     }
@@ -182,7 +141,7 @@ export class Workspace {
   async openFiles(files: NamedFile[]): Promise<void> {
     const { terrain, rover, waypoints, zones, route } = await sortFiles(files, this.planner);
     if (terrain) {
-      const origin = this.originOf(terrain);
+      const origin = filesOrigin(this.planner, terrain);
       await this.open(origin);
       // The other files belong to terrain that a later request has replaced.
       if (this.attempt?.origin !== origin) return;
@@ -265,16 +224,6 @@ export class Workspace {
         for (const file of files) saveFile(file.name, file.data);
       },
     );
-  }
-
-  #originOfTiles(tiles: NonNullable<TerrainAddress["tiles"]>): Origin {
-    const { bounds, source } = tiles;
-    return {
-      load: ({ cell_m, offset_m, bounds: crop }, { signal, onProgress }) =>
-        this.planner.loadTiles(crop ?? bounds, { source, cell_m, offset_m, signal, onProgress }),
-      credit: source.credit ?? { text: `Terrain from ${source.url.split("/")[2] ?? "this site"}` },
-      address: { tiles },
-    };
   }
 
   #onEdit(before: Plan): void {

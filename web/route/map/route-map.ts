@@ -1,7 +1,8 @@
 import { control, type LatLngBounds, Map as LeafletMap, latLngBounds, polygon, type TileLayer } from "leaflet";
 import type { LatLon, Position, Rover, SiteInfo } from "../../api/index.ts";
 import { textElement } from "../../ui/parts.ts";
-import type { Origin, Workspace } from "../workspace.ts";
+import type { Origin } from "../state/origins.ts";
+import type { Workspace } from "../workspace.ts";
 import { drawBox } from "./box-tool.ts";
 import { FindingsLayer } from "./findings-layer.ts";
 import { HeatLayer } from "./heat-layer.ts";

@@ -1,5 +1,6 @@
 import type { SiteInfo } from "../../api/index.ts";
 import type { Workspace } from "../workspace.ts";
+import { exampleOrigin, filesOrigin } from "./origins.ts";
 import { Store, type Work } from "./store.ts";
 
 export function describeStorageFailure(error: unknown, what: string): Error {
@@ -44,7 +45,9 @@ export class Autosave {
       if (!saved) return await workspace.openExample();
       const { work, site, siteId } = saved;
       Object.assign(workspace.layers, { imagery: work.imagery, own: work.own_imagery });
-      const origin = site ? workspace.originOf([{ name: "autosave.cairn", data: site }]) : workspace.exampleOrigin();
+      const origin = site
+        ? filesOrigin(workspace.planner, [{ name: "autosave.cairn", data: site }])
+        : exampleOrigin(workspace.planner);
       Object.assign(origin, { credit: work.terrain_credit, mission: async () => work.mission });
       await workspace.open(origin);
       if (workspace.attempt?.origin === origin && workspace.loading.error) throw workspace.loading.error;
