@@ -5,6 +5,9 @@ import config from "../playwright.config.ts";
 import { ROOT } from "../support/files.ts";
 import { folder, serve } from "../support/server.ts";
 
+/** A new browser keeps both cores busy for a second, which is no part of the work. */
+const BROWSER_START_MS = 2000;
+
 /** The page and all its workers share one process. This is the most that Linux has seen it hold. */
 async function peakMb(browser) {
   const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
@@ -23,6 +26,7 @@ export async function inChromium(name, file, request) {
     const page = await browser.newPage();
     await page.goto(server.origin);
     await page.locator("input").setInputFiles(file);
+    await page.waitForTimeout(BROWSER_START_MS);
     const result = await page.evaluate(`import("/page.js").then((page) => page.${name}(${JSON.stringify(request)}))`);
     return { ...result, peak_mb: await peakMb(browser) };
   } finally {
