@@ -15,6 +15,8 @@ TEST_CASE("A column of WKT is read, however the table was saved") {
            "wkt_geom\tfid\tlabel\nPointZ (-110.79 38.41 0)\t1\tPost",
            ",name,geometry\n0,Post,POINT(-110.79 38.41)",
            "WKT,name\n\"MULTIPOINT ((-110.79 38.41))\",Post",
+           "Geometry\nSurveyed in May,\n,\nWKT,name\nPOINT (-110.79 38.41),Post",
+           "sep=;\nWKT;name\nPOINT (-110.79 38.41);Post",
            "WKT,X,Y,name\n\"POINT (1 2)\",-110.79,38.41,Post",
        }) {
     CAPTURE(file);
@@ -24,6 +26,19 @@ TEST_CASE("A column of WKT is read, however the table was saved") {
         std::vector<Waypoint>{{post, "6\" \\post", 3.048}});
   CHECK(read_waypoints("WKT\nPOINT (3 4)", FrameKind::local).waypoints == std::vector<Waypoint>{{Vec2{3, 4}, ""}});
   CHECK(read("Geometry\n(38.41, -110.79)").waypoints == std::vector<Waypoint>{{post, ""}});
+}
+
+TEST_CASE("A pasted point of WKT has its longitude first, even where the other order would fit") {
+  for (const char* text :
+       {"POINT (8.5 47.3) Mast", "Mast: Point Z(8.5 47.3 410)", "id,shape\nMast,\"POINT (8.5 47.3)\""}) {
+    CAPTURE(text);
+    CHECK(read(text).waypoints == std::vector<Waypoint>{{LatLon{47.3, 8.5}, "Mast"}});
+    CHECK_THAT(joined(read(text).warnings), ContainsSubstring("longitude first"));
+  }
+  for (const char* text : {"Point (47.3, 8.5)", "Waypoint (47.3 8.5)", "Point A (47.3 8.5)"}) {
+    CHECK(read(text).waypoints.at(0).position == Position{LatLon{47.3, 8.5}});
+  }
+  CHECK(read("Point (38.41 -110.79)").waypoints.at(0).position == Position{post});
 }
 
 TEST_CASE("Lines in WKT are routes, and polygons are zones") {

@@ -84,6 +84,10 @@ TEST_CASE("A radius is read in its unit, or refused") {
   CHECK(radius_m(R"({"radius_m": 50, "gps_tolerance": 2, "error_radius": 1})") == 50);
   CHECK_THAT(radius_m(R"({"radius": "0.1 mi"})"), WithinRel(160.9344, 1e-12));
   CHECK_THAT(radius_m(R"({"radius_yd": 10})"), WithinRel(9.144, 1e-12));
+  CHECK(radius_m(R"({"radius": "2.5E+01"})") == 25);
+  CHECK(radius_m(R"({"radius": "2.5e-1 km"})") == 250);
+  CHECK_FAILS(radius_m(R"({"radius": "3 ells"})"), "unclear");
+  CHECK_FAILS(radius_m(R"({"radius": "3ells"})"), "unclear");
   CHECK_FAILS(radius_m(R"({"radius": "1,000"})"), "unclear");
   CHECK_FAILS(radius_m(R"({"radius": "3 chains"})"), "unclear");
   CHECK_FAILS(zones_in(feature("LineString", "[[-110, 38], [-109, 38]]", R"({"radius": 5})")), "Buffer it");

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "cairn/base/error.hpp"
+#include "cairn/geo/coordinates.hpp"
 #include "cairn/geo/waypoints/read.hpp"
 
 // One reader a format, and what they share.
@@ -25,6 +26,9 @@ std::vector<Zone> read_kml_shapes(std::string_view text);
 /// Nothing unless `text` is a table with a column of WKT, nor, if it `yields_to_coordinates`, where it has columns of
 /// those too.
 std::optional<std::string> wkt_table_as_geojson(std::string_view text, bool yields_to_coordinates);
+
+/// A `POINT (x y)` among other text.
+std::optional<FoundPosition> find_wkt_point(std::string_view line, FrameKind frame);
 
 /// Throws `too_large` past `max_route_points`.
 void add(std::vector<Waypoint>& waypoints, Waypoint waypoint);

@@ -202,10 +202,14 @@ std::optional<double> radius_in(std::string_view key, std::string_view value) {
   value = trim(value);
   const std::string_view digits = value.substr(0, value.find_first_not_of("0123456789.,"));
   if (!has_digit(digits)) return std::nullopt;
-  const std::optional<double> radius = parse_unambiguous_decimal(digits);
-  std::optional<double> metres_per_unit = words_of(value).empty() ? std::optional(1.0) : std::nullopt;
+  // No unit starts with that letter.
+  const bool has_exponent = value.find_first_of("eE") == digits.size();
+  const std::size_t end = has_exponent ? value.find_first_not_of("+-0123456789", digits.size() + 1) : digits.size();
+  const std::optional<double> radius = parse_unambiguous_decimal(value.substr(0, end));
+  const std::string_view unit = value.substr(std::min(end, value.size()));
+  std::optional<double> metres_per_unit = words_of(unit).empty() ? std::optional(1.0) : std::nullopt;
   // A unit beside the number beats one in the name.
-  const std::string_view text = words_of(value).empty() ? key : value;
+  const std::string_view text = words_of(unit).empty() ? key : unit;
   if (mentions(text, {"m", "meter", "meters", "metre", "metres"})) metres_per_unit = 1;
   if (mentions(text, {"ft", "foot", "feet"})) metres_per_unit = metres_per_foot;
   if (mentions(text, {"yd", "yard", "yards"})) metres_per_unit = 3 * metres_per_foot;

@@ -112,7 +112,8 @@ class TextReader {
 
   bool read_free_form(std::string_view line) {
     if (columns_ && line.find(delimiter_) != std::string_view::npos) return false;
-    const std::optional<FoundPosition> found = find_position(line, bare_pair_);
+    std::optional<FoundPosition> found = find_wkt_point(line, frame_);
+    if (!found) found = find_position(line, bare_pair_);
     if (!found) return false;
     refuse_second_position(*found);
     accept(*found, label_around(*found));

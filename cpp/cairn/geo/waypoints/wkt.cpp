@@ -44,11 +44,25 @@ std::optional<Header> header_in(std::string_view line) {
   return std::nullopt;
 }
 
-/// Otherwise it is a list of places under a title such as "Geometry".
+bool is_blank(std::string_view line) { return trim(line, " \t,;|\"").empty(); }
+
 bool names_a_shape(std::string_view text) {
   const std::string lower = lowercase(text);
   return lower.find('(') != std::string::npos &&
          std::ranges::any_of(shape_types, [&](std::string_view type) { return lower.find(type) != std::string::npos; });
+}
+
+/// The last header above the first shape, with its line's index. Titles may come before it, and one such as "Geometry"
+/// may head a list of places with no shape at all.
+std::optional<std::pair<Header, std::size_t>> find_header(std::span<const std::string_view> lines) {
+  constexpr std::size_t most_title_lines = 100;
+  std::optional<std::pair<Header, std::size_t>> found;
+  for (std::size_t index = 0, titles = 0; index < lines.size() && (found || titles < most_title_lines); ++index) {
+    if (found && names_a_shape(lines[index])) return found;
+    if (is_blank(lines[index]) || ++titles > most_title_lines) continue;
+    if (const std::optional<Header> header = header_in(trim(lines[index]))) found = {*header, index};
+  }
+  return std::nullopt;
 }
 
 Error not_a_shape(std::string_view wkt) {
@@ -108,18 +122,39 @@ std::string feature_json(const Header& header, const Record& record) {
 
 }  // namespace
 
+std::optional<FoundPosition> find_wkt_point(std::string_view line, FrameKind frame) {
+  const std::size_t close = line.find(')');
+  const std::size_t open = line.rfind('(', close);
+  if (close == std::string_view::npos || open == std::string_view::npos) return std::nullopt;
+  constexpr std::string_view keyword = "point";
+  const std::string before = lowercase(line.substr(0, open));
+  const std::size_t start = before.rfind(keyword);
+  if (start == std::string::npos || (start > 0 && is_letter(before[start - 1])) ||
+      !trim(std::string_view(before).substr(start + keyword.size()), " zm").empty()) {
+    return std::nullopt;
+  }
+  const std::vector<std::string_view> words = split(line.substr(open + 1, close - open - 1), " ");
+  if (words.size() < 2 || !std::ranges::all_of(words, [](auto word) { return parse_number(word).has_value(); })) {
+    return std::nullopt;
+  }
+  const Vec2 pair{parse_number(words[0]).value(), parse_number(words[1]).value()};
+  const bool is_local = frame == FrameKind::local;
+  // Someone's own note of a point, which has the latitude first.
+  if (!is_local && std::abs(pair.x) <= 90 && std::abs(pair.y) > 90 && std::abs(pair.y) <= 360) return std::nullopt;
+  return FoundPosition{position_from(pair.x, pair.y, is_local ? BarePair::x_y : BarePair::lon_lat),
+                       line.substr(0, start), line.substr(close + 1),
+                       is_local ? "" : "POINT (x y) was read as WKT, which puts longitude first."};
+}
+
 std::optional<std::string> wkt_table_as_geojson(std::string_view text, bool yields_to_coordinates) {
-  const std::string_view content = trim(text);
-  const std::optional<Header> header = header_in(content.substr(0, content.find_first_of("\r\n")));
-  if (!header || (yields_to_coordinates && header->has_coordinates) || !names_a_shape(text)) return std::nullopt;
   const std::vector<std::string_view> lines = lines_of(text);
+  const auto found = find_header(lines);
+  if (!found || (yields_to_coordinates && found->first.has_coordinates)) return std::nullopt;
+  const Header& header = found->first;
   std::vector<std::string> features;
-  bool is_past_header = false;
-  for (std::size_t index = 0; index < lines.size();) {
-    const Record record = split_record(std::span(lines).subspan(index), header->delimiter);
-    if (!trim(lines[index], " \t,;|\"").empty() && std::exchange(is_past_header, true)) {
-      at("Line", index + 1, [&] { features.push_back(feature_json(*header, record)); });
-    }
+  for (std::size_t index = found->second + 1; index < lines.size();) {
+    const Record record = split_record(std::span(lines).subspan(index), header.delimiter);
+    if (!is_blank(lines[index])) at("Line", index + 1, [&] { features.push_back(feature_json(header, record)); });
     index += record.line_count;
   }
   return fmt::format(R"({{"type":"FeatureCollection","features":[{}]}})", fmt::join(features, ","));
