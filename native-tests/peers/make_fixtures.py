@@ -124,6 +124,8 @@ def write_las(
         header.add_crs(system)
     if name.startswith("extra-bytes"):
         header.add_extra_dim(laspy.ExtraBytesParams("echo_width", "f4"))
+    if name.startswith("no-data"):
+        header.add_extra_dims([laspy.ExtraBytesParams(f"field_{number}", "i4") for number in range(8)])
     las = laspy.LasData(header)
     las.x, las.y, las.z = x, y, plane_m(east_m, north_m) / z_unit_m
     las.classification[:] = 2
@@ -131,6 +133,10 @@ def write_las(
     las.z[:3] = np.array([0, 9000, 2000])
     las.classification[:2] = [7, 18]
     las.withheld[2] = 1
+    if name.startswith("no-data"):
+        # The step from 0 to -1 is coded as a long run of 0xFF, which looks like erased memory.
+        for field in header.point_format.extra_dimension_names:
+            las[field][150] = -1
     if record == "evlr":
         las.header.global_encoding.wkt = True
         las.evlrs = VLRList([WktCoordinateSystemVlr(system.to_wkt("WKT1_GDAL"))])
@@ -140,6 +146,7 @@ def write_las(
 def write_point_clouds() -> None:
     for point_format, version in enumerate(["1.1", "1.1", "1.2", "1.2", "1.3", "1.3"] + ["1.4"] * 5):
         write_las(f"format-{point_format}.laz", version, point_format)
+    write_las("no-data-fields.laz", "1.2", 3)
     write_las("uncompressed-0.las", "1.2", 0)
     write_las("extra-bytes.las", "1.4", 6)
     write_las("extra-bytes.laz", "1.4", 7)

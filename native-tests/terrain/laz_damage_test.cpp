@@ -48,7 +48,7 @@ TEST_CASE("A damaged LAZ chunk is reported as damage") {
 TEST_CASE("Erased bytes anywhere among LAZ points give an error or points, and never a crash") {
   const int point_format = GENERATE(1, 6);
   const std::string sound = survey_of({6, 6}, point_format, 40);
-  const std::size_t length = GENERATE(4, 40);
+  const std::size_t length = GENERATE(4, 23, 40);
   int refusals = 0;
   for (std::size_t offset = points_offset(sound); offset + length <= sound.size(); ++offset) {
     const std::string failure = failure_in_decoding(std::string(sound).replace(offset, length, length, '\xFF'));

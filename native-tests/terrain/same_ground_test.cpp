@@ -37,7 +37,7 @@ TEST_CASE("Every way of storing the plane gives the same ground") {
     }
     ++checked;
   }
-  CHECK(checked == 48);
+  CHECK(checked == 49);
 }
 
 TEST_CASE("Tiles in every encoding and format give the plane, with no seam") {

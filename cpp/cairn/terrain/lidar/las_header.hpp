@@ -22,7 +22,7 @@ struct LasHeader {
   Box bounds;
   Interval heights;
   double xy_resolution = 0;
-  /// Decoding can start at any multiple of this without wasted work.
+  /// Decoding can start at any multiple of this; `next_start` also knows of COPC.
   std::uint64_t points_per_chunk = 1;
 
   /// The same as the framing's.

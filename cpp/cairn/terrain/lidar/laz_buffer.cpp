@@ -15,7 +15,19 @@ constexpr std::size_t decoded_layers = 4;
 /// LASzip adds a chunk's sizes up in 32 bits.
 constexpr std::uint64_t largest_chunk_bytes = INT32_MAX;
 
+/// A run of 0xFF that no sound code has. Colours and extra bytes can each add two bytes to a run, and a position ends
+/// it.
+std::string erased_bytes(const LazFraming& framing) {
+  constexpr std::size_t core_bytes = 20;
+  const std::size_t field_bytes = std::max<std::size_t>(framing.first_point_bytes, core_bytes) - core_bytes;
+  std::string run(8 + 2 * field_bytes, '\xFF');
+  return run;
+}
+
 }  // namespace
+
+LazBuffer::LazBuffer(ByteSource& source, const LazFraming& framing)
+    : SourceBuffer(corrected_), corrected_(source, framing), framing_(framing), erased_(erased_bytes(framing)) {}
 
 void LazBuffer::Corrected::fill(std::uint64_t offset, std::span<char> into) {
   source_.read(offset, into);
@@ -43,12 +55,11 @@ std::streamsize LazBuffer::xsgetn(char* into, std::streamsize count) {
   return static_cast<std::streamsize>(copied);
 }
 
-// A sound code has such a run once in 2^64 bytes. On a long one, LASzip's decoder of times calls itself without end.
+// On a long run of 0xFF, LASzip's decoder of times calls itself without end.
 LazBuffer::int_type LazBuffer::underflow() {
-  constexpr std::string_view erased = "\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF";
   constexpr std::size_t most_bytes = 4096;
-  const std::string_view ahead = peek(most_bytes + erased.size());
-  const std::size_t sound = std::min({ahead.find(erased), ahead.size(), most_bytes});
+  const std::string_view ahead = peek(most_bytes + erased_.size());
+  const std::size_t sound = std::min({ahead.find(erased_), ahead.size(), most_bytes});
   setg(eback(), gptr(), gptr() + sound);
   return sound == 0 ? traits_type::eof() : traits_type::to_int_type(ahead.front());
 }

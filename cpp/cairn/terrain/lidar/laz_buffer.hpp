@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 
 #include "cairn/base/io.hpp"
 #include "cairn/terrain/lidar/laz_framing.hpp"
@@ -11,8 +12,7 @@ namespace cairn {
 /// bounds where they are damaged, so here a damaged chunk reads as the end of the file.
 class LazBuffer final : public SourceBuffer {
  public:
-  LazBuffer(ByteSource& source, const LazFraming& framing)
-      : SourceBuffer(corrected_), corrected_(source, framing), framing_(framing) {}
+  LazBuffer(ByteSource& source, const LazFraming& framing);
 
   /// Says that LASzip has the header and the chunk table, and will read only chunks from now on.
   void expect_chunks() { expects_chunks_ = framing_.first_point_bytes > 0; }
@@ -37,6 +37,7 @@ class LazBuffer final : public SourceBuffer {
 
   Corrected corrected_;
   LazFraming framing_;
+  std::string erased_;
   bool expects_chunks_ = false;
   /// The part of the file that was last found sound.
   std::uint64_t sound_start_ = 0;
