@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "cairn/badlands/badlands.hpp"
+#include "cairn/terrain/geokeys.hpp"
 #include "cairn/terrain/loader.hpp"
 #include "support/checks.hpp"
 #include "support/sites.hpp"
@@ -162,6 +163,21 @@ TEST_CASE("GeoTIFF keys are read as writers really set them") {
   const Site mislabelled = site_with({3072, 0, 1, 2991}, {637'000, 851'000});
   CHECK(code_of(mislabelled) == "local");
   CHECK_THAT(joined(mislabelled.facts.warnings), ContainsSubstring("far outside the area"));
+}
+
+TEST_CASE("GeoTIFF keys with absurd numbers give no system") {
+  // A transverse Mercator on NAD83, with its false easting and northing, origin and scale.
+  GeoKeys keys{
+      .directory = {1, 1, 0, 10, 1024, 0, 1, 1, 2048, 0, 1, 4269, 3072, 0, 1, 32767, 3075, 0, 1, 1, 3076, 0, 1, 9001}};
+  for (std::uint16_t index = 0; const std::uint16_t key : {3082, 3083, 3081, 3080, 3092}) {
+    keys.directory.insert(keys.directory.end(), {key, GeoKeys::doubles_tag, 1, index++});
+  }
+  keys.doubles = {500'000, 0, 1e-300, -111, 0.9996, 1e308};
+  CHECK(keys.crs().horizontal);
+  for (const double absurd : {1e308, -1e300, double{NAN}}) {
+    keys.doubles.assign(5, absurd);
+    CHECK_THAT(keys.crs().problem, ContainsSubstring("do not describe a projection"));
+  }
 }
 
 TEST_CASE("A survey without a CRS can be given one") {

@@ -66,6 +66,19 @@ std::vector<std::uint16_t> sound_entries(const GeoKeys& keys) {
   return sound;
 }
 
+/// libgeotiff prints these, and their quotients, in full into a short buffer. Nothing if one that is used is absurd.
+std::optional<std::vector<double>> printable_doubles(std::span<const std::uint16_t> directory,
+                                                     std::vector<double> doubles) {
+  for (std::size_t at = entry_size; at < directory.size(); at += entry_size) {
+    if (directory[at + 1] != GeoKeys::doubles_tag) continue;
+    for (double& value : std::span(doubles).subspan(directory[at + 3], directory[at + 2])) {
+      if (!(std::abs(value) < 1e10)) return std::nullopt;
+      if (std::abs(value) < 1e-12) value = 0;
+    }
+  }
+  return doubles;
+}
+
 /// libgeotiff's PROJ strings for other projections lose parameters, which can move a site by kilometres.
 constexpr auto faithful_projections =
     std::to_array<short>({CT_TransverseMercator, CT_Mercator, CT_LambertConfConic_2SP, CT_LambertConfConic_1SP,
@@ -82,11 +95,12 @@ std::optional<int> geographic_code(const GeoKeys& keys) {
 /// The PROJ string of a system that is spelled out key by key.
 std::string spelled_out(const GeoKeys& keys) {
   std::vector<std::uint16_t> directory = sound_entries(keys);
-  std::vector<double> doubles = keys.doubles;
+  std::optional<std::vector<double>> doubles = printable_doubles(directory, keys.doubles);
+  if (!doubles) return "";
   const std::unique_ptr<ST_TIFF, decltype(&ST_Destroy)> tags(ST_Create(), ST_Destroy);
   ST_SetKey(tags.get(), GeoKeys::directory_tag, static_cast<int>(directory.size()), STT_SHORT, directory.data());
-  if (!doubles.empty()) {
-    ST_SetKey(tags.get(), GeoKeys::doubles_tag, static_cast<int>(doubles.size()), STT_DOUBLE, doubles.data());
+  if (!doubles->empty()) {
+    ST_SetKey(tags.get(), GeoKeys::doubles_tag, static_cast<int>(doubles->size()), STT_DOUBLE, doubles->data());
   }
 
   const std::unique_ptr<GTIF, decltype(&GTIFFree)> geotiff(GTIFNewSimpleTags(tags.get()), GTIFFree);
