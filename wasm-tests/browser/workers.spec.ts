@@ -53,7 +53,18 @@ test("an edit that its worker dies under is not lost", async ({ page, site }) =>
 });
 
 test("a worker that dies in decoding a survey is replaced, and no point is lost", async ({ page, host }) => {
-  const dying = `addEventListener("message", ({ data }) => { if (data.path?.[0] === "decode") self.postMessage = () => close(); });`;
+  // It stops answering when given its first part, and ends once the page can know of that.
+  const dying = `{
+    const post = postMessage;
+    const watched = Promise.withResolvers();
+    let isDying = false;
+    addEventListener("message", ({ data }) => (isDying ||= data.path?.[0] === "decode"));
+    self.postMessage = (message, ...rest) => {
+      if (message.lifeLock) watched.resolve();
+      if (message.lifeLock || !isDying) post(message, ...rest);
+      else watched.promise.then(() => setTimeout(close));
+    };
+  }`;
   let workers = 0;
   const site = folder(SITE);
   const server = await host(async (path) => {
