@@ -160,6 +160,8 @@ Survey::Survey(const FileTree& files, const std::vector<std::string>& paths, con
     throw Error(ErrorCode::too_large, "The survey has {} points, and the limit is {}. Load fewer tiles.",
                 with_thousands(point_count_), with_thousands(max_survey_points));
   }
+  // Growing would leave holes among the bins, in a heap that never shrinks. The count is a draw, hence the margin.
+  bins_.cloud.reserve(static_cast<std::size_t>(std::min(point_count_, 1.02 * most_cloud_points)));
 
   const auto all_points = static_cast<std::uint64_t>(point_count_);
   std::uint64_t points_left = all_points;
