@@ -12,9 +12,10 @@ const DEFAULT_PORT = 8380;
 const DEFAULT_FUZZ_SECONDS = 180;
 const BRIEF_FUZZ_SECONDS = 5;
 
-async function buildWeb(): Promise<void> {
-  const { prefix } = await buildWasm();
-  await stage("Bundle the package and the site", () => bundle(prefix));
+async function buildWeb(): Promise<Toolchain> {
+  const toolchain = await buildWasm();
+  await stage("Bundle the package and the site", () => bundle(toolchain.prefix));
+  return toolchain;
 }
 
 async function start(): Promise<void> {
@@ -59,8 +60,7 @@ async function test(): Promise<void> {
 }
 
 async function bench(): Promise<void> {
-  const toolchains = { [NATIVE_BUILD]: await buildNative("cairn"), [WASM_BUILD]: await buildWasm() };
-  await buildWeb();
+  const toolchains = { [NATIVE_BUILD]: await buildNative("cairn"), [WASM_BUILD]: await buildWeb() };
   await stage("Compile the benchmarks", async () => {
     for (const [folder, toolchain] of Object.entries(toolchains))
       await toolchain.run("cmake", ["--build", folder, "--target", "benchmarks"]);
