@@ -20,9 +20,9 @@ export const KNOWN_MISSIONS = {
 /** Two waypoints on the plane that the fixtures show. */
 export const PLANE_MISSION = "38.40635, -110.79195, Base\n38.40643, -110.79188, Post";
 
-/** Without what `npm test` sets, which would point npm back at the checkout. */
+/** Without what `npm test` sets, which would point npm back at the checkout and have it skip development packages. */
 export const USER_ENV = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !/^npm_(?!config_(registry|cache))/.test(name)),
+  Object.entries(process.env).filter(([name]) => !/^(NODE_ENV$|npm_(?!config_(registry|cache)))/.test(name)),
 );
 
 export function scratchFolder() {
