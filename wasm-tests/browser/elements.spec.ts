@@ -8,6 +8,15 @@ const tag = (name, more = "") => `<cairn-${name} state='${WORKSPACES[name].state
 const ALL = Object.keys(WORKSPACES);
 const scrollY = (page) => page.evaluate(() => window.scrollY);
 
+/** Slides fingers through `fingersAt(0)` to `fingersAt(1)`. They rest before they lift, so that nothing coasts on. */
+async function slide(page, fingersAt) {
+  const session = await page.context().newCDPSession(page);
+  const send = (type, touchPoints) => session.send("Input.dispatchTouchEvent", { type, touchPoints });
+  await send("touchStart", fingersAt(0));
+  for (const share of [0.2, 0.4, 0.6, 0.8, 1, 1, 1]) await send("touchMove", fingersAt(share));
+  await send("touchEnd", []);
+}
+
 test("the manual's examples work as they are written", async ({ page, host, site, outside }) => {
   const [frame, elements, events, ...others] = codeBlocks("docs/embedding.md")
     .filter(({ language }) => language === "html")
@@ -89,7 +98,6 @@ test.describe("on another's page", () => {
     page,
     embed,
     view,
-    context,
   }) => {
     const styles = "<style>body { text-transform: uppercase } button, .panel { display: none }</style>";
     await embed(`${styles}<p class="card pin">Ours</p>${tag("route", 'readonly hidden loading="eager"')}${GAP}`);
@@ -111,15 +119,8 @@ test.describe("on another's page", () => {
 
     await page.mouse.wheel(0, 60);
     await expect.poll(() => scrollY(page)).toBe(60);
-    const touch = await context.newCDPSession(page);
-    await touch.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [middle] });
-    for (const up of [30, 60, 90])
-      await touch.send("Input.dispatchTouchEvent", {
-        type: "touchMove",
-        touchPoints: [{ x: middle.x, y: middle.y - up }],
-      });
+    await slide(page, (share) => [{ x: middle.x, y: middle.y - 90 * share }]);
     await expect.poll(() => scrollY(page)).toBeGreaterThan(100);
-    await touch.send("Input.dispatchTouchEvent", { type: "touchCancel", touchPoints: [] });
     await expect(scale).toHaveAttribute("style", scaleBefore);
 
     await page.keyboard.down("Control");
@@ -127,6 +128,24 @@ test.describe("on another's page", () => {
     await expect(scale).not.toHaveAttribute("style", scaleBefore);
     expect(await view.mission()).toEqual(mission);
     await view.expectSite("synthetic-badlands.laz");
+  });
+
+  slowTest("two fingers move and zoom the map, and leave the page where it is", async ({ page, embed, view }) => {
+    await embed(`${tag("route", "readonly")}${GAP}`);
+    await settled(page, "route");
+    const { x, y } = await view.centreOf(page.locator(".map"));
+    const pair = (apart, up) => [-1, 1].map((side) => ({ x: x + side * apart, y: y - up }));
+    const pinY = async () => (await view.centreOf(view.pins.first())).y;
+    const scale = page.locator(".leaflet-control-scale-line");
+    const [pinYBefore, scaleBefore] = [await pinY(), await scale.getAttribute("style")];
+
+    await slide(page, (share) => pair(40, 90 * share));
+    await expect.poll(pinY).toBeLessThan(pinYBefore - 60);
+    // Leaflet starts no gesture while it settles from the last.
+    await expect(page.locator(".leaflet-zoom-anim")).toHaveCount(0);
+    await slide(page, (share) => pair(40 + 80 * share, 0));
+    await expect(scale).not.toHaveAttribute("style", scaleBefore);
+    expect(await scrollY(page)).toBe(0);
   });
 
   slowTest(
