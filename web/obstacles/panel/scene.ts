@@ -56,7 +56,7 @@ export function downloadBar(workspace: Workspace): TemplateResult {
     <footer class="stack">
       ${errorNotice(saving.error)} ${saving.isRunning ? progress : nothing}
       <form class="row" @submit=${onSubmit((value) => workspace.save(Number(value("count"))))}>
-        <button type="button" class="grow primary" ?disabled=${!isReady} @click=${() => workspace.save()}>${icon("download")} Download scene</button>
+        <button type="button" class="grow primary" aria-label="Download scene" ?disabled=${!isReady} @click=${() => workspace.save()}>${icon("download")} Download</button>
         <button ?disabled=${!isReady} title="The first scenes of this seed, with these settings">Batch of</button>
         <input name="count" class="count" type="number" min="1" value="20" required aria-label="Scenes in the batch" />
       </form>
