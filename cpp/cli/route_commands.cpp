@@ -8,7 +8,7 @@
 #include "cairn/rover/check.hpp"
 #include "cairn/rover/json.hpp"
 #include "cairn/rover/planner.hpp"
-#include "cairn/rover/points/artifacts.hpp"
+#include "cairn/rover/planning/points/artifacts.hpp"
 #include "cairn/terrain/example.hpp"
 #include "cli/console.hpp"
 #include "cli/disk.hpp"

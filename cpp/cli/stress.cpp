@@ -3,7 +3,7 @@
 #include <list>
 
 #include "cairn/base/text.hpp"
-#include "cairn/rover/stress_output.hpp"
+#include "cairn/rover/stress/stress_output.hpp"
 #include "cairn/terrain/raster/geotiff_writer.hpp"
 #include "cli/console.hpp"
 #include "cli/disk.hpp"

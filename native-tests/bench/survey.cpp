@@ -7,7 +7,7 @@
 #include "bench/measure.hpp"
 #include "cairn/files/bytes.hpp"
 #include "cairn/files/npy.hpp"
-#include "cairn/rover/surface_model.hpp"
+#include "cairn/rover/planning/grid/surface_model.hpp"
 #include "cairn/terrain/lidar/las_header.hpp"
 #include "cairn/terrain/lidar/las_points.hpp"
 #include "cairn/terrain/site_file.hpp"

@@ -1,7 +1,7 @@
 #include <numbers>
 
+#include "cairn/base/portable_math.hpp"
 #include "cairn/obstacles/draw.hpp"
-#include "cairn/obstacles/portable_math.hpp"
 #include "obstacles/support.hpp"
 
 namespace cairn::test {

@@ -1,7 +1,7 @@
 #include "cairn/badlands/badlands.hpp"
 #include "cairn/rover/json.hpp"
-#include "cairn/rover/straight.hpp"
-#include "cairn/rover/sweep.hpp"
+#include "cairn/rover/planning/grid/straight.hpp"
+#include "cairn/rover/vehicle/sweep.hpp"
 #include "support/checks.hpp"
 #include "support/sites.hpp"
 

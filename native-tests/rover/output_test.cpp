@@ -1,7 +1,7 @@
 #include "cairn/base/text.hpp"
 #include "cairn/rover/export.hpp"
 #include "cairn/rover/json.hpp"
-#include "cairn/rover/picture.hpp"
+#include "cairn/rover/view/picture.hpp"
 #include "support/checks.hpp"
 #include "support/sites.hpp"
 

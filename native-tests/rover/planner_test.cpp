@@ -1,6 +1,6 @@
 #include "cairn/badlands/badlands.hpp"
 #include "cairn/geo/waypoints/read.hpp"
-#include "cairn/rover/straight.hpp"
+#include "cairn/rover/planning/grid/straight.hpp"
 #include "cairn/terrain/example.hpp"
 #include "rover/reference.hpp"
 #include "support/checks.hpp"

@@ -3,7 +3,7 @@
 
 #include "cairn/base/json.hpp"
 #include "cairn/files/npy.hpp"
-#include "cairn/rover/points/artifacts.hpp"
+#include "cairn/rover/planning/points/artifacts.hpp"
 #include "support/checks.hpp"
 #include "support/sites.hpp"
 

@@ -1,4 +1,4 @@
-#include "cairn/rover/stress_output.hpp"
+#include "cairn/rover/stress/stress_output.hpp"
 #include "support/checks.hpp"
 #include "support/sites.hpp"
 

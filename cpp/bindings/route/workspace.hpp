@@ -7,9 +7,9 @@
 #include "cairn/rover/check.hpp"
 #include "cairn/rover/export.hpp"
 #include "cairn/rover/json.hpp"
-#include "cairn/rover/picture.hpp"
 #include "cairn/rover/planner.hpp"
-#include "cairn/rover/stress_output.hpp"
+#include "cairn/rover/stress/stress_output.hpp"
+#include "cairn/rover/view/picture.hpp"
 
 namespace cairn::bindings {
 

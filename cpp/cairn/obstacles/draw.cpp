@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "cairn/base/portable_math.hpp"
 #include "cairn/obstacles/blake2b.hpp"
-#include "cairn/obstacles/portable_math.hpp"
 
 namespace cairn::obstacles {
 namespace {

@@ -1,6 +1,6 @@
 #include "cairn/obstacles/superellipse.hpp"
 
-#include "cairn/obstacles/portable_math.hpp"
+#include "cairn/base/portable_math.hpp"
 
 namespace cairn::obstacles {
 

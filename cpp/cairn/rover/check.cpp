@@ -1,9 +1,9 @@
 #include "cairn/rover/check.hpp"
 
 #include "cairn/base/text.hpp"
-#include "cairn/rover/explain.hpp"
-#include "cairn/rover/route_builder.hpp"
-#include "cairn/rover/straight.hpp"
+#include "cairn/rover/audit/route_builder.hpp"
+#include "cairn/rover/planning/explain.hpp"
+#include "cairn/rover/planning/grid/straight.hpp"
 
 namespace cairn {
 namespace {

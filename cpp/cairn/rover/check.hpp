@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "cairn/rover/move_graph.hpp"
+#include "cairn/rover/planning/grid/move_graph.hpp"
 #include "cairn/rover/route.hpp"
 
 namespace cairn {

@@ -7,7 +7,7 @@
 
 #include "cairn/base/io.hpp"
 #include "cairn/rover/mission.hpp"
-#include "cairn/rover/move_graph.hpp"
+#include "cairn/rover/planning/grid/move_graph.hpp"
 #include "cairn/rover/route.hpp"
 
 namespace cairn {

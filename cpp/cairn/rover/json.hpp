@@ -4,8 +4,8 @@
 
 #include "cairn/base/json.hpp"
 #include "cairn/geo/waypoints/read.hpp"
-#include "cairn/rover/blockage.hpp"
 #include "cairn/rover/mission.hpp"
+#include "cairn/rover/planning/blockage.hpp"
 #include "cairn/rover/route.hpp"
 #include "cairn/terrain/load_options.hpp"
 #include "cairn/terrain/site.hpp"

@@ -1,9 +1,9 @@
 #include "cairn/rover/planner.hpp"
 
-#include "cairn/rover/explain.hpp"
-#include "cairn/rover/points/points_model.hpp"
-#include "cairn/rover/route_builder.hpp"
-#include "cairn/rover/surface_model.hpp"
+#include "cairn/rover/audit/route_builder.hpp"
+#include "cairn/rover/planning/explain.hpp"
+#include "cairn/rover/planning/grid/surface_model.hpp"
+#include "cairn/rover/planning/points/points_model.hpp"
 #include "cairn/terrain/nodes.hpp"
 
 namespace cairn {

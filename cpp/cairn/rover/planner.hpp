@@ -5,10 +5,10 @@
 #include <vector>
 
 #include "cairn/base/error.hpp"
-#include "cairn/rover/blockage.hpp"
 #include "cairn/rover/mission.hpp"
-#include "cairn/rover/move_graph.hpp"
-#include "cairn/rover/points/point_graph.hpp"
+#include "cairn/rover/planning/blockage.hpp"
+#include "cairn/rover/planning/grid/move_graph.hpp"
+#include "cairn/rover/planning/points/point_graph.hpp"
 #include "cairn/rover/route.hpp"
 
 namespace cairn {

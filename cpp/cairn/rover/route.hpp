@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "cairn/geo/zone.hpp"
-#include "cairn/rover/hazard.hpp"
+#include "cairn/rover/traversability/hazard.hpp"
 
 namespace cairn {
 

@@ -2,8 +2,8 @@
 #include "cairn/files/pgm.hpp"
 #include "cairn/files/ros_map.hpp"
 #include "cairn/rover/export/writers.hpp"
-#include "cairn/rover/picture.hpp"
-#include "cairn/rover/sweep.hpp"
+#include "cairn/rover/vehicle/sweep.hpp"
+#include "cairn/rover/view/picture.hpp"
 #include "cairn/terrain/raster/geotiff_writer.hpp"
 
 namespace cairn {

@@ -4,7 +4,7 @@
 #include "cairn/files/quoting.hpp"
 #include "cairn/rover/export/report_figures.hpp"
 #include "cairn/rover/export/writers.hpp"
-#include "cairn/rover/picture.hpp"
+#include "cairn/rover/view/picture.hpp"
 #include "cairn/terrain/example.hpp"
 #include "cairn/terrain/raster/image.hpp"
 

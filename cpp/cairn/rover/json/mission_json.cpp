@@ -1,0 +1,116 @@
+// These keys are also those of a site file's mission section, so each must stay readable.
+#include "cairn/files/json.hpp"
+#include "cairn/rover/json/json_parts.hpp"
+
+namespace cairn {
+namespace {
+
+using namespace json_parts;
+
+constexpr std::array<std::string_view, 2> order_names{"given", "best"};
+constexpr std::array<std::string_view, 3> finish_names{"anywhere", "last", "start"};
+constexpr std::array<std::string_view, 2> model_names{"surface", "points"};
+
+Json waypoint_json(const Waypoint& waypoint) {
+  Json json = joined(position_json(waypoint.position), {{"label", waypoint.label}});
+  if (waypoint.arrival_radius_m) json["arrival_radius_m"] = *waypoint.arrival_radius_m;
+  if (waypoint.is_skipped) json["skip"] = true;
+  return json;
+}
+
+Json ring_json(const std::vector<Position>& ring) { return list_of(ring, position_json); }
+std::vector<Position> ring_from_json(const Json& json) { return each_of(json, position_from_json); }
+
+Json zone_json(const Zone& zone) {
+  Json json{{"name", zone.name}};
+  if (zone.is_circle()) return joined(json, {{"center", position_json(zone.rings[0][0])}, {"radius_m", zone.radius_m}});
+  json[zone.is_fence ? "fence" : "polygon"] = ring_json(zone.rings[0]);
+  if (zone.rings.size() > 1) json["holes"] = list_of(std::span(zone.rings).subspan(1), ring_json);
+  return json;
+}
+
+Zone zone_from_json(const Json& json) {
+  Zone zone{.name = optional_at<std::string>(json, "name").value_or(""), .is_fence = json.contains("fence")};
+  if (json.contains("center")) return {zone.name, {{position_from_json(json["center"])}}, json.at("radius_m")};
+  zone.rings = each_of(json.value("holes", Json::array()), ring_from_json);
+  zone.rings.insert(zone.rings.begin(), ring_from_json(json.at(zone.is_fence ? "fence" : "polygon")));
+  return zone;
+}
+
+}  // namespace
+
+Json position_json(const Position& position) {
+  if (const auto* place = std::get_if<LatLon>(&position)) return {{"lat", place->lat_deg}, {"lon", place->lon_deg}};
+  return {{"x", std::get<Vec2>(position).x}, {"y", std::get<Vec2>(position).y}};
+}
+
+Json rover_json(const Rover& rover) {
+  Json json;
+  for (const RoverSetting& setting : rover_settings) json[setting.key] = rover.*setting.value;
+  return json;
+}
+
+Json waypoints_json(const WaypointList& list) {
+  return {{"waypoints", list_of(list.waypoints, waypoint_json)}, {"warnings", list.warnings}};
+}
+
+Json zones_json(const std::vector<Zone>& zones) { return list_of(zones, zone_json); }
+
+Json mission_json(const Mission& mission) {
+  const PlanOptions& options = mission.options;
+  Json json{{"waypoints", list_of(mission.waypoints, waypoint_json)},
+            {"zones", zones_json(options.zones)},
+            {"rover", rover_json(mission.rover)},
+            {"order", order_names.at(static_cast<std::size_t>(options.order))},
+            {"finish", finish_names.at(static_cast<std::size_t>(options.finish))}};
+  if (options.model) json["model"] = model_names.at(static_cast<std::size_t>(*options.model));
+  if (options.from) json["from"] = position_json(*options.from);
+  return json;
+}
+
+Position position_from_json(const Json& json) {
+  return reading("A position", [&]() -> Position {
+    if (json.contains("x") && !json.contains("lat")) {
+      return Vec2{json.at("x").get<double>(), json.at("y").get<double>()};
+    }
+    return LatLon{json.at("lat").get<double>(), json.at("lon").get<double>()};
+  });
+}
+
+std::vector<Waypoint> waypoints_from_json(const Json& json) {
+  return reading("The list of waypoints", [&] {
+    return each_of(json, [](const Json& entry) {
+      return Waypoint{position_from_json(entry), entry.value("label", ""),
+                      optional_at<double>(entry, "arrival_radius_m"), optional_at<bool>(entry, "skip").value_or(false)};
+    });
+  });
+}
+
+std::vector<Zone> zones_from_json(const Json& json) {
+  return reading("The list of zones", [&] { return each_of(json, zone_from_json); });
+}
+
+Mission mission_from_json(const Json& json) {
+  return reading("The mission", [&] {
+    Mission mission{.waypoints = waypoints_from_json(json.value("waypoints", Json()))};
+    if (json.contains("rover")) mission.rover = read_rover(to_text(json["rover"]));
+    PlanOptions& options = mission.options;
+    options.zones = zones_from_json(json.value("zones", Json::array()));
+    options.order = named<Order>("order", json.value("order", "given"), order_names);
+    options.finish = named<Finish>("finish", json.value("finish", "anywhere"), finish_names);
+    if (json.contains("model")) options.model = named<Model>("model", json["model"], model_names);
+    if (json.contains("from")) options.from = position_from_json(json["from"]);
+    return mission;
+  });
+}
+
+Mission saved_mission(const Site& site) {
+  if (site.saved_mission.empty()) return {};
+  try {
+    return mission_from_json(read_stored_json(site.saved_mission));
+  } catch (const Error& error) {
+    throw Error(ErrorCode::corrupt_file, "The mission in this site file is damaged. {}", error.what());
+  }
+}
+
+}  // namespace cairn

@@ -1,0 +1,130 @@
+#include "cairn/rover/json/json_parts.hpp"
+
+namespace cairn {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measures, length_m, cost, time_s, climb_m, descent_m, max_climb_deg, max_descent_deg,
+                                   max_side_tilt_deg, max_turn_tilt_deg)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Profile, distance_m, height_m, pitch_deg, side_tilt_deg)
+
+namespace {
+
+using namespace json_parts;
+
+constexpr std::array<std::string_view, 3> order_method_names{"given", "exact", "heuristic"};
+
+/// More than a map can tell apart.
+constexpr std::size_t most_edge_points = 3000;
+
+Json leg_json(const Leg& leg) { return joined({{"from", leg.from}, {"to", leg.to}}, leg.measures); }
+Leg leg_from_json(const Json& json) { return {json.at("from"), json.at("to"), json.get<Measures>()}; }
+
+Json stop_json(const Stop& stop) {
+  Json json{{"label", stop.label},
+            {"point", stop.point},
+            {"snap_m", stop.snap_m},
+            {"acceptance_radius_m", stop.acceptance_radius_m}};
+  if (stop.arrival_radius_m) json["arrival_radius_m"] = *stop.arrival_radius_m;
+  return json;
+}
+Stop stop_from_json(const Json& json) {
+  return {json.at("label"), json.at("point"), json.at("snap_m"), optional_at<double>(json, "arrival_radius_m"),
+          json.value("acceptance_radius_m", corner_radius_m)};
+}
+
+Json point_json(const RoutePoint& point) {
+  return joined(
+      position_json(point.position),
+      {{"height_m", point.height_m}, {"distance_m", point.distance_m}, {"turn_tilt_deg", point.turn_tilt_deg}});
+}
+RoutePoint point_from_json(const Json& json) {
+  return {position_from_json(json), json.at("height_m"), json.at("distance_m"), json.at("turn_tilt_deg")};
+}
+
+Json spot_json(const Spot& spot) {
+  return joined({{"kind", spot.kind},
+                 {"value_deg", spot.value_deg},
+                 {"limit_deg", spot.limit_deg},
+                 {"distance_m", spot.distance_m}},
+                position_json(spot.position));
+}
+Spot spot_from_json(const Json& json) {
+  return {json.at("kind"), json.at("value_deg"), json.at("limit_deg"), json.at("distance_m"), position_from_json(json)};
+}
+
+Json hazard_json(Hazard hazard) {
+  const HazardWords& words = words_for(hazard);
+  return {{"kind", words.name}, {"setting", words.setting.empty() ? Json() : Json(words.setting)}};
+}
+
+Json violation_json(const Violation& violation) {
+  return joined(joined(hazard_json(violation.hazard), position_json(violation.position)),
+                {{"distance_m", violation.along_m.low},
+                 {"end_distance_m", violation.along_m.high},
+                 {"value", violation.value},
+                 {"limit", violation.value ? Json(violation.limit) : Json()},
+                 {"zone", violation.zone},
+                 {"message", violation.message}});
+}
+Violation violation_from_json(const Json& json) {
+  std::array<std::string_view, hazard_words.size()> names;
+  std::ranges::transform(hazard_words, names.begin(), &HazardWords::name);
+  return {named<Hazard>("kind", json.at("kind"), names),
+          {json.at("distance_m"), json.at("end_distance_m")},
+          position_from_json(json),
+          optional_at<double>(json, "value"),
+          optional_at<double>(json, "limit").value_or(0),
+          optional_at<std::size_t>(json, "zone"),
+          json.at("message")};
+}
+
+}  // namespace
+
+Json route_json(const Route& route) {
+  return joined(route.measures, {{"order", route.order},
+                                 {"order_method", order_method_names.at(static_cast<std::size_t>(route.order_method))},
+                                 {"legs", list_of(route.legs, leg_json)},
+                                 {"stops", list_of(route.stops, stop_json)},
+                                 {"points", list_of(route.points, point_json)},
+                                 {"profile", route.profile},
+                                 {"worst", list_of(route.worst, spot_json)},
+                                 {"violations", list_of(route.violations, violation_json)},
+                                 {"zones", zones_json(route.zones)},
+                                 {"warnings", route.warnings}});
+}
+
+Route route_from_json(const Json& json) {
+  return reading("The route", [&] {
+    return Route{
+        .measures = json.get<Measures>(),
+        .order = json.at("order"),
+        .stops = each_of(json.at("stops"), stop_from_json),
+        .legs = each_of(json.at("legs"), leg_from_json),
+        .points = each_of(json.at("points"), point_from_json),
+        .profile = json.value("profile", Profile{}),
+        .warnings = json.at("warnings"),
+        .order_method = named<OrderMethod>("order_method", json.value("order_method", "given"), order_method_names),
+        .worst = each_of(json.value("worst", Json::array()), spot_from_json),
+        .violations = each_of(json.value("violations", Json::array()), violation_from_json),
+        .zones = zones_from_json(json.value("zones", Json::array()))};
+  });
+}
+
+Json blockage_json(const Blockage& blockage, const Frame& frame) {
+  Json edge = Json::array();
+  for (std::size_t index = 0; index < blockage.edge.size(); index += blockage.edge.size() / most_edge_points + 1) {
+    const auto [cell, hazard] = blockage.edge[index];
+    edge.push_back(joined(position_json(frame.position_of(centre_of(cell))), {{"kind", words_for(hazard).name}}));
+  }
+  const auto share_json = [](Blockage::Share part) {
+    return joined(hazard_json(part.hazard), {{"share", part.share}});
+  };
+  return {{"from", blockage.from},
+          {"to", blockage.to},
+          {"reachable_m2", blockage.reachable_m2},
+          {"closest", position_json(frame.position_of(centre_of(blockage.closest)))},
+          {"gap_m", blockage.gap_m},
+          {"causes", list_of(blockage.shares, share_json)},
+          {"edge", edge}};
+}
+
+}  // namespace cairn

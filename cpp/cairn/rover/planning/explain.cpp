@@ -1,0 +1,159 @@
+#include "cairn/rover/planning/explain.hpp"
+
+#include <algorithm>
+
+#include "cairn/base/text.hpp"
+#include "cairn/rover/mission.hpp"
+
+namespace cairn {
+namespace {
+
+/// The distance to a point of the grid. It goes through the ellipsoid, since a projection is no guide far from home.
+double distance_to(const Site& site, const Position& position, Vec2 grid_point) {
+  const Frame& frame = site.frame;
+  if (const auto* place = std::get_if<LatLon>(&position)) {
+    return distance_m(*place, std::get<LatLon>(frame.position_of(grid_point)));
+  }
+  return norm((frame.lattice().to_grid(std::get<Vec2>(position)) - grid_point) * frame.cell_m());
+}
+
+Vec2 nearest_on_grid(const Site& site, const Position& position) {
+  return site.size().box().nearest_to(site.frame.grid_point_of(position).value_or(Vec2{}));
+}
+
+std::string slip_question(bool is_swapped, Vec2 signs, Vec2 meant, std::string_view axes) {
+  const std::string swap = fmt::format("{} look swapped", axes);
+  if (signs == Vec2{1, 1}) return swap + ".";
+  const bool lacks_minus = (signs.x < 0 && meant.x < 0) || (signs.y < 0 && meant.y < 0);
+  return (is_swapped ? swap + ", and " : "") +
+         (lacks_minus ? "is a minus sign missing?" : "is there a minus sign too many?");
+}
+
+std::string likely_slip(const Site& site, const Position& position) {
+  const auto* place = std::get_if<LatLon>(&position);
+  const Vec2 typed = place != nullptr ? Vec2{place->lat_deg, place->lon_deg} : std::get<Vec2>(position);
+  const std::string_view axes = place != nullptr ? "latitude and longitude" : "x and y";
+  for (const bool is_swapped : {false, true}) {
+    for (const Vec2 signs : {Vec2{1, 1}, Vec2{1, -1}, Vec2{-1, 1}, Vec2{-1, -1}}) {
+      const Vec2 meant = (is_swapped ? Vec2{typed.y, typed.x} : typed) * signs;
+      const Position guess = place != nullptr ? Position(LatLon{meant.x, meant.y}) : Position(meant);
+      if (meant == typed || !locate(site, guess, 0)) continue;
+      return fmt::format("{} would be on it: {}", describe(guess), slip_question(is_swapped, signs, meant, axes));
+    }
+  }
+  return fmt::format("Its centre is {}.", describe(site.frame.position_of(site.size().box().centre())));
+}
+
+double distance_to_known_ground_m(const Site& site, Vec2 point) {
+  double nearest_m = HUGE_VAL;
+  for (int row = 0; row < site.size().rows; ++row) {
+    for (int col = 0; col < site.size().cols; ++col) {
+      if (!site.is_known({col, row})) continue;
+      const Vec2 edge = Box{{1.0 * col, col + 1.0}, {1.0 * row, row + 1.0}}.nearest_to(point);
+      nearest_m = std::min(nearest_m, norm((edge - point) * site.frame.cell_m()));
+    }
+  }
+  return nearest_m;
+}
+
+std::string slope_problem(const Surface& surface, Cell cell) {
+  const Rover& rover = surface.rover();
+  const double slope = surface.steepest_deg(cell);
+  std::string limits;
+  for (const auto& [key, limit_deg] : {std::pair{"max_climb_deg", rover.max_climb_deg},
+                                       {"max_descent_deg", rover.max_descent_deg},
+                                       {"max_side_tilt_deg", rover.max_side_tilt_deg}}) {
+    if (slope > limit_deg) limits += fmt::format("{}{} ({:g}°)", limits.empty() ? "" : ", ", key, limit_deg);
+  }
+  return fmt::format("the slope is {:.0f}°, past {}", slope, limits);
+}
+
+std::string problem_at(const MoveGraph& graph, Cell cell) {
+  const Surface& surface = graph.surface();
+  const Hazard hazard = surface.hazard(cell);
+  if (hazard == Hazard::water) return "it is in water";
+  if (hazard == Hazard::structure) return "a building, wall, boulder or ditch is there";
+  if (hazard == Hazard::unknown_ground) return "too little of the ground there was measured";
+  if (hazard == Hazard::vegetation) return "vegetation stands there";
+  const std::string step = fmt::format("there is a step of {:.2f} m, past max_step_m ({:g} m)", surface.step_m(cell),
+                                       surface.rover().max_step_m);
+  if (graph.headings_in(cell) == every_move) {
+    return fmt::format("the gap there is too narrow for width_m ({:g} m)", surface.rover().width_m);
+  }
+  if (hazard != Hazard::step) return slope_problem(surface, cell);
+  return surface.is_cliff(cell) ? slope_problem(surface, cell) + ", and " + step : step;
+}
+
+}  // namespace
+
+std::string waypoint_name(const Waypoint& waypoint, std::size_t index) {
+  return fmt::format("waypoint {}{}", index + 1, waypoint.label.empty() ? "" : " (" + excerpt(waypoint.label) + ")");
+}
+
+void validate(const Waypoint& waypoint, std::size_t index) {
+  if (Interval{0, max_arrival_radius_m}.contains(waypoint.arrival_radius_m.value_or(0))) return;
+  throw Error(ErrorCode::bad_waypoints, "The arrival radius of {} is {:g} m; it must be from 0 to {:g}.",
+              waypoint_name(waypoint, index), waypoint.arrival_radius_m.value_or(0), max_arrival_radius_m)
+      .at_waypoint(index);
+}
+
+std::optional<Vec2> locate(const Site& site, const Position& position, double margin_m) {
+  const auto* place = std::get_if<LatLon>(&position);
+  if (place != nullptr && !place->is_valid()) return std::nullopt;
+  const std::optional<Vec2> point = site.frame.grid_point_of(position);
+  const double rounding_m = 1e-3 * norm(site.frame.cell_m());
+  if (!point || !std::isfinite(norm(*point))) return std::nullopt;
+  return distance_to(site, position, nearest_on_grid(site, position)) <= margin_m + rounding_m ? point : std::nullopt;
+}
+
+std::string vegetation_advice(const Rover& rover) {
+  return fmt::format(
+      "Anything {:g} to {:g} m above the ground counts: raise obstacle_min_height_m or obstacle_min_points, or set "
+      "obstacle_min_points to 0 to ignore it.",
+      rover.obstacle_min_height_m, rover.obstacle_max_height_m);
+}
+
+Error explain_unreachable(const MoveGraph& graph, const Waypoint& waypoint, std::size_t index) {
+  const Surface& surface = graph.surface();
+  const Site& site = surface.site();
+  const double max_snap_m = snap_limit_m(waypoint, surface.rover());
+  const Position& position = waypoint.position;
+  const std::string subject = fmt::format("W{}, at {},", waypoint_name(waypoint, index).substr(1), describe(position));
+
+  const auto* place = std::get_if<LatLon>(&position);
+  if (place != nullptr && site.frame.is_local()) {
+    return {
+        ErrorCode::bad_waypoints,
+        "{} is a latitude and longitude, but the terrain has no coordinate system. Name that (--crs), or give x and y.",
+        subject};
+  }
+  if (place != nullptr && !place->is_valid()) {
+    return {ErrorCode::off_terrain, "{} is out of range, so not on the terrain. {}", subject,
+            likely_slip(site, position)};
+  }
+  const std::optional<Vec2> point = locate(site, position, max_snap_m);
+  if (!point) {
+    const std::string distance = describe_distance(distance_to(site, position, nearest_on_grid(site, position)));
+    return {ErrorCode::off_terrain, "{} is {} off the terrain. {}", subject, distance, likely_slip(site, position)};
+  }
+  if (const auto zone = surface.zone_in_the_way(*point, *point)) {
+    return {ErrorCode::undrivable_waypoint, "{} is in no-go {}. Move one or the other.", subject,
+            surface.keepout().name_of(*zone)};
+  }
+  const Cell cell = cell_at(*point);
+  if (surface.hazard(cell) == Hazard::unknown_ground) {
+    if (const double gap_m = distance_to_known_ground_m(site, *point); gap_m > 0) {
+      return {ErrorCode::off_terrain, "{} is on unknown ground, {} off the measured terrain.", subject,
+              std::isfinite(gap_m) ? describe_distance(gap_m) : "well"};
+    }
+  }
+  return {ErrorCode::undrivable_waypoint,
+          "{} is on undrivable ground: {}. Nothing within {} ({:g} m) is drivable. {}",
+          subject,
+          problem_at(graph, cell),
+          waypoint.arrival_radius_m ? "its arrival radius" : "max_snap_m",
+          max_snap_m,
+          surface.hazard(cell) == Hazard::vegetation ? vegetation_advice(surface.rover()) : "Move the waypoint."};
+}
+
+}  // namespace cairn

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+
+#include "cairn/base/error.hpp"
+#include "cairn/geo/position.hpp"
+#include "cairn/rover/planning/grid/move_graph.hpp"
+
+// Failures in the user's terms.
+namespace cairn {
+
+/// `waypoint 2 ("Post")`. People count from one.
+std::string waypoint_name(const Waypoint& waypoint, std::size_t index);
+
+/// Throws `bad_waypoints` for an arrival radius out of range.
+void validate(const Waypoint& waypoint, std::size_t index);
+
+/// How far from a waypoint the route may meet it.
+inline double snap_limit_m(const Waypoint& waypoint, const Rover& rover) {
+  return waypoint.arrival_radius_m.value_or(rover.max_snap_m);
+}
+
+/// Where a position lies on the grid, unless it is more than `margin_m` outside.
+std::optional<Vec2> locate(const Site& site, const Position& position, double margin_m);
+
+/// Why the rover has nowhere to stand for a waypoint: `off_terrain`, `undrivable_waypoint` or `bad_waypoints`.
+Error explain_unreachable(const MoveGraph& graph, const Waypoint& waypoint, std::size_t index);
+
+/// What ignoring or allowing for vegetation takes, as a sentence.
+std::string vegetation_advice(const Rover& rover);
+
+}  // namespace cairn

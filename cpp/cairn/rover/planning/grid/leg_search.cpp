@@ -1,0 +1,48 @@
+#include "cairn/rover/planning/grid/leg_search.hpp"
+
+#include <unordered_map>
+
+namespace cairn {
+
+Job<std::optional<Path>> LegSearch::find(const MoveGraph& graph, Node start, Node goal, bool is_goal_fixed) {
+  const MoveGraph::Reversed reversed{graph};
+  std::vector<Node> nodes;
+  if (start_ != start && (goal_ == goal || is_goal_fixed)) {
+    if (goal_ != goal) from_goal_.plant(graph.node_count(), goal);
+    goal_ = goal;
+    co_await from_goal_.grow_to(reversed, start);
+    if (from_goal_.is_settled(start)) nodes = nodes_to_goal(graph, start);
+  }
+  if (nodes.empty()) {
+    if (start_ != start) from_start_.plant(graph.node_count(), start);
+    start_ = start;
+    co_await from_start_.grow_to(graph, goal);
+    if (!from_start_.is_settled(goal)) co_return std::nullopt;
+    nodes = from_start_.retrace(reversed, goal).nodes;
+  }
+  std::vector<double> costs = graph.costs_along(nodes);
+  co_return Path{std::move(nodes), std::move(costs)};
+}
+
+// As `retrace` would choose in a tree from the start. Costs add up exactly, so both trees hold the same cheapest paths,
+// and what is nearer the start in one is further from the goal in the other.
+std::vector<Node> LegSearch::nodes_to_goal(const MoveGraph& graph, Node start) const {
+  const auto rank_of = [&](Node node) { return std::pair(-from_goal_.cost_to(node), node); };
+  std::unordered_map<Node, Node> before{{start, start}};
+  for (std::vector<Node> open{start}; !open.empty();) {
+    const Node node = open.back();
+    open.pop_back();
+    graph.for_each_edge(node, [&](Node next, double cost) {
+      if (from_goal_.cost_to(next) + cost != from_goal_.cost_to(node)) return;
+      const auto [known, is_new] = before.try_emplace(next, node);
+      if (is_new) open.push_back(next);
+      if (rank_of(node) < rank_of(known->second)) known->second = node;
+    });
+  }
+  std::vector<Node> nodes{goal_.value()};
+  while (nodes.back() != start) nodes.push_back(before.at(nodes.back()));
+  std::ranges::reverse(nodes);
+  return nodes;
+}
+
+}  // namespace cairn

@@ -1,0 +1,115 @@
+#include "cairn/rover/traversability/surface.hpp"
+
+#include <algorithm>
+
+namespace cairn {
+namespace {
+
+/// A fine grid smears a ledge over several cells, so its steps are measured over at least this far.
+constexpr double least_step_span_m = 0.4;
+
+TiltLimits limits_of(const Rover& rover, double allowance_deg) {
+  // Through a float, to lose the last bits of `tan`, on which C libraries differ.
+  const auto gradient = [&](double limit_deg) {
+    return static_cast<float>(std::tan(to_radians(std::min(limit_deg + allowance_deg, 89.5))));
+  };
+  return {gradient(rover.max_climb_deg), gradient(rover.max_descent_deg), gradient(rover.max_side_tilt_deg)};
+}
+
+/// Whole cells, and at least one, along each axis. `round_up` is 0 to round down, and 1 to round up.
+Cell cells_in(double length_m, Vec2 cell_m, double round_up) {
+  // A cell of 1.0004 m, as in UTM, is to count as 1 m.
+  const double slack = std::clamp(round_up, 0.01, 0.99);
+  const Cell whole = cell_at(Vec2{length_m, length_m} / cell_m + Vec2{slack, slack});
+  return {std::max(whole.col, 1), std::max(whole.row, 1)};
+}
+
+/// How far the rise from `cell` to `cell + span` differs from those before and after it. On any plane that is zero.
+double step_between(const Grid<float>& height_m, Cell cell, Cell span) {
+  const auto z = [&](int spans) -> double { return height_m.value_or(cell + span * spans, unknown_height); };
+  const double rise = z(1) - z(0);
+  if (std::isnan(rise)) return 0;
+  const double before = z(0) - z(-1);
+  const double after = z(2) - z(1);
+  if (std::isnan(before)) return std::abs(std::isnan(after) ? rise : rise - after);
+  return std::abs(rise - (std::isnan(after) ? before : (before + after) / 2));
+}
+
+}  // namespace
+
+Surface::Surface(const Site& site, const Rover& rover)
+    : site_(&site),
+      rover_(rover),
+      limits_(limits_of(rover, 0)),
+      crest_limits_(limits_of(rover, crest_allowance_deg)),
+      costs_per_rad_{rover.downhill_multiplier / to_radians(rover.max_descent_deg),
+                     rover.slope_multiplier / to_radians(rover.max_climb_deg)},
+      // A coarse cell has room for a ramp, so there a break in slope blocks only if no drivable ramp could explain it.
+      step_limit_m_(rover.max_step_m + std::min(limits_.climb, limits_.descent) *
+                                           std::max(0.0, std::max(cell_m().x, cell_m().y) - widest_fine_cell_m)),
+      step_span_(cells_in(least_step_span_m, cell_m(), 1)),
+      crest_gradients_(site.size()),
+      hazards_(site.size()) {}
+
+Job<Surface> Surface::assess(const Site& site, Rover rover) {
+  validate(rover);
+  Surface surface(site, rover);
+  // The footprint and no more: smoothing over 5 by 5 metres already hides 4 degrees.
+  const Cell reach = cells_in(std::max(rover.width_m, rover.length_m) / 2, surface.cell_m(), 0);
+  const Cell crest_reach = cells_in(std::min(rover.width_m, rover.length_m) / 2, surface.cell_m(), 0.5);
+  surface.gradients_ = co_await fit_planes(site.height_m, surface.cell_m(), reach);
+  co_await for_each_cell("Finding obstacles", site.size(), [&](Cell cell) {
+    const Vec2 crest = rise_per_cell(site.height_m, cell, crest_reach) / surface.cell_m();
+    surface.crest_gradients_[cell] = {static_cast<float>(crest.x), static_cast<float>(crest.y)};
+    surface.hazards_[cell] = surface.find_hazard(cell);
+  });
+  surface.mark_vegetation();
+  surface.mark_easy();
+  co_return surface;
+}
+
+double Surface::step_m(Cell cell) const {
+  double worst_m = site_->roughness_m.value_or(cell, 0);
+  for (const Cell span : {Cell{step_span_.col, 0}, Cell{0, step_span_.row}}) {
+    // The two spans that have this cell nearest their middle.
+    const Cell first = cell - Cell{(span.col + 1) / 2, (span.row + 1) / 2};
+    const Cell second = first + Cell{std::min(span.col, 1), std::min(span.row, 1)};
+    worst_m = greater(worst_m, step_between(site_->height_m, first, span));
+    worst_m = greater(worst_m, step_between(site_->height_m, second, span));
+  }
+  return worst_m;
+}
+
+Hazard Surface::find_hazard(Cell cell) const {
+  const Cover cover = site_->cover.value_or(cell, Cover::open);
+  if (cover != Cover::open) return cover == Cover::water ? Hazard::water : Hazard::structure;
+  if (std::isnan(gradients_[cell].x)) return Hazard::unknown_ground;
+  return step_m(cell) > step_limit_m_ ? Hazard::step : Hazard::none;
+}
+
+void Surface::mark_easy() {
+  const auto limit = static_cast<float>(0.999 * std::min({limits_.climb, limits_.descent, limits_.side}));
+  const auto is_gentle = [&](Gradient slope) { return slope.x * slope.x + slope.y * slope.y < limit * limit; };
+  easy_ = Grid<std::uint8_t>(hazards_.size());
+  for (std::size_t index = 0; std::uint8_t& is_easy : easy_.values()) {
+    const bool is_open = hazards_.values()[index] == Hazard::none;
+    is_easy = is_open && is_gentle(gradients_.values()[index]) && is_gentle(crest_gradients_.values()[index]) ? 1 : 0;
+    ++index;
+  }
+}
+
+void Surface::mark_vegetation() {
+  if (rover_.obstacle_min_points == 0) return;
+  std::uint32_t cell_index = 0;
+  int count = 0;
+  for (const Clutter& clutter : site_->clutter) {
+    if (std::exchange(cell_index, clutter.cell_index) != clutter.cell_index) count = 0;
+    const double height_m = clutter.height_cm / 100.0;
+    const bool is_in_the_way =
+        height_m <= rover_.obstacle_max_height_m && (height_m >= rover_.obstacle_min_height_m || clutter.or_higher);
+    Hazard& hazard = hazards_.values()[cell_index];
+    if (is_in_the_way && ++count >= rover_.obstacle_min_points && hazard == Hazard::none) hazard = Hazard::vegetation;
+  }
+}
+
+}  // namespace cairn
