@@ -21,8 +21,21 @@ export type Waypoint = Position & {
   skip?: boolean;
 };
 
-/** Ground that the rover must keep out of. A fence is a line that it may not cross. */
-export type Zone = { name?: string } & (
+/** A point of a route to check or rehearse. A `RoutePoint` is one. */
+export type DrivenPoint = Waypoint & {
+  /** The rover comes to rest here, and so does not round the corner. */
+  stop?: boolean;
+  /** The rover backs up to this point. */
+  reverse?: boolean;
+  /** On the way to this point, in place of the rover's own. */
+  speed_m_s?: number;
+};
+
+/**
+ * Ground that the rover must keep out of. A fence is a line that it may not cross. With `keep_in`, a polygon or a circle
+ * is where it must stay.
+ */
+export type Zone = { name?: string; keep_in?: boolean } & (
   | { polygon: Position[]; holes?: Position[][] }
   | { center: Position; radius_m: number }
   | { fence: Position[] }
@@ -149,6 +162,12 @@ export interface Rover {
   k_neighbors: number;
   max_slope_deg: number;
   z_scale: number;
+  position_error_m: number;
+  min_margin_m: number;
+  min_turn_radius_m: number;
+  /** Null follows `max_side_tilt_deg`. */
+  max_turn_tilt_deg: number | null;
+  allow_reverse: boolean;
 }
 
 export interface Mission {
@@ -164,12 +183,14 @@ export interface Mission {
   model?: Model;
   /** Where the rover is now. The route leaves from here in place of the start, but still returns to the start. */
   from?: Position;
+  /** The way that the rover faces as it sets off, clockwise from true north. By default, along the route. */
+  heading_deg?: number;
 }
 
 export type Model = "surface" | "points";
 
 /** What a route is checked against. */
-export type Limits = Pick<Mission, "rover" | "zones">;
+export type Limits = Pick<Mission, "rover" | "zones" | "heading_deg">;
 
 export type Hazard =
   | "unknown_ground"
@@ -181,7 +202,10 @@ export type Hazard =
   | "descent"
   | "side_tilt"
   | "zone"
-  | "slope";
+  | "slope"
+  | "turn_tilt"
+  | "turn_radius"
+  | "margin";
 
 /** Where one kind of tilt is at its worst. */
 export type Spot = Position & {
@@ -197,12 +221,21 @@ export type Violation = Position & {
   setting: keyof Rover | null;
   distance_m: number;
   end_distance_m: number;
-  /** Both in degrees for a tilt, and in metres for a step. */
+  /** Both in degrees for a tilt, and in metres for a step, a turning radius or a margin. */
   value: number | null;
   limit: number | null;
   /** Into the route's `zones`. */
   zone: number | null;
   message: string;
+};
+
+/** A stretch of route with less margin than the rover wants, placed where it has least. */
+export type Narrow = Position & {
+  distance_m: number;
+  end_distance_m: number;
+  margin_m: number;
+  /** What the rover would meet there. */
+  kind: Hazard;
 };
 
 /** Why a leg has no route. */
@@ -232,8 +265,10 @@ export interface Measures {
   max_climb_deg: number;
   max_descent_deg: number;
   max_side_tilt_deg: number;
-  /** Side tilt while turning at a point of the route. The search does not limit it. */
+  /** Side tilt while turning at a point of the route. */
   max_turn_tilt_deg: number;
+  /** The least distance that the rover can stray before it breaks a limit. It is measured up to 5 m, or the margin wanted. */
+  margin_m: number;
 }
 
 export interface Leg extends Measures {
@@ -241,7 +276,15 @@ export interface Leg extends Measures {
   to: number;
 }
 
-export type RoutePoint = Position & { height_m: number; distance_m: number; turn_tilt_deg: number };
+export type RoutePoint = Position & {
+  height_m: number;
+  distance_m: number;
+  turn_tilt_deg: number;
+  /** Rounding this corner as an autopilot does by default would not be safe, so the rover must come to rest on it. */
+  stop: boolean;
+  /** The rover backs up to this point. */
+  reverse: boolean;
+};
 
 export interface Route extends Measures {
   /** Waypoint indices, in the order driven. `stops` is in the same order. */
@@ -253,12 +296,14 @@ export interface Route extends Measures {
   stops: { label: string; point: number; snap_m: number; arrival_radius_m?: number; acceptance_radius_m: number }[];
   /** The rover drives straight from each to the next. */
   points: RoutePoint[];
-  /** Samples about a cell apart. The tilts are the worst since the sample before. */
-  profile: { distance_m: number[]; height_m: number[]; pitch_deg: number[]; side_tilt_deg: number[] };
+  /** Samples about a cell apart. The tilts and the margin are the worst since the sample before. */
+  profile: Record<"distance_m" | "height_m" | "pitch_deg" | "side_tilt_deg" | "margin_m", number[]>;
   worst: Spot[];
   /** Never any for a route of the `surface` model. */
   violations: Violation[];
-  /** Those that it was planned or checked against. */
+  narrow: Narrow[];
+  /** It was planned or checked for this rover, and against these zones. */
+  rover: Rover;
   zones: Zone[];
   warnings: string[];
 }

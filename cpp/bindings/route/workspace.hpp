@@ -32,7 +32,8 @@ inline val route_to_js(Route route) {
   for (const auto& [name, values] : {std::pair{"distance_m", &profile.distance_m},
                                      {"height_m", &profile.height_m},
                                      {"pitch_deg", &profile.pitch_deg},
-                                     {"side_tilt_deg", &profile.side_tilt_deg}}) {
+                                     {"side_tilt_deg", &profile.side_tilt_deg},
+                                     {"margin_m", &profile.margin_m}}) {
     result["profile"].set(name, val::global("Array").call<val>("from", array_to_js<double>(*values)));
   }
   return result;

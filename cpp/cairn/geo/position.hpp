@@ -28,6 +28,14 @@ struct Waypoint {
   /// It keeps its place in the list, and the route leaves it out.
   bool is_skipped = false;
 
+  // For the points of a route to check or rehearse. Planning ignores them.
+  /// The rover comes to rest here, and so does not round the corner.
+  bool must_stop = false;
+  /// The rover backs up to this point.
+  bool is_reversed = false;
+  /// On the way to this point, where the route's file sets one.
+  std::optional<double> speed_m_s;
+
   friend bool operator==(const Waypoint&, const Waypoint&) = default;
 };
 

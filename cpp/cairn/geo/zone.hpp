@@ -16,6 +16,8 @@ struct Zone {
   double radius_m = 0;
   /// The ring is a line that may not be crossed, with no inside.
   bool is_fence = false;
+  /// The polygon or circle is where the rover must stay, and everywhere else is out of bounds.
+  bool is_keep_in = false;
 
   friend bool operator==(const Zone&, const Zone&) = default;
   [[nodiscard]] bool is_circle() const { return radius_m > 0; }

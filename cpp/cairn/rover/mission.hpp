@@ -17,6 +17,7 @@ inline constexpr std::size_t max_targets_ordered = 300;
 inline constexpr double max_arrival_radius_m = 1000;
 
 struct PlanOptions {
+  /// For this plan, besides any given to `Planner::set_zones`.
   std::vector<Zone> zones;
   Order order = Order::given;
   Finish finish = Finish::anywhere;
@@ -24,6 +25,8 @@ struct PlanOptions {
   std::optional<Model> model;
   /// Where the rover is now. The route leaves from here in place of the start, but still returns to the start.
   std::optional<Position> from;
+  /// The way that the rover faces as it sets off, clockwise from true north. Without it, along the route.
+  std::optional<double> heading_deg;
 };
 
 struct Mission {

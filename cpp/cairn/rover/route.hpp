@@ -6,9 +6,13 @@
 #include <vector>
 
 #include "cairn/geo/zone.hpp"
+#include "cairn/rover/rover.hpp"
 #include "cairn/rover/traversability/hazard.hpp"
 
 namespace cairn {
+
+/// Margins are measured this far, and a wider one is given as this.
+inline double margin_range_m(const Rover& rover) { return std::max(5.0, rover.wanted_margin_m()); }
 
 /// Of a leg or a whole route.
 struct Measures {
@@ -22,8 +26,10 @@ struct Measures {
   double max_climb_deg = 0;
   double max_descent_deg = 0;
   double max_side_tilt_deg = 0;
-  /// Side tilt while turning at a point of the route. The search does not limit it.
+  /// Side tilt while turning at a point of the route.
   double max_turn_tilt_deg = 0;
+  /// The least distance that the rover can stray before it breaks a limit, up to `margin_range_m`.
+  double margin_m = 0;
 };
 
 /// A corner of the route. The rover drives straight from each to the next.
@@ -32,10 +38,16 @@ struct RoutePoint {
   double height_m = 0;
   double distance_m = 0;
   double turn_tilt_deg = 0;
+  /// Rounding this corner as an autopilot does by default would not be safe, so the rover must come to rest on it.
+  bool must_stop = false;
+  /// The rover backs up to this point.
+  bool is_reversed = false;
 };
 
-/// Only the straight lines were checked, so an autopilot must not cut a corner by much.
+/// How early an autopilot may turn for the next point: at an ordinary corner, and where it must stop. To an autopilot,
+/// zero would mean its own default.
 inline constexpr double corner_radius_m = 0.5;
+inline constexpr double stop_radius_m = 0.1;
 
 /// A waypoint as the route meets it.
 struct Stop {
@@ -56,12 +68,13 @@ struct Leg {
   Measures measures;
 };
 
-/// Samples about a cell apart. The tilts are the worst since the sample before.
+/// Samples about a cell apart. The tilts and the margin are the worst since the sample before.
 struct Profile {
   std::vector<double> distance_m;
   std::vector<double> height_m;
   std::vector<double> pitch_deg;
   std::vector<double> side_tilt_deg;
+  std::vector<double> margin_m;
 };
 
 /// Where one kind of tilt is at its worst.
@@ -80,12 +93,21 @@ struct Violation {
   Interval along_m;
   /// Where it is worst, or else where it begins.
   Position position;
-  /// For a tilt in degrees, and for a step in metres.
+  /// For a tilt in degrees. For a step, a turning radius or a margin in metres.
   std::optional<double> value;
   double limit = 0;
   /// Into the route's zones.
   std::optional<std::size_t> zone;
   std::string message;
+};
+
+/// A stretch of route with less margin than the rover wants.
+struct Narrow {
+  Interval along_m;
+  /// The least, where that is, and what the rover would meet there.
+  double margin_m = 0;
+  Position position;
+  Hazard hazard = Hazard::none;
 };
 
 enum class OrderMethod : std::uint8_t { given, exact, heuristic };
@@ -108,6 +130,9 @@ struct Route {
   std::vector<Zone> zones;
   /// For the `points` model, the nodes of each leg.
   std::vector<std::vector<std::uint32_t>> node_paths;
+  std::vector<Narrow> narrow;
+  /// The one that it was planned or checked for.
+  Rover rover;
 };
 
 }  // namespace cairn

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <optional>
 #include <string_view>
+#include <vector>
 
 #include "cairn/base/geometry.hpp"
 #include "cairn/terrain/site.hpp"
@@ -34,8 +37,20 @@ struct Rover {
   /// The weight of height in the search's estimate of what is left.
   double z_scale = 1;
 
+  /// How far from its line the rover may really be. A route keeps this margin wherever a fair detour allows.
+  double position_error_m = 1.5;
+  /// The margin that a route must have everywhere.
+  double min_margin_m = 0;
+  /// Side tilt while turning. Without it, `max_side_tilt_deg`.
+  std::optional<double> max_turn_tilt_deg;
+  /// Zero turns on the spot.
+  double min_turn_radius_m = 0;
+  bool allow_reverse = false;
+
   friend bool operator==(const Rover&, const Rover&) = default;
   [[nodiscard]] Thinning thinning() const { return {cell_m, static_cast<int>(points_per_cell)}; }
+  [[nodiscard]] double turn_tilt_limit_deg() const { return max_turn_tilt_deg.value_or(max_side_tilt_deg); }
+  [[nodiscard]] double wanted_margin_m() const { return std::max(position_error_m, min_margin_m); }
 };
 
 struct RoverSetting {
@@ -45,6 +60,7 @@ struct RoverSetting {
   bool is_whole = false;
 };
 
+/// Those that are always a number, which is all but `max_turn_tilt_deg` and `allow_reverse`.
 inline constexpr auto rover_settings = std::to_array<RoverSetting>({
     {"width_m", &Rover::width_m, {0.05, 10}},
     {"length_m", &Rover::length_m, {0.05, 15}},
@@ -64,9 +80,15 @@ inline constexpr auto rover_settings = std::to_array<RoverSetting>({
     {"k_neighbors", &Rover::k_neighbors, {1, 100}, true},
     {"max_slope_deg", &Rover::max_slope_deg, {1, 89}},
     {"z_scale", &Rover::z_scale, {0, 1000}},
+    {"position_error_m", &Rover::position_error_m, {0, 20}},
+    {"min_margin_m", &Rover::min_margin_m, {0, 20}},
+    {"min_turn_radius_m", &Rover::min_turn_radius_m, {0, 50}},
 });
 
 inline constexpr std::size_t max_rover_file_bytes = 1'000'000;
+
+/// Of every setting.
+std::vector<std::string_view> rover_keys();
 
 /// Throws `bad_setting`, naming the key.
 void validate(const Rover& rover);

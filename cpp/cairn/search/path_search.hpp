@@ -67,16 +67,17 @@ class PathSearch {
     frontier_.push_all(std::array{Frontier::Entry{0, start}}, std::identity{});
   }
 
-  /// Grows the tree until it holds `goal`, or else all that can be reached. Each goal gains from the ones before.
+  /// Grows the tree until it holds `goal`, or else all that can be reached. Each goal gains from the ones before. A
+  /// grained search goes on until it also holds every way there that is at most `slack` dearer than the cheapest.
   template <Graph G>
-  Job<> grow_to(const G& graph, Node goal) {
+  Job<> grow_to(const G& graph, Node goal, double slack = 0) {
     // A grained search that was cancelled may have settled the goal at a cost that it would still have lowered.
     if (is_spent() || (!Grained<G> && is_settled(goal))) co_return;
     const auto least_remaining = [&](Node node) { return graph.least_cost(node, goal); };
     aim(graph, least_remaining);
     // Out of strict order, a way as cheap as the goal's may still be waiting; by rounding, even just past it.
     const auto is_done = [&] {
-      return is_spent() || (Grained<G> ? frontier_.floor() > costs_[goal] * (1 + 1e-9) : is_settled(goal));
+      return is_spent() || (Grained<G> ? frontier_.floor() > (costs_[goal] + slack) * (1 + 1e-9) : is_settled(goal));
     };
     const double whole_way = least_remaining(start_);
     double closest = whole_way;
@@ -99,6 +100,8 @@ class PathSearch {
   /// Whether the tree holds `node`. Only then has it a cost and a path.
   [[nodiscard]] bool is_settled(Node node) const { return costs_[node] < HUGE_VAL && parents_[node] >= settled_bit; }
   [[nodiscard]] double cost_to(Node node) const { return costs_[node]; }
+  /// Whether the tree holds all that can be reached.
+  [[nodiscard]] bool is_spent() const { return frontier_.floor() == HUGE_VAL; }
   /// How often a node's edges have been followed, since the tree was planted.
   [[nodiscard]] std::size_t expansions() const { return expanded_ + (far_end_ ? far_end_->expanded_ : 0); }
 
@@ -164,7 +167,6 @@ class PathSearch {
   }
 
   [[nodiscard]] Node parent_of(Node node) const { return parents_[node] & ~settled_bit; }
-  [[nodiscard]] bool is_spent() const { return frontier_.floor() == HUGE_VAL; }
   [[nodiscard]] double explored_share() const {
     return std::min(1.0, static_cast<double>(expansions()) / static_cast<double>(costs_.size()));
   }

@@ -26,6 +26,7 @@ constexpr std::array extremes{
 
 RouteBuilder::RouteBuilder(const Surface& surface, Vec2 start) : surface_(surface), auditor_(surface) {
   route_.profile = {{0}, {height_at(surface.site().height_m, start)}, {0}, {0}};
+  route_.rover = surface.rover();
   route_.zones = surface.keepout().zones();
   route_.warnings = surface.keepout().warnings();
   for (const Extreme& extreme : extremes) {

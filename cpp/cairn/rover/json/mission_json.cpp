@@ -15,6 +15,9 @@ Json waypoint_json(const Waypoint& waypoint) {
   Json json = joined(position_json(waypoint.position), {{"label", waypoint.label}});
   if (waypoint.arrival_radius_m) json["arrival_radius_m"] = *waypoint.arrival_radius_m;
   if (waypoint.is_skipped) json["skip"] = true;
+  if (waypoint.must_stop) json["stop"] = true;
+  if (waypoint.is_reversed) json["reverse"] = true;
+  if (waypoint.speed_m_s) json["speed_m_s"] = *waypoint.speed_m_s;
   return json;
 }
 
@@ -23,6 +26,7 @@ std::vector<Position> ring_from_json(const Json& json) { return each_of(json, po
 
 Json zone_json(const Zone& zone) {
   Json json{{"name", zone.name}};
+  if (zone.is_keep_in) json["keep_in"] = true;
   if (zone.is_circle()) return joined(json, {{"center", position_json(zone.rings[0][0])}, {"radius_m", zone.radius_m}});
   json[zone.is_fence ? "fence" : "polygon"] = ring_json(zone.rings[0]);
   if (zone.rings.size() > 1) json["holes"] = list_of(std::span(zone.rings).subspan(1), ring_json);
@@ -30,8 +34,11 @@ Json zone_json(const Zone& zone) {
 }
 
 Zone zone_from_json(const Json& json) {
-  Zone zone{.name = optional_at<std::string>(json, "name").value_or(""), .is_fence = json.contains("fence")};
-  if (json.contains("center")) return {zone.name, {{position_from_json(json["center"])}}, json.at("radius_m")};
+  Zone zone{.name = optional_at<std::string>(json, "name").value_or(""),
+            .is_fence = json.contains("fence"),
+            .is_keep_in = optional_at<bool>(json, "keep_in").value_or(false)};
+  if (json.contains("center"))
+    return {zone.name, {{position_from_json(json["center"])}}, json.at("radius_m"), false, zone.is_keep_in};
   zone.rings = each_of(json.value("holes", Json::array()), ring_from_json);
   zone.rings.insert(zone.rings.begin(), ring_from_json(json.at(zone.is_fence ? "fence" : "polygon")));
   return zone;
@@ -47,6 +54,8 @@ Json position_json(const Position& position) {
 Json rover_json(const Rover& rover) {
   Json json;
   for (const RoverSetting& setting : rover_settings) json[setting.key] = rover.*setting.value;
+  json["max_turn_tilt_deg"] = rover.max_turn_tilt_deg;
+  json["allow_reverse"] = rover.allow_reverse;
   return json;
 }
 
@@ -65,6 +74,7 @@ Json mission_json(const Mission& mission) {
             {"finish", finish_names.at(static_cast<std::size_t>(options.finish))}};
   if (options.model) json["model"] = model_names.at(static_cast<std::size_t>(*options.model));
   if (options.from) json["from"] = position_json(*options.from);
+  if (options.heading_deg) json["heading_deg"] = *options.heading_deg;
   return json;
 }
 
@@ -80,8 +90,13 @@ Position position_from_json(const Json& json) {
 std::vector<Waypoint> waypoints_from_json(const Json& json) {
   return reading("The list of waypoints", [&] {
     return each_of(json, [](const Json& entry) {
-      return Waypoint{position_from_json(entry), entry.value("label", ""),
-                      optional_at<double>(entry, "arrival_radius_m"), optional_at<bool>(entry, "skip").value_or(false)};
+      return Waypoint{position_from_json(entry),
+                      entry.value("label", ""),
+                      optional_at<double>(entry, "arrival_radius_m"),
+                      optional_at<bool>(entry, "skip").value_or(false),
+                      optional_at<bool>(entry, "stop").value_or(false),
+                      optional_at<bool>(entry, "reverse").value_or(false),
+                      optional_at<double>(entry, "speed_m_s")};
     });
   });
 }
@@ -100,6 +115,7 @@ Mission mission_from_json(const Json& json) {
     options.finish = named<Finish>("finish", json.value("finish", "anywhere"), finish_names);
     if (json.contains("model")) options.model = named<Model>("model", json["model"], model_names);
     if (json.contains("from")) options.from = position_from_json(json["from"]);
+    options.heading_deg = optional_at<double>(json, "heading_deg");
     return mission;
   });
 }

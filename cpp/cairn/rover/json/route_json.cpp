@@ -4,7 +4,7 @@ namespace cairn {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measures, length_m, cost, time_s, climb_m, descent_m, max_climb_deg, max_descent_deg,
                                    max_side_tilt_deg, max_turn_tilt_deg)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Profile, distance_m, height_m, pitch_deg, side_tilt_deg)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Profile, distance_m, height_m, pitch_deg, side_tilt_deg, margin_m)
 
 namespace {
 
@@ -15,8 +15,16 @@ constexpr std::array<std::string_view, 3> order_method_names{"given", "exact", "
 /// More than a map can tell apart.
 constexpr std::size_t most_edge_points = 3000;
 
-Json leg_json(const Leg& leg) { return joined({{"from", leg.from}, {"to", leg.to}}, leg.measures); }
-Leg leg_from_json(const Json& json) { return {json.at("from"), json.at("to"), json.get<Measures>()}; }
+// Routes that programs have kept may lack the keys about margins, stops and the rover.
+Json measures_json(const Measures& measures) { return joined(measures, {{"margin_m", measures.margin_m}}); }
+Measures measures_from_json(const Json& json) {
+  auto measures = json.get<Measures>();
+  measures.margin_m = json.value("margin_m", 0.0);
+  return measures;
+}
+
+Json leg_json(const Leg& leg) { return joined({{"from", leg.from}, {"to", leg.to}}, measures_json(leg.measures)); }
+Leg leg_from_json(const Json& json) { return {json.at("from"), json.at("to"), measures_from_json(json)}; }
 
 Json stop_json(const Stop& stop) {
   Json json{{"label", stop.label},
@@ -32,12 +40,16 @@ Stop stop_from_json(const Json& json) {
 }
 
 Json point_json(const RoutePoint& point) {
-  return joined(
-      position_json(point.position),
-      {{"height_m", point.height_m}, {"distance_m", point.distance_m}, {"turn_tilt_deg", point.turn_tilt_deg}});
+  return joined(position_json(point.position), {{"height_m", point.height_m},
+                                                {"distance_m", point.distance_m},
+                                                {"turn_tilt_deg", point.turn_tilt_deg},
+                                                {"stop", point.must_stop},
+                                                {"reverse", point.is_reversed}});
 }
 RoutePoint point_from_json(const Json& json) {
-  return {position_from_json(json), json.at("height_m"), json.at("distance_m"), json.at("turn_tilt_deg")};
+  // Where nobody has found out whether rounding a corner is safe, the rover stops.
+  return {position_from_json(json), json.at("height_m"),      json.at("distance_m"),
+          json.at("turn_tilt_deg"), json.value("stop", true), json.value("reverse", false)};
 }
 
 Json spot_json(const Spot& spot) {
@@ -56,6 +68,26 @@ Json hazard_json(Hazard hazard) {
   return {{"kind", words.name}, {"setting", words.setting.empty() ? Json() : Json(words.setting)}};
 }
 
+Hazard hazard_from_json(const Json& json) {
+  std::array<std::string_view, hazard_words.size()> names;
+  std::ranges::transform(hazard_words, names.begin(), &HazardWords::name);
+  return named<Hazard>("kind", json.at("kind"), names);
+}
+
+Json narrow_json(const Narrow& narrow) {
+  return joined({{"distance_m", narrow.along_m.low},
+                 {"end_distance_m", narrow.along_m.high},
+                 {"margin_m", narrow.margin_m},
+                 {"kind", words_for(narrow.hazard).name}},
+                position_json(narrow.position));
+}
+Narrow narrow_from_json(const Json& json) {
+  return {{json.at("distance_m"), json.at("end_distance_m")},
+          json.at("margin_m"),
+          position_from_json(json),
+          hazard_from_json(json)};
+}
+
 Json violation_json(const Violation& violation) {
   return joined(joined(hazard_json(violation.hazard), position_json(violation.position)),
                 {{"distance_m", violation.along_m.low},
@@ -66,9 +98,7 @@ Json violation_json(const Violation& violation) {
                  {"message", violation.message}});
 }
 Violation violation_from_json(const Json& json) {
-  std::array<std::string_view, hazard_words.size()> names;
-  std::ranges::transform(hazard_words, names.begin(), &HazardWords::name);
-  return {named<Hazard>("kind", json.at("kind"), names),
+  return {hazard_from_json(json),
           {json.at("distance_m"), json.at("end_distance_m")},
           position_from_json(json),
           optional_at<double>(json, "value"),
@@ -80,22 +110,25 @@ Violation violation_from_json(const Json& json) {
 }  // namespace
 
 Json route_json(const Route& route) {
-  return joined(route.measures, {{"order", route.order},
-                                 {"order_method", order_method_names.at(static_cast<std::size_t>(route.order_method))},
-                                 {"legs", list_of(route.legs, leg_json)},
-                                 {"stops", list_of(route.stops, stop_json)},
-                                 {"points", list_of(route.points, point_json)},
-                                 {"profile", route.profile},
-                                 {"worst", list_of(route.worst, spot_json)},
-                                 {"violations", list_of(route.violations, violation_json)},
-                                 {"zones", zones_json(route.zones)},
-                                 {"warnings", route.warnings}});
+  return joined(measures_json(route.measures),
+                {{"order", route.order},
+                 {"order_method", order_method_names.at(static_cast<std::size_t>(route.order_method))},
+                 {"legs", list_of(route.legs, leg_json)},
+                 {"stops", list_of(route.stops, stop_json)},
+                 {"points", list_of(route.points, point_json)},
+                 {"profile", route.profile},
+                 {"worst", list_of(route.worst, spot_json)},
+                 {"violations", list_of(route.violations, violation_json)},
+                 {"narrow", list_of(route.narrow, narrow_json)},
+                 {"rover", rover_json(route.rover)},
+                 {"zones", zones_json(route.zones)},
+                 {"warnings", route.warnings}});
 }
 
 Route route_from_json(const Json& json) {
   return reading("The route", [&] {
     return Route{
-        .measures = json.get<Measures>(),
+        .measures = measures_from_json(json),
         .order = json.at("order"),
         .stops = each_of(json.at("stops"), stop_from_json),
         .legs = each_of(json.at("legs"), leg_from_json),
@@ -105,7 +138,9 @@ Route route_from_json(const Json& json) {
         .order_method = named<OrderMethod>("order_method", json.value("order_method", "given"), order_method_names),
         .worst = each_of(json.value("worst", Json::array()), spot_from_json),
         .violations = each_of(json.value("violations", Json::array()), violation_from_json),
-        .zones = zones_from_json(json.value("zones", Json::array()))};
+        .zones = zones_from_json(json.value("zones", Json::array())),
+        .narrow = each_of(json.value("narrow", Json::array()), narrow_from_json),
+        .rover = read_rover(to_text(json.value("rover", Json::object())))};
   });
 }
 

@@ -20,6 +20,9 @@ enum class Hazard : std::uint8_t {
   side_tilt,
   zone,
   slope,
+  turn_tilt,
+  turn_radius,
+  margin,
 };
 
 struct HazardWords {
@@ -42,8 +45,11 @@ inline constexpr auto hazard_words = std::to_array<HazardWords>({
     {"side_tilt", "side tilt", "max_side_tilt_deg"},
     {"zone", "a no-go zone", ""},
     {"slope", "a slope", "max_slope_deg"},
+    {"turn_tilt", "side tilt in a turn", "max_turn_tilt_deg"},
+    {"turn_radius", "a corner", "min_turn_radius_m"},
+    {"margin", "a margin", "min_margin_m"},
 });
-static_assert(hazard_words.size() == static_cast<std::size_t>(Hazard::slope) + 1);
+static_assert(hazard_words.size() == static_cast<std::size_t>(Hazard::margin) + 1);
 
 constexpr const HazardWords& words_for(Hazard hazard) { return hazard_words.at(static_cast<std::size_t>(hazard)); }
 
