@@ -18,6 +18,8 @@ void apply_choices(const MissionArguments& arguments, Setup& setup) {
     setup.warn_of(list.warnings);
     options.from = list.waypoints.front().position;
   }
+  // A saved heading was that of the start.
+  if (arguments.heading_deg || !arguments.from.empty()) options.heading_deg = arguments.heading_deg;
   std::vector<Waypoint>& waypoints = setup.mission.waypoints;
   for (const std::size_t number : arguments.skipped) {
     if (number < 1 || number > waypoints.size()) {

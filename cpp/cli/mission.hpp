@@ -23,11 +23,12 @@ struct MissionArguments {
   bool has_fixed_last = false;
   std::string model;
   std::string from;
+  std::optional<double> heading_deg;
   /// Counted from 1.
   std::vector<std::size_t> skipped;
 };
 
-/// `--rover` and `--avoid`.
+/// `--rover`, `--avoid` and `--heading-deg`.
 void add_limit_options(CLI::App& command, MissionArguments& mission);
 /// Those, and all that say where to go.
 void add_mission_options(CLI::App& command, MissionArguments& mission);

@@ -1,13 +1,14 @@
 // survey decode FILE.laz
 //   Decodes every point on one core, and does nothing with it.
 // survey moves SITE.cairn LAT LON LAT LON FOLDER
-//   Writes the site's heights, the default rover's moves and the ends of a leg, for a peer to search.
+//   Writes the site's heights, the moves of the default rover with no margin, and the ends of a leg, for a peer to
+//   search.
 #include <fmt/ranges.h>
 
 #include "bench/measure.hpp"
 #include "cairn/files/bytes.hpp"
 #include "cairn/files/npy.hpp"
-#include "cairn/rover/planning/grid/surface_model.hpp"
+#include "cairn/rover/planning/grid/snap.hpp"
 #include "cairn/terrain/lidar/las_header.hpp"
 #include "cairn/terrain/lidar/las_points.hpp"
 #include "cairn/terrain/site_file.hpp"
@@ -35,7 +36,7 @@ void write_grid(const std::string& path, std::string_view type, const Grid<T>& g
 }
 
 void write_moves(const Site& site, LatLon from, LatLon to, const std::string& folder) {
-  const MoveGraph graph = MoveGraph::build(Surface::assess(site, {}).finish()).finish();
+  const MoveGraph graph = MoveGraph::build(Surface::assess(site, {.position_error_m = 0}).finish()).finish();
   Grid<MoveSet> allowed(graph.size());
   std::vector<std::array<int, 2>> offsets;
   for (std::size_t move = 0; move < moves.size(); ++move) {
@@ -46,8 +47,11 @@ void write_moves(const Site& site, LatLon from, LatLon to, const std::string& fo
   }
   write_grid(folder + "/heights.npy", "<f4", site.height_m);
   write_grid(folder + "/moves.npy", "<u2", allowed);
-  const Berth start = SurfaceModel(graph).berth_for({from}, 0);
-  const Berth goal = SurfaceModel(graph).berth_for({to}, 1);
+  const auto anchor_at = [&](LatLon place) {
+    return snap(graph, site.frame.grid_point_of(place).value(), Rover{}.max_snap_m, false).value();
+  };
+  const Anchor start = anchor_at(from);
+  const Anchor goal = anchor_at(to);
   fmt::println(R"({{"moves": {}, "cell_m": [{}, {}], "start": {}, "goal": {}, "ends_cost": {}}})", offsets,
                site.frame.cell_m().x, site.frame.cell_m().y, start.node, goal.node, start.cost_out + goal.cost_in);
 }

@@ -1,6 +1,7 @@
 #include "cairn/badlands/badlands.hpp"
 #include "cairn/rover/json.hpp"
-#include "cairn/rover/planning/grid/straight.hpp"
+#include "cairn/rover/planning/grid/leg_search.hpp"
+#include "cairn/rover/traversability/traversability.hpp"
 #include "cairn/rover/vehicle/sweep.hpp"
 #include "support/checks.hpp"
 #include "support/sites.hpp"
@@ -44,6 +45,9 @@ TEST_CASE("A route does not depend on what the planner was asked before, or on w
     place = Box{{4, 126}, {4, 60}}.nearest_to(place + Vec2{random.uniform(-4, 4), random.uniform(-4, 4)});
     if (update % 25 == 24) options.zones = {{.rings = {{Vec2{random.uniform(20, 110), 35}}}, .radius_m = 4}};
     if (update % 33 == 32) rover.width_m = random.uniform(0.5, 1.2);
+    if (update % 14 == 13) rover.position_error_m = random.below(3);
+    if (update % 9 == 8) rover.slope_multiplier = random.uniform(0, 8);
+    rover.min_turn_radius_m = update % 40 < 35 ? 0 : 1.5;
     options.finish = update % 80 < 40 ? options.finish : Finish::start;
     const std::vector<Waypoint> waypoints{{places[0]}, {places[1]}, {places[2]}, {places[3]}};
     dragged.set_rover(rover).finish();
@@ -85,19 +89,21 @@ TEST_CASE("The quick judgements of a straight drive agree with the slow ones") {
   int drivable = 0;
   for (int trial = 0; trial < trials(6); ++trial) {
     const Surface surface = Surface::assess(site, {.width_m = random.uniform(0.2, 3)}).finish();
+    const Traversability ground(surface);
+    const SlopeCost slope_cost(surface.rover());
     for (int drive = 0; drive < 1000; ++drive) {
       const Vec2 from{random.uniform(-1, size.cols + 1), random.uniform(-1, size.rows + 1)};
       // Some run along a row or a column, or nearly so.
       const auto offset = [&] { return random.below(4) == 0 ? random.below(3) * 0.009 : random.uniform(-20, 20); };
       const Vec2 to = from + Vec2{offset(), offset()};
-      const double cost = drive_cost(surface, from, to);
-      REQUIRE(drive_cost_bounds(surface, from, to).contains(cost));
+      const double cost = slope_cost.of_drive(site, from, to);
+      REQUIRE(slope_cost.bounds_of_drive(site, from, to).contains(cost));
       const Sweep sweep(from, to, surface.rover().width_m, surface.cell_m());
       const bool is_known = sweep.all_cells([&](Cell cell) { return site.is_known(cell); });
-      if (is_known) REQUIRE(drive_cost_bounds(surface, from, to, 4).contains(cost));
+      if (is_known) REQUIRE(slope_cost.bounds_of_drive(site, from, to, 4).contains(cost));
       const bool is_clear =
           sweep.all_cells([&](Cell cell) { return surface.hazard(cell, sweep.heading()) == Hazard::none; });
-      REQUIRE(can_drive(surface, from, to) == is_clear);
+      REQUIRE(ground.allows(ground.run(from, to)) == is_clear);
       drivable += is_clear ? 1 : 0;
     }
   }

@@ -67,18 +67,13 @@ TEST_CASE("Climb, descent and side tilt are separate limits") {
   CHECK_THAT(plan(site, east_to_west, poor_climber).measures.max_descent_deg, WithinAbs(30, 0.01));
   CHECK_FAILS(plan(site, east_to_west, {.max_descent_deg = 15}), "no_route");
 
-  // Along the slope it would tilt 30 degrees, so it has to zigzag.
-  const Route across = plan(site, {Vec2{20.5, 2.5}, Vec2{20.5, 17.5}});
+  // Along the slope it would tilt 30 degrees. So it would in the turns of a zigzag, unless it may do that.
+  CHECK_FAILS(plan(site, {Vec2{20.5, 2.5}, Vec2{20.5, 17.5}}), "no_route.*max_turn_tilt_deg \\(25°\\)");
+  const Route across = plan(site, {Vec2{20.5, 2.5}, Vec2{20.5, 17.5}}, {.max_turn_tilt_deg = 31});
   CHECK(across.measures.max_side_tilt_deg <= 25);
+  CHECK_THAT(across.measures.max_turn_tilt_deg, WithinAbs(30, 0.01));
   CHECK(across.measures.length_m > 20);
   CHECK(plan(site, {Vec2{20.5, 2.5}, Vec2{20.5, 17.5}}, {.max_side_tilt_deg = 31}).points.size() == 2);
-}
-
-TEST_CASE("Turning across a slope is reported, with a warning past the limit") {
-  const Route route = plan(dem({40, 20}, ramp(30)), {Vec2{5.5, 10.5}, Vec2{30.5, 10.5}, Vec2{10.5, 10.5}});
-  CHECK_THAT(route.measures.max_side_tilt_deg, WithinAbs(0, 0.01));
-  CHECK_THAT(route.measures.max_turn_tilt_deg, WithinAbs(30, 0.01));
-  CHECK_THAT(joined(route.warnings), ContainsSubstring("30.0° sideways"));
 }
 
 TEST_CASE("A narrow crest is not averaged away") {

@@ -98,15 +98,18 @@ TEST_CASE("An arrival radius is how far a target may be missed") {
 
 TEST_CASE("An autopilot may turn early for a target only where that is safe") {
   const Site site = level();
-  const auto radius_with = [&](const std::vector<Zone>& zones) {
-    return planner_for(site)
+  const auto radius_with = [&](const std::vector<Zone>& zones, double error_m) {
+    return planner_for(site, {.position_error_m = error_m})
         .plan({{Vec2{10, 10}}, {Vec2{40, 10}, "", 10}, {Vec2{40, 40}}}, {.zones = zones})
         .finish()
         .stops[1]
         .acceptance_radius_m;
   };
-  CHECK(radius_with({}) == 10);
-  CHECK(radius_with({box({20, 12}, {38, 30})}) == 1.25);
+  CHECK(radius_with({}, 1.5) == 10);
+  CHECK(radius_with({box({20, 12}, {38, 30})}, 0) == 1.25);
+  // It must keep its margin too.
+  CHECK(radius_with({box({20, 13}, {37, 30})}, 0) == 2.5);
+  CHECK(radius_with({box({20, 13}, {37, 30})}, 1.5) == 1.25);
 }
 
 TEST_CASE("Close points do not excuse a route's tilt") {
@@ -122,7 +125,7 @@ TEST_CASE("Routes keep half the rover's width from every zone, and not much more
   const Site site = level();
   Random random(9);
   for (int trial = 0; trial < trials(12); ++trial) {
-    const Rover rover{.width_m = random.uniform(0.3, 3)};
+    const Rover rover{.width_m = random.uniform(0.3, 3), .length_m = 0.3, .position_error_m = 0};
     const Vec2 centre{random.uniform(27, 33), random.uniform(27, 33)};
     const double radius_m = random.uniform(4, 12);
     const Box square{{centre.x - radius_m, centre.x + radius_m}, {centre.y - radius_m, centre.y + radius_m}};
@@ -135,7 +138,8 @@ TEST_CASE("Routes keep half the rover's width from every zone, and not much more
     });
     CAPTURE(trial);
     CHECK(Interval{0, 1}.contains(gap_m - rover.width_m / 2));
-    CHECK(route.violations.empty());
+    // The points model knows nothing of corners.
+    if (model == Model::surface) CHECK(route.violations.empty());
     // The planner forgets zones that are taken away.
     CHECK(planner.plan({{Vec2{4, 30}}, {Vec2{56, 30}}}).finish().points.size() == 2);
   }
@@ -206,7 +210,9 @@ TEST_CASE("A check finds each kind of fault, once, where it is") {
   const auto check = [&](const std::vector<Waypoint>& points) { return check_route(planner.graph(), points).finish(); };
   const Route route = check({{Vec2{2, 20}}, {Vec2{30, 20}}, {Vec2{30, 20}}, {Vec2{30, 10}}, {Vec2{110, 10}}});
   const auto expected = std::to_array<std::pair<Hazard, Vec2>>({{Hazard::zone, {9, 20}},
+                                                                {Hazard::turn_tilt, {30, 20}},
                                                                 {Hazard::side_tilt, {30, 19}},
+                                                                {Hazard::turn_tilt, {30, 10}},
                                                                 {Hazard::step, {59, 10}},
                                                                 {Hazard::unknown_ground, {80, 10}},
                                                                 {Hazard::unknown_ground, {100, 10}}});
@@ -215,7 +221,7 @@ TEST_CASE("A check finds each kind of fault, once, where it is") {
     CHECK(route.violations[index].hazard == expected[index].first);
     CHECK(norm(std::get<Vec2>(route.violations[index].position) - expected[index].second) < 2);
   }
-  CHECK_THAT(route.violations[1].message,
+  CHECK_THAT(route.violations[2].message,
              ContainsSubstring("for 10 m") && ContainsSubstring("side tilt of 30.0°, past max_side_tilt_deg (25°)"));
   CHECK(std::ranges::none_of(route.profile.height_m, [](double height_m) { return std::isnan(height_m); }));
   CHECK(check({{Vec2{2, 19.59}}, {Vec2{50, 19.59}}}).violations.empty());

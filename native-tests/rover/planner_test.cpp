@@ -1,6 +1,5 @@
 #include "cairn/badlands/badlands.hpp"
 #include "cairn/geo/waypoints/read.hpp"
-#include "cairn/rover/planning/grid/straight.hpp"
 #include "cairn/terrain/example.hpp"
 #include "rover/reference.hpp"
 #include "support/checks.hpp"
@@ -30,7 +29,8 @@ Rover random_rover(Random& random) {
           .max_side_tilt_deg = random.uniform(15, 28),
           .slope_multiplier = random.uniform(0, 8),
           .downhill_multiplier = random.uniform(0, 3),
-          .max_snap_m = 0};
+          .max_snap_m = 0,
+          .position_error_m = 0};
 }
 
 void check_segments(const Reference& reference, const Route& route) {
@@ -44,6 +44,7 @@ TEST_CASE("Costs equal an independent Dijkstra's, and every segment passes an in
   Random random(1);
   int routed = 0;
   int refused = 0;
+  int as_cheap = 0;
   for (int trial = 0; trial < trials(12); ++trial) {
     const Site site = random_site(random);
     const Rover rover = random_rover(random);
@@ -62,24 +63,30 @@ TEST_CASE("Costs equal an independent Dijkstra's, and every segment passes an in
       ++(path ? routed : refused);
       if (!path) continue;
       REQUIRE_THAT(path->costs.back(), WithinRel(expected[goal], 1e-12));
-      const Route route = planner.plan({{centre_of(start)}, {centre_of(goal)}}).finish();
-      REQUIRE_THAT(route.measures.cost, WithinRel(expected[goal], 1e-12));
-      check_segments(reference, route);
+      // Turns can only make a route dearer, or rule it out.
+      const std::string failure = failure_of([&] {
+        const Route route = planner.plan({{centre_of(start)}, {centre_of(goal)}}).finish();
+        REQUIRE(route.measures.cost >= expected[goal] * (1 - 1e-12));
+        as_cheap += route.measures.cost <= expected[goal] * (1 + 1e-12) ? 1 : 0;
+        check_segments(reference, route);
+      });
+      REQUIRE_THAT(failure, Matches("no failure|no_route.*needs a turn.*"));
     }
   }
   CHECK(routed > 60);
+  CHECK(as_cheap > routed / 2);
   CHECK(refused > 20);
 }
 
 TEST_CASE("Thinning keeps few points and adds at most 2% to the cost") {
   const Badlands badlands(3);
   const Site site = dem({300, 120}, [&](Vec2 point) { return badlands.height_m(point); });
-  Planner planner = planner_for(site);
+  Planner planner = planner_for(site, {.position_error_m = 0});
   const Route route = planner.plan({{Vec2{10.3, 20.7}}, {Vec2{290.1, 30.2}}}).finish();
   double driven_cost = 0;
   for (std::size_t point = 1; point < route.points.size(); ++point) {
-    driven_cost += drive_cost(planner.graph().surface(), std::get<Vec2>(route.points[point - 1].position),
-                              std::get<Vec2>(route.points[point].position));
+    driven_cost += planner.graph().slope_cost().of_drive(site, std::get<Vec2>(route.points[point - 1].position),
+                                                         std::get<Vec2>(route.points[point].position));
   }
   CHECK(driven_cost <= 1.02 * route.measures.cost);
   CHECK(route.measures.length_m / static_cast<double>(route.points.size()) > 15);
@@ -131,7 +138,7 @@ TEST_CASE("The built-in mission can be driven, without a warning") {
   const Route route =
       planner_for(site).plan(read_waypoints(example_waypoints(), FrameKind::geographic).waypoints).finish();
   CHECK(site.facts.warnings.empty());
-  CHECK(route.warnings.empty());
+  CHECK(joined(route.warnings).empty());
   CHECK(route.measures.climb_m > 10);
 }
 

@@ -22,7 +22,7 @@ Stress stressed(const Site& site, StressOptions options, std::vector<Waypoint> w
 }
 
 TEST_CASE("Each trial ends as a plan does on a site that has its obstacles as water", "[stress]") {
-  const Rover rover{.width_m = GENERATE(0.8, 2.4)};
+  const Rover rover{.width_m = GENERATE(0.8, 2.4), .position_error_m = 0};
   const Site site = dem({61, 41}, hills_m);
   Planner planner = planner_for(site, rover);
   const StressOptions options{.trials = trials(12), .coverage = rover.width_m < 1 ? 0.49 : 0.19};

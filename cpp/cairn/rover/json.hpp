@@ -19,6 +19,7 @@ Json zones_json(const std::vector<Zone>& zones);
 Json mission_json(const Mission& mission);
 Json blockage_json(const Blockage& blockage, const Frame& frame);
 Json rover_json(const Rover& rover);
+Json violation_json(const Violation& violation);
 Json route_json(const Route& route);
 Json waypoints_json(const WaypointList& list);
 Json crs_entries_json(const std::vector<CrsEntry>& entries);

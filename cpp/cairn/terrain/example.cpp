@@ -42,7 +42,7 @@ void write_example_survey(Sink& sink) {
 
 std::string_view example_waypoints() {
   return "lat,lon,label\n"
-         "38.38945,-110.80130,Base\n"
+         "38.38950,-110.80130,Base\n"
          "38.39128,-110.80225,Sample site\n"
          "38.39089,-110.80499,Mesa top\n";
 }

@@ -97,17 +97,17 @@ std::optional<std::string> find_graph_folder(const std::vector<std::string>& pat
 
 Job<Site> read_graph_folder(const FileTree& files, std::string folder, LoadOptions options) {
   if (options.bounds) throw Error(ErrorCode::bad_usage, "A graph cannot be cropped (--bounds).");
-  Footprint footprint{.name = "meta.json", .crs = read_meta(files, folder + "meta.json")};
+  FileExtent extent{.name = "meta.json", .crs = read_meta(files, folder + "meta.json")};
   Nodes nodes;
   co_await for_each_row(files, folder + "nodes.npy", [&](std::uint64_t row, double x, double y, double z) {
     if (!std::isfinite(x + y + z)) throw Error(ErrorCode::corrupt_file, "nodes.npy: row {} is not three numbers.", row);
     nodes.points.push_back({x, y, z});
-    footprint.bounds.include(Vec2{x, y});
+    extent.bounds.include(Vec2{x, y});
   });
   if (nodes.points.empty()) throw Error(ErrorCode::no_ground, "nodes.npy holds no nodes.");
   nodes.edges = co_await read_edges(files, folder + "edges.npy", nodes.points.size());
 
-  const Placement placement = place({footprint}, options);
+  const Placement placement = place({extent}, options);
   options.nodes.reset();
   const Binning binning = binning_for(placement, options, static_cast<double>(nodes.points.size()));
   nodes.metres_per_unit =

@@ -31,9 +31,9 @@ double unit_from_option(const std::string& option) {
 }
 
 /// A file that is silent takes its neighbours' word. Files that contradict each other are refused.
-DeclaredCrs agreed_crs(const std::vector<Footprint>& files, const LoadOptions& options, SiteFacts& facts) {
+DeclaredCrs agreed_crs(const std::vector<FileExtent>& files, const LoadOptions& options, SiteFacts& facts) {
   DeclaredCrs agreed = files.front().crs;
-  for (const Footprint& file : files) {
+  for (const FileExtent& file : files) {
     const DeclaredCrs& own = file.crs;
     if (options.crs.empty() && agreed.horizontal && own.horizontal && !agreed.horizontal->same_as(*own.horizontal)) {
       throw Error(ErrorCode::bad_crs, "{} is in {}, but the files before it are in {}. Load one survey at a time.",
@@ -46,7 +46,7 @@ DeclaredCrs agreed_crs(const std::vector<Footprint>& files, const LoadOptions& o
     }
     agreed.complete_from(own);
   }
-  const auto silent = std::ranges::find_if(files, [](const Footprint& file) { return !file.crs.horizontal; });
+  const auto silent = std::ranges::find_if(files, [](const FileExtent& file) { return !file.crs.horizontal; });
   if (options.crs.empty() && agreed.horizontal && silent != files.end()) {
     facts.warnings.push_back(
         fmt::format("{} names no coordinate system, and was given that of the others.", silent->name));
@@ -107,7 +107,7 @@ std::optional<Georeference> georeference_in(DeclaredCrs& declared, const Box& bo
 }
 
 /// Such files are neighbours on the globe, but a world apart in their coordinates.
-void refuse_antimeridian(const std::vector<Footprint>& files, const DeclaredCrs& declared, const Box& bounds) {
+void refuse_antimeridian(const std::vector<FileExtent>& files, const DeclaredCrs& declared, const Box& bounds) {
   if (files.size() < 2 || !declared.horizontal) return;
   const bool is_degrees = !declared.horizontal->metres_per_unit();
   if (!is_degrees && declared.horizontal->code() != "EPSG:3857") return;
@@ -203,13 +203,13 @@ Frame Placement::frame(Lattice lattice, GridSize size) const {
   return {georeference, lattice, size};
 }
 
-Placement place(const std::vector<Footprint>& files, const LoadOptions& options) {
+Placement place(const std::vector<FileExtent>& files, const LoadOptions& options) {
   if (options.cell_m && !Interval{0.1, 10'000}.contains(*options.cell_m)) {
     throw Error(ErrorCode::bad_setting, "The cell size is {} m; it must be from 0.1 to 10,000.", *options.cell_m);
   }
   Placement placement{.crop = Box::everywhere()};
   SiteFacts& facts = placement.facts;
-  for (const Footprint& file : files) placement.bounds.include(file.bounds);
+  for (const FileExtent& file : files) placement.bounds.include(file.bounds);
 
   DeclaredCrs declared = agreed_crs(files, options, facts);
   if (!options.crs.empty()) {

@@ -10,7 +10,7 @@
 namespace cairn {
 
 /// What a file's header says about where its data lies.
-struct Footprint {
+struct FileExtent {
   std::string name;
   DeclaredCrs crs;
   Box bounds;
@@ -34,7 +34,7 @@ struct Placement {
   [[nodiscard]] Frame frame(Lattice lattice, GridSize size) const;
 };
 
-Placement place(const std::vector<Footprint>& files, const LoadOptions& options);
+Placement place(const std::vector<FileExtent>& files, const LoadOptions& options);
 
 /// What a unit of x and y counts as near a point: the CRS's own unit, unless the ground differs from that by 2%.
 Vec2 map_metres_per_unit(const Georeference& georeference, Vec2 near);

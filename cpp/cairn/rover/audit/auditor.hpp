@@ -1,36 +1,38 @@
 #pragma once
 
-#include <array>
-#include <optional>
 #include <vector>
 
-#include "cairn/rover/route.hpp"
-#include "cairn/rover/traversability/surface.hpp"
+#include "cairn/rover/audit/violation_log.hpp"
 
 namespace cairn {
 
-/// Finds where a route breaks the rules that the `surface` model plans by. It forgives what rounding coordinates for a
-/// file can do: a centimetre on each side, and a twentieth of a degree.
+/// Finds where a route breaks the rules that the `surface` model plans by, and where it is narrow. It forgives what
+/// rounding coordinates for a file can do: a centimetre on each side, and a twentieth of a degree.
 class Auditor {
  public:
-  explicit Auditor(const Surface& surface) : surface_(surface) {}
+  explicit Auditor(const Surface& surface) : surface_(surface), violations_(surface) {}
 
-  /// One short piece, which lies at `along_m` of the route, of a straight line that is `line_run_m` long.
-  void inspect(Vec2 from, Vec2 to, Interval along_m, double line_run_m);
-  /// In the order met.
-  std::vector<Violation> finish() &&;
+  // Each takes the next part of the route, and gives its margin.
+  /// `ends_m` is how far along the route the run begins, and then each of its equal parts ends.
+  std::vector<double> inspect(const Motion& run, std::span<const double> ends_m);
+  /// The corner onto `run`, which is inspected next.
+  double inspect(const Corner& corner, const Motion& run, double distance_m);
+
+  /// Gives the route its violations and narrow stretches, with a warning of those.
+  void finish(Route& route) &&;
 
  private:
-  void inspect_cell(Cell cell, Vec2 heading, double slack_deg);
-  void note(Hazard hazard, std::optional<double> value = {}, double limit = 0, std::optional<std::size_t> zone = {});
-  [[nodiscard]] std::string sentence(const Violation& violation) const;
+  double inspect(const Traversability& ground, const Motion& motion, Margin margin, Interval along_m);
+  /// The largest at which arcs fit this corner and the one before.
+  [[nodiscard]] double fitting_radius_m(const Corner& corner, double next_run_m) const;
 
   const Surface& surface_;
-  Vec2 here_;
-  Interval along_m_;
-  std::vector<Violation> violations_;
-  /// For each kind, the latest violation, which the next piece may prolong.
-  std::array<std::optional<std::size_t>, hazard_words.size()> latest_;
+  ViolationLog violations_;
+  std::vector<Narrow> narrow_;
+  /// Zero at the start.
+  double last_run_m_ = 0;
+  /// Of the last corner, for a radius of 1.
+  double last_tangent_ = 0;
 };
 
 }  // namespace cairn

@@ -4,42 +4,53 @@
 
 #include <fmt/format.h>
 
-#include "cairn/rover/planning/grid/straight.hpp"
+#include "cairn/rover/audit/rounding.hpp"
+#include "cairn/rover/traversability/tilt_range.hpp"
+#include "cairn/rover/vehicle/compass.hpp"
+#include "cairn/rover/vehicle/sweep.hpp"
 
 namespace cairn {
 namespace {
 
-struct Extreme {
-  double Measures::* measure;
-  std::string_view kind;
-  double Rover::* limit;
-};
+/// In the order of a route's `worst`.
+constexpr std::array tilt_measures{&Measures::max_side_tilt_deg, &Measures::max_climb_deg, &Measures::max_descent_deg,
+                                   &Measures::max_turn_tilt_deg};
 
-constexpr std::array extremes{
-    Extreme{&Measures::max_side_tilt_deg, "side_tilt", &Rover::max_side_tilt_deg},
-    Extreme{&Measures::max_climb_deg, "climb", &Rover::max_climb_deg},
-    Extreme{&Measures::max_descent_deg, "descent", &Rover::max_descent_deg},
-    Extreme{&Measures::max_turn_tilt_deg, "turn_tilt", &Rover::max_side_tilt_deg},
-};
+/// Of the plane, over every cell under the rover's width.
+TiltRange tilt_over(const Surface& surface, const Motion& motion) {
+  TiltRange worst;
+  Sweep(motion.start.point, motion.end.point, surface.rover().width_m, surface.cell_m()).for_each_cell([&](Cell cell) {
+    if (std::isnan(surface.gradient(cell).x)) return;
+    const TiltRange here = tilt_during(motion, surface.gradient(cell));
+    worst = {{std::min(worst.pitch.low, here.pitch.low), std::max(worst.pitch.high, here.pitch.high)},
+             std::max(worst.side, here.side)};
+  });
+  if (worst.pitch.empty()) worst.pitch = {0, 0};
+  return worst;
+}
 
 }  // namespace
 
-RouteBuilder::RouteBuilder(const Surface& surface, Vec2 start) : surface_(surface), auditor_(surface) {
-  route_.profile = {{0}, {height_at(surface.site().height_m, start)}, {0}, {0}};
-  route_.rover = surface.rover();
+RouteBuilder::RouteBuilder(const Surface& surface, Vec2 start, std::optional<Approach> approach)
+    : surface_(surface), ground_(surface), auditor_(surface), approach_(approach), has_start_heading_(approach) {
+  const Rover& rover = route_.rover = surface.rover();
+  route_.measures.margin_m = leg_.margin_m = margin_range_m(rover);
+  route_.profile = {{0}, {height_at(surface.site().height_m, start)}, {0}, {0}, {leg_.margin_m}};
   route_.zones = surface.keepout().zones();
   route_.warnings = surface.keepout().warnings();
-  for (const Extreme& extreme : extremes) {
-    route_.worst.push_back({.kind = std::string(extreme.kind), .limit_deg = surface.rover().*extreme.limit});
-  }
-  add_point(start);
+  route_.worst = {{.kind = "side_tilt", .limit_deg = rover.max_side_tilt_deg},
+                  {.kind = "climb", .limit_deg = rover.max_climb_deg},
+                  {.kind = "descent", .limit_deg = rover.max_descent_deg},
+                  {.kind = "turn_tilt", .limit_deg = rover.turn_tilt_limit_deg()}};
+  add_point({start});
 }
 
-void RouteBuilder::add_point(Vec2 corner) {
-  corners_.push_back(corner);
-  const Profile& profile = route_.profile;
-  route_.points.push_back(
-      {surface_.site().frame.position_of(corner), profile.height_m.back(), profile.distance_m.back()});
+void RouteBuilder::add_point(const Vertex& vertex) {
+  vertices_.push_back(vertex);
+  route_.points.push_back({.position = surface_.site().frame.position_of(vertex.point),
+                           .height_m = route_.profile.height_m.back(),
+                           .distance_m = route_.profile.distance_m.back(),
+                           .is_reversed = vertex.is_reversed});
 }
 
 void RouteBuilder::add_stop(const Waypoint& waypoint, std::size_t index, double snap_m, double leg_cost) {
@@ -50,7 +61,14 @@ void RouteBuilder::add_stop(const Waypoint& waypoint, std::size_t index, double 
          {&Measures::length_m, &Measures::cost, &Measures::time_s, &Measures::climb_m, &Measures::descent_m}) {
       route_.measures.*sum += leg_.*sum;
     }
-    route_.legs.push_back({route_.order.back(), index, std::exchange(leg_, {})});
+    // A leg of no length has the margin of where the rover stands.
+    if (leg_.length_m == 0)
+      narrow_to(auditor_
+                    .inspect(ground_.run(vertices_.back().point, vertices_.back().point),
+                             std::array{route_.measures.length_m, route_.measures.length_m})
+                    .front());
+    route_.legs.push_back(
+        {route_.order.back(), index, std::exchange(leg_, {.margin_m = margin_range_m(route_.rover)})});
   }
   route_.order.push_back(index);
   route_.stops.push_back({waypoint.label, route_.points.size() - 1, snap_m, waypoint.arrival_radius_m});
@@ -60,83 +78,97 @@ void RouteBuilder::raise(double Measures::* measure, double value_deg, Vec2 poin
   leg_.*measure = std::max(leg_.*measure, value_deg);
   if (value_deg <= route_.measures.*measure) return;
   route_.measures.*measure = value_deg;
-  Spot& spot = route_.worst.at(
-      static_cast<std::size_t>(std::ranges::find(extremes, measure, &Extreme::measure) - extremes.begin()));
+  Spot& spot =
+      route_.worst.at(static_cast<std::size_t>(std::ranges::find(tilt_measures, measure) - tilt_measures.begin()));
   spot.value_deg = value_deg;
   spot.distance_m = route_.profile.distance_m.back();
   spot.position = surface_.site().frame.position_of(point);
 }
 
-void RouteBuilder::add_stretch(const Stretch& stretch) {
+void RouteBuilder::narrow_to(double margin_m) {
+  for (double* least_m : {&leg_.margin_m, &route_.measures.margin_m, &route_.profile.margin_m.back()}) {
+    *least_m = std::min(*least_m, margin_m);
+  }
+}
+
+void RouteBuilder::add_sample(const Motion& part) {
   Profile& profile = route_.profile;
-  const double rise_m = stretch.end_height_m - profile.height_m.back();
-  const Interval pitch = stretch.pitch.empty() ? Interval{0, 0} : stretch.pitch;
-  leg_.length_m += stretch.length_m;
-  if (!std::isnan(rise_m)) (rise_m > 0 ? leg_.climb_m : leg_.descent_m) += std::abs(rise_m);
+  const Vec2 end = part.end.point;
+  const double height_m = height_at(surface_.site().height_m, end);
+  const double rise_m = std::isnan(height_m - profile.height_m.back()) ? 0 : height_m - profile.height_m.back();
+  const double length_m = norm({part.length_m(surface_.cell_m()), rise_m});
+  leg_.length_m += length_m;
+  (rise_m > 0 ? leg_.climb_m : leg_.descent_m) += std::abs(rise_m);
 
-  profile.distance_m.push_back(profile.distance_m.back() + stretch.length_m);
-  profile.height_m.push_back(stretch.end_height_m);
+  // As the wheels find it, whichever end of the rover leads.
+  const auto [pitch, side] = tilt_over(surface_, ground_.run(part.start.point, end));
+  profile.distance_m.push_back(profile.distance_m.back() + length_m);
+  profile.height_m.push_back(height_m);
   profile.pitch_deg.push_back(slope_deg(pitch.high > -pitch.low ? pitch.high : pitch.low));
-  profile.side_tilt_deg.push_back(slope_deg(stretch.side_tilt));
-  raise(&Measures::max_climb_deg, slope_deg(pitch.high), stretch.end);
-  raise(&Measures::max_descent_deg, slope_deg(-pitch.low), stretch.end);
-  raise(&Measures::max_side_tilt_deg, slope_deg(stretch.side_tilt), stretch.end);
+  profile.side_tilt_deg.push_back(slope_deg(side));
+  raise(&Measures::max_climb_deg, slope_deg(pitch.high), end);
+  raise(&Measures::max_descent_deg, slope_deg(-pitch.low), end);
+  raise(&Measures::max_side_tilt_deg, slope_deg(side), end);
 }
 
-void RouteBuilder::drive_to(Vec2 corner) {
-  Vec2 from = corners_.back();
-  if (corners_.size() > 1) {
-    route_.points.back().turn_tilt_deg = slope_deg(turning_tilt(surface_, corners_[corners_.size() - 2], from, corner));
-    raise(&Measures::max_turn_tilt_deg, route_.points.back().turn_tilt_deg, from);
-  }
-  const double run_m = norm((corner - from) * surface_.cell_m());
-  for (const Stretch& stretch : measure_drive(surface_, from, corner)) {
-    const double distance_m = route_.profile.distance_m.back();
-    auditor_.inspect(std::exchange(from, stretch.end), stretch.end, {distance_m, distance_m + stretch.length_m}, run_m);
-    add_stretch(stretch);
-  }
-  add_point(corner);
+void RouteBuilder::take_corner(const Corner& corner, const Motion& run) {
+  RoutePoint& point = route_.points.back();
+  point.turn_tilt_deg = corner.is_straight(0.1) ? 0 : slope_deg(tilt_over(surface_, corner.turn()).side);
+  raise(&Measures::max_turn_tilt_deg, point.turn_tilt_deg, corner.point);
+  narrow_to(auditor_.inspect(corner, run, point.distance_m));
+  point.must_stop = vertices_.size() > 1 && !can_round(ground_, run_to(vertices_.size() - 1), run);
 }
 
-Job<> RouteBuilder::drive(std::vector<Vec2> corners) {
-  co_await for_each_index("Checking the route", static_cast<int>(corners.size()), [&](int index) {
-    const Vec2 corner = corners[static_cast<std::size_t>(index)];
-    if (corner != corners_.back()) drive_to(corner);
+void RouteBuilder::drive_to(const Vertex& vertex) {
+  const Motion run = ground_.run(vertices_.back().point, vertex.point, vertex.is_reversed);
+  if (approach_) take_corner(Corner(*approach_, run), run);
+  approach_ = run.approach();
+
+  const auto parts = static_cast<std::size_t>(std::ceil(norm(run.end.point - run.start.point)));
+  const auto share = [&](std::size_t count) { return static_cast<double>(count) / static_cast<double>(parts); };
+  for (std::size_t part = 0; part < parts; ++part) add_sample(run.part(share(part), share(part + 1)));
+  for (const double margin_m : auditor_.inspect(run, std::span(route_.profile.distance_m).last(parts + 1))) {
+    route_.profile.margin_m.push_back(margin_m);
+    narrow_to(margin_m);
+  }
+  add_point(vertex);
+}
+
+Job<> RouteBuilder::drive(std::vector<Vertex> vertices) {
+  co_await for_each_index("Checking the route", static_cast<int>(vertices.size()), [&](int index) {
+    const Vertex& vertex = vertices[static_cast<std::size_t>(index)];
+    if (vertex.point != vertices_.back().point) drive_to(vertex);
   });
 }
 
-void RouteBuilder::warn_of_turns() {
-  const double limit_deg = surface_.rover().max_side_tilt_deg;
-  const RoutePoint& worst = *std::ranges::max_element(route_.points, {}, &RoutePoint::turn_tilt_deg);
-  if (worst.turn_tilt_deg <= limit_deg) return;
-  route_.warnings.push_back(fmt::format(
-      "Turning at {}, {:.0f} m along, tilts the rover {:.1f}° sideways, past max_side_tilt_deg ({:g}°). Turns past the "
-      "limit: {}.",
-      describe(worst.position), worst.distance_m, worst.turn_tilt_deg, limit_deg,
-      std::ranges::count_if(route_.points, [&](const RoutePoint& point) { return point.turn_tilt_deg > limit_deg; })));
+Motion RouteBuilder::run_to(std::size_t point) const {
+  return ground_.run(vertices_[point - 1].point, vertices_[point].point, vertices_[point].is_reversed);
 }
 
 void RouteBuilder::set_acceptance_radius(Stop& stop) const {
-  if (!stop.arrival_radius_m) return;
-  // Less the snap, so that the rover gets within the radius of the place asked for. To an autopilot, 0 is its default.
-  double& radius_m = stop.acceptance_radius_m = std::max(0.1, *stop.arrival_radius_m - stop.snap_m);
-  if (stop.point == 0 || stop.point + 1 == corners_.size()) return;
-  const Vec2 here = corners_[stop.point];
-  const Vec2 before = corners_[stop.point - 1];
-  const double run_m = norm((before - here) * surface_.cell_m());
-  const auto can_turn_early = [&](double early_m) {
-    return can_drive(surface_, lerp(here, before, std::min(1.0, early_m / run_m)), corners_[stop.point + 1]);
-  };
-  while (radius_m > corner_radius_m && !can_turn_early(radius_m)) radius_m = std::max(radius_m / 2, corner_radius_m);
+  double& radius_m = stop.acceptance_radius_m;
+  // Less the snap, so that the rover gets within the radius of the place asked for.
+  if (stop.arrival_radius_m) radius_m = std::max(stop_radius_m, *stop.arrival_radius_m - stop.snap_m);
+  if (stop.point == 0 || stop.point + 1 == vertices_.size()) return;
+  if (route_.points[stop.point].must_stop) radius_m = stop_radius_m;
+  while (radius_m > corner_radius_m && !can_turn_early(ground_, run_to(stop.point), run_to(stop.point + 1), radius_m)) {
+    radius_m = std::max(radius_m / 2, corner_radius_m);
+  }
 }
 
-Route RouteBuilder::finish() && {
+// An autopilot turns towards its first waypoint from however the rover was set down.
+void RouteBuilder::warn_of_start() {
+  if (has_start_heading_ || vertices_.size() < 2 || !ground_.allows(run_to(1))) return;
+  const Hazard hazard = ground_.check(Motion::full_turn(vertices_.front().point), 0);
+  if (hazard == Hazard::none) return;
+  route_.warnings.push_back(fmt::format(
+      "The rover cannot turn at the start, because of {}. Set it down facing {:.0f}° from north, or give its heading.",
+      words_for(hazard).phrase, bearing_deg(surface_.site().frame, run_to(1).start)));
+}
+
+// Over unknown ground the route keeps the last height that it knew, or else the first that it comes to.
+void RouteBuilder::fill_unknown_heights() {
   Profile& profile = route_.profile;
-  // The first sample has no stretch before it.
-  for (std::vector<double>* tilts : {&profile.pitch_deg, &profile.side_tilt_deg}) {
-    if (tilts->size() > 1) tilts->front() = (*tilts)[1];
-  }
-  // Over unknown ground the route keeps the last height that it knew, or else the first that it comes to.
   const auto first_known = std::ranges::find_if(profile.height_m, [](double height) { return !std::isnan(height); });
   double known_m = first_known == profile.height_m.end() ? surface_.site().facts.height_m.low : *first_known;
   for (double& height_m : profile.height_m) known_m = height_m = std::isnan(height_m) ? known_m : height_m;
@@ -144,12 +176,20 @@ Route RouteBuilder::finish() && {
     const auto sample = std::ranges::lower_bound(profile.distance_m, point.distance_m) - profile.distance_m.begin();
     if (std::isnan(point.height_m)) point.height_m = profile.height_m.at(static_cast<std::size_t>(sample));
   }
-  if (corners_.size() == 1) auditor_.inspect(corners_[0], corners_[0], {0, 0}, 0);
+}
 
+Route RouteBuilder::finish() && {
+  Profile& profile = route_.profile;
+  // The first sample has no stretch before it.
+  if (profile.distance_m.size() > 1) {
+    for (std::vector<double>* tilts : {&profile.pitch_deg, &profile.side_tilt_deg}) tilts->front() = (*tilts)[1];
+    profile.margin_m.front() = std::min(profile.margin_m[0], profile.margin_m[1]);
+  }
+  fill_unknown_heights();
   std::erase_if(route_.worst, [](const Spot& spot) { return spot.value_deg == 0; });
-  route_.violations = std::move(auditor_).finish();
   for (Stop& stop : route_.stops) set_acceptance_radius(stop);
-  warn_of_turns();
+  std::move(auditor_).finish(route_);
+  warn_of_start();
   return std::move(route_);
 }
 

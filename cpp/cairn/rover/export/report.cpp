@@ -18,9 +18,9 @@ constexpr std::string_view script =
 std::string row(const std::string& name, const Measures& measures) {
   return fmt::format(
       "<tr><th scope=\"row\">{}</th><td>{:.0f} m</td><td>{:.1f} "
-      "m</td><td>{:.1f}°</td><td>{:.1f}°</td><td>{}</td></tr>\n",
+      "m</td><td>{:.1f}°</td><td>{:.1f}°</td><td>{:.2f} m</td><td>{}</td></tr>\n",
       xml_text(name), measures.length_m, measures.climb_m, std::max(measures.max_climb_deg, measures.max_descent_deg),
-      measures.max_side_tilt_deg, minutes_and_seconds(measures.time_s));
+      measures.max_side_tilt_deg, measures.margin_m, minutes_and_seconds(measures.time_s));
 }
 
 std::string legs_table(const Route& route) {
@@ -33,7 +33,7 @@ std::string legs_table(const Route& route) {
   }
   return fmt::format(
       "<table><thead><tr><th>Leg</th><th>Length</th><th>Climb</th><th>Pitch</th><th>Side "
-      "tilt</th><th>Time</th></tr></thead>\n"
+      "tilt</th><th>Margin</th><th>Time</th></tr></thead>\n"
       "<tbody>\n{}</tbody><tfoot>{}</tfoot></table>",
       rows, row("Total", route.measures));
 }
@@ -44,10 +44,19 @@ std::string list_section(std::string_view title, const std::vector<std::string>&
   return items.empty() ? "" : fmt::format("<h2>{}</h2>\n<ul>\n{}</ul>\n", title, items);
 }
 
+std::string describe(const Narrow& narrow) {
+  return fmt::format("From {:.0f} m along, for {}, at {}: {:.2f} m of margin from {}.", narrow.along_m.low,
+                     describe_distance(narrow.along_m.size()), describe(narrow.position), narrow.margin_m,
+                     words_for(narrow.hazard).phrase);
+}
+
 std::string notes(const Site& site, const Route& route) {
   std::vector<std::string> faults;
   faults.reserve(route.violations.size());
   for (const Violation& violation : route.violations) faults.push_back(violation.message);
+  std::vector<std::string> narrows;
+  narrows.reserve(route.narrow.size());
+  for (const Narrow& narrow : route.narrow) narrows.push_back(describe(narrow));
   std::vector<std::string> spots;
   spots.reserve(route.worst.size());
   for (const Spot& spot : route.worst) {
@@ -57,7 +66,8 @@ std::string notes(const Site& site, const Route& route) {
   }
   std::vector<std::string> warnings = site.facts.warnings;
   warnings.insert(warnings.end(), route.warnings.begin(), route.warnings.end());
-  return list_section("Violations", faults) + list_section("Worst spots", spots) + list_section("Warnings", warnings);
+  return list_section("Violations", faults) + list_section("Narrow stretches", narrows) +
+         list_section("Worst spots", spots) + list_section("Warnings", warnings);
 }
 
 }  // namespace
@@ -77,8 +87,8 @@ void report(const Exportable& subject, Sink& sink) {
 </head>
 <body>
 <h1>Route on {site}</h1>
-<p>For a rover {width:g} m wide that may climb {climb:g}°, descend {descent:g}°, tilt {side:g}° sideways and mount a step of {step:g} m. Made with Cairn.</p>
-<dl><div><dt>Length</dt><dd>{length}</dd></div><div><dt>Time</dt><dd>{time}</dd></div><div><dt>Worst side tilt</dt><dd>{tilt:.1f}°</dd></div><div><dt>Violations</dt><dd>{faults}</dd></div></dl>
+<p>For a rover {width:g} m wide that may climb {climb:g}°, descend {descent:g}°, tilt {side:g}° sideways and mount a step of {step:g} m. It wants {wanted:g} m of margin on each side. Made with Cairn.</p>
+<dl><div><dt>Length</dt><dd>{length}</dd></div><div><dt>Time</dt><dd>{time}</dd></div><div><dt>Worst side tilt</dt><dd>{tilt:.1f}°</dd></div><div><dt>Least margin</dt><dd>{margin:.2f} m</dd></div><div><dt>Violations</dt><dd>{faults}</dd></div></dl>
 {map}
 <h2>Profile</h2>
 {profile}
@@ -91,6 +101,7 @@ void report(const Exportable& subject, Sink& sink) {
       fmt::arg("site", xml_text(site.facts.name)), fmt::arg("style", style), fmt::arg("width", rover.width_m),
       fmt::arg("climb", rover.max_climb_deg), fmt::arg("descent", rover.max_descent_deg),
       fmt::arg("side", rover.max_side_tilt_deg), fmt::arg("step", rover.max_step_m),
+      fmt::arg("wanted", rover.wanted_margin_m()), fmt::arg("margin", route.measures.margin_m),
       fmt::arg("length", describe_distance(route.measures.length_m)),
       fmt::arg("time", minutes_and_seconds(route.measures.time_s)), fmt::arg("tilt", route.measures.max_side_tilt_deg),
       fmt::arg("faults", route.violations.size()), fmt::arg("map", map_figure(subject, route)),

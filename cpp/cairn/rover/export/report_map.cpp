@@ -97,6 +97,26 @@ std::string zone_shape(const Zone& zone, const View& view) {
                      xml_text(zone.name));
 }
 
+Vec2 pixel_along(const Route& route, const View& view, double distance_m) {
+  const auto next = std::ranges::upper_bound(route.points, distance_m, {}, &RoutePoint::distance_m);
+  if (next == route.points.begin()) return view.pixel_of(next->position);
+  const RoutePoint& last = *std::prev(next);
+  if (next == route.points.end()) return view.pixel_of(last.position);
+  return lerp(view.pixel_of(last.position), view.pixel_of(next->position),
+              (distance_m - last.distance_m) / (next->distance_m - last.distance_m));
+}
+
+/// The ground that the rover may really cover along a stretch, drawn to scale.
+std::string corridor(const Route& route, const View& view, Interval along_m, std::string_view kind) {
+  std::string line = pair_of(pixel_along(route, view, along_m.low));
+  for (const RoutePoint& point : route.points) {
+    if (along_m.contains(point.distance_m)) line += pair_of(view.pixel_of(point.position));
+  }
+  return fmt::format(R"(<polyline class="{}" stroke-width="{:.2f}" points="{}"/>)", kind,
+                     (route.rover.width_m + 2 * route.rover.wanted_margin_m()) * view.px_per_m(),
+                     line + pair_of(pixel_along(route, view, along_m.high)));
+}
+
 std::string pin(Vec2 pixel, std::string_view kind, const std::string& mark, std::string_view title) {
   return fmt::format(
       R"svg(<g transform="translate({:.2f} {:.2f})"><g class="pin {}"><title>{}</title><circle r="{}"/><text y="4.5">{}</text></g></g>)svg",
@@ -110,6 +130,8 @@ std::string map_figure(const Exportable& subject, const Route& route) {
   const View view(site.frame, route);
   std::string shapes;
   for (const Zone& zone : route.zones) shapes += zone_shape(zone, view);
+  shapes += corridor(route, view, {0, route.points.back().distance_m}, "corridor");
+  for (const Narrow& narrow : route.narrow) shapes += corridor(route, view, narrow.along_m, "corridor narrow");
   std::string line;
   for (const RoutePoint& point : route.points) line += pair_of(view.pixel_of(point.position));
   shapes += fmt::format(R"(<polyline class="casing" points="{0}"/><polyline class="route" points="{0}"/>)", line);
@@ -134,7 +156,7 @@ std::string map_figure(const Exportable& subject, const Route& route) {
   }
   return fmt::format(
       R"(<figure><svg id="map" role="img" aria-label="Map of the route" viewBox="0 0 {} {}"{}>{}<g id="tiles"></g>{}</svg>
-<figcaption>North is up, and the map opens {} wide. Orange dots are the worst spots. <span id="credit" hidden>{}</span></figcaption></figure>)",
+<figcaption>North is up, and the map opens {} wide. The band is the margin wanted, and amber where the route lacks it. Orange dots are the worst spots. <span id="credit" hidden>{}</span></figcaption></figure>)",
       size_px.cols, size_px.rows, imagery, hillshade(subject.graph, view), shapes,
       describe_distance(size_px.cols / view.px_per_m()), xml_text(subject.imagery.credit));
 }

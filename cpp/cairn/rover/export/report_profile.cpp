@@ -41,6 +41,12 @@ class Chart {
     svg_ += "\"/>";
   }
 
+  void add_band(Interval along_m) {
+    const double left_px = pixel_of({along_m.low, 0}).x;
+    svg_ += fmt::format(R"(<rect class="band" x="{:.1f}" y="{}" width="{:.1f}" height="{}"/>)", left_px, plot_px.y.low,
+                        std::max(2.0, pixel_of({along_m.high, 0}).x - left_px), plot_px.y.size());
+  }
+
   void add_dot(Vec2 value) {
     svg_ += fmt::format(R"(<circle class="pin spot" cx="{:.1f}" cy="{:.1f}" r="4"/>)", pixel_of(value).x,
                         pixel_of(value).y);
@@ -82,7 +88,11 @@ std::string profile_figures(const Route& route) {
     if (spot.kind != "turn_tilt")
       tilts.add_dot({spot.distance_m, spot.kind == "descent" ? -spot.value_deg : spot.value_deg});
   }
-  return heights.figure("Height") + tilts.figure(R"(<b class="first">Pitch</b> and <b class="second">side tilt</b>)");
+  Chart margins(route, {0, margin_range_m(route.rover)}, " m");
+  for (const Narrow& narrow : route.narrow) margins.add_band(narrow.along_m);
+  margins.add_line(profile.margin_m, "first");
+  return heights.figure("Height") + tilts.figure(R"(<b class="first">Pitch</b> and <b class="second">side tilt</b>)") +
+         (profile.margin_m.empty() ? "" : margins.figure("Margin, with the narrow stretches shaded"));
 }
 
 }  // namespace cairn::writers

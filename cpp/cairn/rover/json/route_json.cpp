@@ -88,15 +88,6 @@ Narrow narrow_from_json(const Json& json) {
           hazard_from_json(json)};
 }
 
-Json violation_json(const Violation& violation) {
-  return joined(joined(hazard_json(violation.hazard), position_json(violation.position)),
-                {{"distance_m", violation.along_m.low},
-                 {"end_distance_m", violation.along_m.high},
-                 {"value", violation.value},
-                 {"limit", violation.value ? Json(violation.limit) : Json()},
-                 {"zone", violation.zone},
-                 {"message", violation.message}});
-}
 Violation violation_from_json(const Json& json) {
   return {hazard_from_json(json),
           {json.at("distance_m"), json.at("end_distance_m")},
@@ -108,6 +99,16 @@ Violation violation_from_json(const Json& json) {
 }
 
 }  // namespace
+
+Json violation_json(const Violation& violation) {
+  return joined(joined(hazard_json(violation.hazard), position_json(violation.position)),
+                {{"distance_m", violation.along_m.low},
+                 {"end_distance_m", violation.along_m.high},
+                 {"value", violation.value},
+                 {"limit", violation.value ? Json(violation.limit) : Json()},
+                 {"zone", violation.zone},
+                 {"message", violation.message}});
+}
 
 Json route_json(const Route& route) {
   return joined(measures_json(route.measures),

@@ -14,21 +14,8 @@ constexpr std::string_view stage = "Finding what is in the way";
 constexpr std::size_t items_per_pause = 65'536;
 constexpr std::array sides{Cell{1, 0}, Cell{0, 1}, Cell{-1, 0}, Cell{0, -1}};
 
-Job<Grid<std::uint8_t>> reachable_cells(GridSize size, const RouteModel& model, const PathSearch& search) {
-  Grid<std::uint8_t> reachable(size);
-  const int spacing = model.node_spacing_cells();
-  for (Node node = 0; node < model.node_count(); ++node) {
-    if (search.is_settled(node)) {
-      size.for_each_near(cell_at(model.grid_point_of(node)), {spacing, spacing},
-                         [&](Cell cell) { reachable[cell] = 1; });
-    }
-    if (node % items_per_pause == 0) co_yield Progress{stage, 1.0 * node / static_cast<double>(model.node_count())};
-  }
-  co_return reachable;
-}
-
 /// Floods outward from the target until it meets reachable ground.
-Job<std::vector<Blockage::Barrier>> facing_edge(const Site& site, const RouteModel& model,
+Job<std::vector<Blockage::Barrier>> facing_edge(const Site& site, const BarrierBetween& barrier,
                                                 const Grid<std::uint8_t>& reachable, Cell target,
                                                 bool crosses_unknown) {
   std::vector<Blockage::Barrier> edge;
@@ -41,7 +28,7 @@ Job<std::vector<Blockage::Barrier>> facing_edge(const Site& site, const RouteMod
       const Cell next = cell + side;
       if (is_flooded.value_or(next, 1) != 0) continue;
       if (reachable[next] != 0) {
-        edge.push_back({cell, model.barrier(next, cell)});
+        edge.push_back({cell, barrier(next, cell)});
       } else if (crosses_unknown || site.is_known(next)) {
         is_flooded[next] = 1;
         shore.push_back(next);
@@ -67,9 +54,9 @@ std::vector<Blockage::Share> shares_of(const std::vector<Blockage::Barrier>& edg
 
 }  // namespace
 
-Job<Blockage> find_blockage(const Site& site, const RouteModel& model, const PathSearch& search, Vec2 target) {
+Job<Blockage> find_blockage(const Site& site, Grid<std::uint8_t> reachable, Vec2 target, BarrierBetween barrier) {
   const Vec2 cell_m = site.frame.cell_m();
-  Blockage blockage{.reachable = co_await reachable_cells(site.size(), model, search), .gap_m = HUGE_VAL};
+  Blockage blockage{.reachable = std::move(reachable), .gap_m = HUGE_VAL};
   co_await for_each_cell(stage, site.size(), [&](Cell cell) {
     if (blockage.reachable[cell] == 0) return;
     blockage.reachable_m2 += cell_m.x * cell_m.y;
@@ -80,7 +67,7 @@ Job<Blockage> find_blockage(const Site& site, const RouteModel& model, const Pat
   // The unknown margin of a survey runs all round it, and is to blame only if nothing else is.
   for (const bool crosses_unknown : {false, true}) {
     if (!blockage.edge.empty()) break;
-    blockage.edge = co_await facing_edge(site, model, blockage.reachable, target_cell, crosses_unknown);
+    blockage.edge = co_await facing_edge(site, barrier, blockage.reachable, target_cell, crosses_unknown);
   }
   blockage.shares = shares_of(blockage.edge);
   co_return blockage;

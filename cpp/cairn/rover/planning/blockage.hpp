@@ -1,9 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
-#include "cairn/rover/planning/route_model.hpp"
+#include "cairn/rover/traversability/hazard.hpp"
 #include "cairn/terrain/site.hpp"
 
 namespace cairn {
@@ -34,8 +35,10 @@ struct Blockage {
   std::size_t to = 0;
 };
 
-/// `search` has settled all that can be reached.
-Job<Blockage> find_blockage(const Site& site, const RouteModel& model, const PathSearch& search, Vec2 target);
+/// Why the rover cannot go from a cell to the one beside it.
+using BarrierBetween = std::function<Hazard(Cell from, Cell to)>;
+
+Job<Blockage> find_blockage(const Site& site, Grid<std::uint8_t> reachable, Vec2 target, BarrierBetween barrier);
 
 /// As a sentence.
 std::string describe(const Blockage& blockage);

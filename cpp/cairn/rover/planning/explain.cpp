@@ -68,6 +68,13 @@ std::string slope_problem(const Surface& surface, Cell cell) {
   return fmt::format("the slope is {:.0f}°, past {}", slope, limits);
 }
 
+std::string vegetation_advice(const Rover& rover) {
+  return fmt::format(
+      "Anything {:g} to {:g} m above the ground counts: raise obstacle_min_height_m or obstacle_min_points, or set "
+      "obstacle_min_points to 0 to ignore it.",
+      rover.obstacle_min_height_m, rover.obstacle_max_height_m);
+}
+
 std::string problem_at(const MoveGraph& graph, Cell cell) {
   const Surface& surface = graph.surface();
   const Hazard hazard = surface.hazard(cell);
@@ -78,7 +85,9 @@ std::string problem_at(const MoveGraph& graph, Cell cell) {
   const std::string step = fmt::format("there is a step of {:.2f} m, past max_step_m ({:g} m)", surface.step_m(cell),
                                        surface.rover().max_step_m);
   if (graph.headings_in(cell) == every_move) {
-    return fmt::format("the gap there is too narrow for width_m ({:g} m)", surface.rover().width_m);
+    const Rover& rover = surface.rover();
+    return fmt::format("the gap there is too narrow for width_m ({:g} m){}", rover.width_m,
+                       rover.min_margin_m > 0 ? fmt::format(" and min_margin_m ({:g} m)", rover.min_margin_m) : "");
   }
   if (hazard != Hazard::step) return slope_problem(surface, cell);
   return surface.is_cliff(cell) ? slope_problem(surface, cell) + ", and " + step : step;
@@ -106,13 +115,6 @@ std::optional<Vec2> locate(const Site& site, const Position& position, double ma
   return distance_to(site, position, nearest_on_grid(site, position)) <= margin_m + rounding_m ? point : std::nullopt;
 }
 
-std::string vegetation_advice(const Rover& rover) {
-  return fmt::format(
-      "Anything {:g} to {:g} m above the ground counts: raise obstacle_min_height_m or obstacle_min_points, or set "
-      "obstacle_min_points to 0 to ignore it.",
-      rover.obstacle_min_height_m, rover.obstacle_max_height_m);
-}
-
 Error explain_unreachable(const MoveGraph& graph, const Waypoint& waypoint, std::size_t index) {
   const Surface& surface = graph.surface();
   const Site& site = surface.site();
@@ -136,9 +138,9 @@ Error explain_unreachable(const MoveGraph& graph, const Waypoint& waypoint, std:
     const std::string distance = describe_distance(distance_to(site, position, nearest_on_grid(site, position)));
     return {ErrorCode::off_terrain, "{} is {} off the terrain. {}", subject, distance, likely_slip(site, position)};
   }
-  if (const auto zone = surface.zone_in_the_way(*point, *point)) {
-    return {ErrorCode::undrivable_waypoint, "{} is in no-go {}. Move one or the other.", subject,
-            surface.keepout().name_of(*zone)};
+  if (const auto zone = surface.keepout().zone_near(*point, *point, surface.rover().width_m / 2)) {
+    return {ErrorCode::undrivable_waypoint, "{} is in {}. Move one or the other.", subject,
+            surface.keepout().area_of(*zone)};
   }
   const Cell cell = cell_at(*point);
   if (surface.hazard(cell) == Hazard::unknown_ground) {
@@ -154,6 +156,51 @@ Error explain_unreachable(const MoveGraph& graph, const Waypoint& waypoint, std:
           waypoint.arrival_radius_m ? "its arrival radius" : "max_snap_m",
           max_snap_m,
           surface.hazard(cell) == Hazard::vegetation ? vegetation_advice(surface.rover()) : "Move the waypoint."};
+}
+
+Job<std::string> explain_no_way(const MoveGraph& graph, Node from, Node to) {
+  const Surface& surface = graph.surface();
+  // The margin that is only wanted closes no way, and takes time to work out.
+  Rover rover = surface.rover();
+  rover.position_error_m = 0;
+  const auto with = [&](double Rover::* setting, double value) {
+    Rover relaxed = rover;
+    relaxed.*setting = value;
+    return relaxed;
+  };
+  const auto has_way = [&](Rover relaxed, bool keeps_zones) -> Job<bool> {
+    Surface assessed = co_await Surface::assess(surface.site(), relaxed);
+    if (keeps_zones) assessed.set_keepout(surface.keepout());
+    const MoveGraph other = co_await MoveGraph::build(std::move(assessed));
+    PathSearch search;
+    co_return (co_await search.find(other, from, to)).has_value();
+  };
+  if (rover.min_margin_m > 0 && co_await has_way(with(&Rover::min_margin_m, 0), true)) {
+    co_return fmt::format("every way has less margin than min_margin_m ({:g} m).", rover.min_margin_m);
+  }
+  if (!surface.keepout().zones().empty() && co_await has_way(rover, false))
+    co_return "the no-go zones close every way.";
+  const bool heeds_vegetation = !surface.site().clutter.empty() && rover.obstacle_min_points > 0;
+  if (heeds_vegetation && co_await has_way(with(&Rover::obstacle_min_points, 0), true)) {
+    co_return "vegetation blocks every way. " + vegetation_advice(rover);
+  }
+  if (co_await has_way(with(&Rover::max_step_m, std::min(3 * rover.max_step_m, 1000.0)), true)) {
+    co_return fmt::format("every way crosses a ledge or rough ground past max_step_m ({:g} m).", rover.max_step_m);
+  }
+  co_return "every way crosses a slope, step, obstacle or unknown ground that the rover's limits rule out.";
+}
+
+std::string explain_no_turns(const Rover& rover, bool has_heading, bool was_search_cut_short) {
+  const std::string limits =
+      rover.min_turn_radius_m > 0
+          ? fmt::format("is tighter than min_turn_radius_m ({:g} m), or breaks a limit", rover.min_turn_radius_m)
+          : fmt::format("passes max_turn_tilt_deg ({:g}°) or a pitch limit, or swings a corner into something",
+                        rover.turn_tilt_limit_deg());
+  return fmt::format("{}every way {}needs a turn that {}.{}{}",
+                     has_heading ? "from the way that the rover faces there, " : "",
+                     was_search_cut_short ? "tried " : "", limits,
+                     was_search_cut_short ? " The search stopped at its limit; a waypoint in between may help." : "",
+                     rover.allow_reverse ? "" : " If the rover may back up, set allow_reverse.");
 }
 
 }  // namespace cairn

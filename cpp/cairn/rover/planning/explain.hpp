@@ -26,7 +26,10 @@ std::optional<Vec2> locate(const Site& site, const Position& position, double ma
 /// Why the rover has nowhere to stand for a waypoint: `off_terrain`, `undrivable_waypoint` or `bad_waypoints`.
 Error explain_unreachable(const MoveGraph& graph, const Waypoint& waypoint, std::size_t index);
 
-/// What ignoring or allowing for vegetation takes, as a sentence.
-std::string vegetation_advice(const Rover& rover);
+// Why a leg has no route, as the end of a sentence.
+/// Searches again with one rule lifted at a time, to name the setting that is in the way.
+Job<std::string> explain_no_way(const MoveGraph& graph, Node from, Node to);
+/// Where the ground has a way, but the rover's turns do not.
+std::string explain_no_turns(const Rover& rover, bool has_heading, bool was_search_cut_short);
 
 }  // namespace cairn

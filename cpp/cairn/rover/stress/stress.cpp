@@ -6,7 +6,7 @@
 #include "cairn/base/text.hpp"
 #include "cairn/obstacles/draw.hpp"
 #include "cairn/obstacles/field.hpp"
-#include "cairn/rover/planning/grid/surface_model.hpp"
+#include "cairn/rover/planning/grid/snap.hpp"
 #include "cairn/rover/vehicle/sweep.hpp"
 
 namespace cairn {
@@ -128,12 +128,12 @@ class Tester {
 };
 
 /// The cells at which the plan's searches began and ended.
-std::vector<Cell> stops_of(const MoveGraph& graph, const Route& plan, const std::vector<Waypoint>& waypoints,
-                           const std::optional<Position>& from) {
+std::vector<Cell> stops_of(const MoveGraph& graph, const Route& plan) {
+  const Surface& surface = graph.surface();
   std::vector<Cell> stops;
-  for (const std::size_t index : plan.order) {
-    const Waypoint waypoint = stops.empty() && from ? Waypoint{*from} : waypoints[index];
-    stops.push_back(graph.size().cell_of(SurfaceModel(graph).berth_for(waypoint, index).node));
+  for (const Stop& stop : plan.stops) {
+    const Vec2 point = surface.site().frame.grid_point_of(plan.points[stop.point].position).value();
+    stops.push_back(graph.size().cell_of(snap(graph, point, norm(surface.cell_m()), false).value().node));
   }
   return stops;
 }
@@ -204,7 +204,7 @@ Job<Stress> stress_test(Planner& planner, std::vector<Waypoint> waypoints, PlanO
   const double corridor_cells = std::max({2.0, graph.size().cols / 400.0, graph.size().rows / 400.0});
   stress.corridor_m = std::max(graph.surface().rover().width_m, corridor_cells * cell_m);
 
-  Tester tester(graph, stops_of(graph, stress.plan, waypoints, plan_options.from));
+  Tester tester(graph, stops_of(graph, stress.plan));
   co_await tester.plan();
   float uncut = 0;
   for (int number = 0; number < options.trials; ++number) {

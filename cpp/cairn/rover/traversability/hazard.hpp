@@ -46,7 +46,7 @@ inline constexpr auto hazard_words = std::to_array<HazardWords>({
     {"zone", "a no-go zone", ""},
     {"slope", "a slope", "max_slope_deg"},
     {"turn_tilt", "side tilt in a turn", "max_turn_tilt_deg"},
-    {"turn_radius", "a corner", "min_turn_radius_m"},
+    {"turn_radius", "a turning radius", "min_turn_radius_m"},
     {"margin", "a margin", "min_margin_m"},
 });
 static_assert(hazard_words.size() == static_cast<std::size_t>(Hazard::margin) + 1);

@@ -1,8 +1,10 @@
 #include "cairn/rover/traversability/keepout.hpp"
 
 #include <algorithm>
+#include <numbers>
 
 #include "cairn/base/error.hpp"
+#include "cairn/base/portable_math.hpp"
 #include "cairn/base/text.hpp"
 
 namespace cairn {
@@ -14,21 +16,20 @@ constexpr double widest_radius_m = 1e6;
 constexpr double straight_deg = 0.002;
 constexpr double most_bends = 64;
 
-double gap_m(Vec2 point, Vec2 from, Vec2 to) {
-  const Vec2 along = to - from;
-  const double share = from == to ? 0 : std::clamp(dot(point - from, along) / dot(along, along), 0.0, 1.0);
-  return norm(point - (from + along * share));
-}
+/// Enough that the polygon strays under a centimetre inside a circle of a kilometre.
+constexpr int keep_in_circle_sides = 720;
 
-Box widened(const Box& box, double margin) {
-  return {{box.x.low - margin, box.x.high + margin}, {box.y.low - margin, box.y.high + margin}};
-}
-
-Box box_around(Vec2 first, Vec2 second) {
-  Box box;
-  box.include(first);
-  box.include(second);
-  return box;
+std::vector<Segment> polygon_inside(Vec2 centre_m, double radius_m) {
+  const auto corner_m = [&](int corner) {
+    return centre_m +
+           portable::direction(2 * std::numbers::pi * (corner % keep_in_circle_sides) / keep_in_circle_sides) *
+               radius_m;
+  };
+  std::vector<Segment> sides;
+  sides.reserve(keep_in_circle_sides);
+  for (int corner = 0; corner < keep_in_circle_sides; ++corner)
+    sides.push_back({corner_m(corner), corner_m(corner + 1)});
+  return sides;
 }
 
 /// The points of a side after its first.
@@ -50,22 +51,12 @@ std::vector<Position> points_along(const Position& from, const Position& to) {
 
 bool is_a_shape(const Zone& zone) {
   if (zone.rings.empty() || !Interval{0, widest_radius_m}.contains(zone.radius_m)) return false;
+  if (zone.is_keep_in && zone.is_fence) return false;
   if (zone.is_circle()) return zone.rings.size() == 1 && zone.rings[0].size() == 1;
   return std::ranges::all_of(zone.rings, [&](const auto& ring) { return ring.size() >= (zone.is_fence ? 2U : 3U); });
 }
 
 }  // namespace
-
-bool Keepout::Shape::is_near(const Side& side, const Side& line, double margin_m) const {
-  const auto parts = [](const Side& knife, const Side& other) {
-    const Vec2 along = knife.to_m - knife.from_m;
-    return cross(along, other.from_m - knife.from_m) * cross(along, other.to_m - knife.from_m) < 0;
-  };
-  return (parts(side, line) && parts(line, side)) ||
-         std::min({gap_m(line.from_m, side.from_m, side.to_m), gap_m(line.to_m, side.from_m, side.to_m),
-                   gap_m(side.from_m, line.from_m, line.to_m), gap_m(side.to_m, line.from_m, line.to_m)}) <
-             radius_m + margin_m;
-}
 
 std::vector<double> Keepout::Shape::crossings(double y_m) const {
   std::vector<double> xs_m;
@@ -76,9 +67,10 @@ std::vector<double> Keepout::Shape::crossings(double y_m) const {
   return xs_m;
 }
 
-bool Keepout::Shape::contains(Vec2 point_m) const {
+bool Keepout::Shape::forbids(Vec2 point_m) const {
   if (!has_inside || !bounds_m.contains(point_m)) return false;
-  return std::ranges::count_if(crossings(point_m.y), [&](double x_m) { return x_m < point_m.x; }) % 2 == 1;
+  const auto crossed = std::ranges::count_if(crossings(point_m.y), [&](double x_m) { return x_m < point_m.x; });
+  return (crossed % 2 == 1) != is_keep_in;
 }
 
 Keepout::Keepout(std::vector<Zone> zones, const Frame& frame, GridSize size)
@@ -90,7 +82,7 @@ Keepout::Keepout(std::vector<Zone> zones, const Frame& frame, GridSize size)
       throw Error(ErrorCode::too_large, "The no-go zones have more than {} corners.", with_thousands(max_zone_corners));
     }
     shapes_.push_back(shape_of(index, frame));
-    if (shapes_.back().bounds_m.within(box_around({}, size.box().size() * cell_m_)).empty()) {
+    if (shapes_.back().bounds_m.within(Segment{{}, size.box().size() * cell_m_}.bounds()).empty()) {
       warnings_.push_back(fmt::format("No-go {}, at {}, is off the terrain and blocks nothing.", name_of(index),
                                       describe(zones_[index].rings[0][0])));
     }
@@ -100,6 +92,10 @@ Keepout::Keepout(std::vector<Zone> zones, const Frame& frame, GridSize size)
 std::string Keepout::name_of(std::size_t zone) const {
   const std::string& name = zones_.at(zone).name;
   return fmt::format("zone {}{}", zone + 1, name.empty() ? "" : " (" + excerpt(name) + ")");
+}
+
+std::string Keepout::area_of(std::size_t zone) const {
+  return (zones_.at(zone).is_keep_in ? "the area outside keep-in " : "no-go ") + name_of(zone);
 }
 
 Keepout::Shape Keepout::shape_of(std::size_t index, const Frame& frame) const {
@@ -120,33 +116,73 @@ Keepout::Shape Keepout::shape_of(std::size_t index, const Frame& frame) const {
     for (std::size_t corner = 0; corner + (zone.is_fence ? 1 : 0) < ring.size(); ++corner) {
       for (const Position& next : points_along(ring[corner], ring[(corner + 1) % ring.size()])) {
         shape.sides.push_back({from_m, place_m(next)});
-        shape.bounds_m.include(box_around(from_m, shape.sides.back().to_m));
-        from_m = shape.sides.back().to_m;
+        shape.bounds_m.include(shape.sides.back().bounds());
+        from_m = shape.sides.back().to;
       }
     }
   }
   shape.bounds_m = widened(shape.bounds_m, shape.radius_m);
-  return shape;
+  if (!zone.is_keep_in) return shape;
+  if (zone.is_circle()) shape.sides = polygon_inside(shape.sides.front().from, zone.radius_m);
+  return {.sides = std::move(shape.sides), .has_inside = true, .is_keep_in = true, .bounds_m = Box::everywhere()};
 }
 
 std::optional<std::size_t> Keepout::zone_near(Vec2 from, Vec2 to, double margin_m) const {
-  const Side line{from * cell_m_, to * cell_m_};
-  const Box reach_m = widened(box_around(line.from_m, line.to_m), margin_m);
+  const Segment line_m{from * cell_m_, to * cell_m_};
+  const Box reach_m = widened(line_m.bounds(), margin_m);
   for (std::size_t index = 0; index < shapes_.size(); ++index) {
     const Shape& shape = shapes_[index];
     if (shape.bounds_m.within(reach_m).empty()) continue;
     const Box side_reach_m = widened(reach_m, shape.radius_m);
-    const auto is_near = [&](const Side& side) {
-      return !box_around(side.from_m, side.to_m).within(side_reach_m).empty() && shape.is_near(side, line, margin_m);
+    const auto is_near = [&](const Segment& side) {
+      return !side.bounds().within(side_reach_m).empty() && Side{side, shape.radius_m}.gap_m(line_m) < margin_m;
     };
-    if (std::ranges::any_of(shape.sides, is_near) || shape.contains(line.from_m)) return index;
+    if (std::ranges::any_of(shape.sides, is_near) || shape.forbids(line_m.from)) return index;
   }
   return std::nullopt;
 }
 
+Keepout::Nearest Keepout::nearest(const Segment& line_m, double radius_m, double range_m, const GapTo& gap_m) const {
+  Nearest found{range_m};
+  const Box reach_m = widened(line_m.bounds(), radius_m + range_m);
+  for (std::size_t index = 0; index < shapes_.size(); ++index) {
+    const Shape& shape = shapes_[index];
+    if (shape.bounds_m.within(reach_m).empty()) continue;
+    if (shape.forbids(line_m.from)) return {-radius_m, index};
+    const Box side_reach_m = widened(reach_m, shape.radius_m);
+    for (const Segment& side : shape.sides) {
+      if (side.bounds().within(side_reach_m).empty()) continue;
+      if (const double side_gap_m = gap_m(side) - shape.radius_m; side_gap_m < found.gap_m) found = {side_gap_m, index};
+    }
+  }
+  return found;
+}
+
+double Keepout::gap_m(Vec2 from, Vec2 to, double range_m) const {
+  const Segment line_m{from * cell_m_, to * cell_m_};
+  return std::max(0.0, nearest(line_m, 0, range_m, [&](const Segment& side) { return distance(line_m, side); }).gap_m);
+}
+
+Interval Keepout::rows_unlike(const Keepout& other) const {
+  // An edit leaves the zones before it and after it as they were.
+  const auto same_first = std::ranges::mismatch(zones_, other.zones_).in1 - zones_.begin();
+  const auto same_last = std::mismatch(zones_.rbegin(), zones_.rend() - same_first, other.zones_.rbegin(),
+                                       other.zones_.rend() - same_first)
+                             .first -
+                         zones_.rbegin();
+  Interval rows;
+  for (const Keepout* keepout : {this, &other}) {
+    for (const Shape& shape : std::span(keepout->shapes_.begin() + same_first, keepout->shapes_.end() - same_last)) {
+      rows.include({shape.bounds_m.y.low / keepout->cell_m_.y, shape.bounds_m.y.high / keepout->cell_m_.y});
+    }
+  }
+  return rows;
+}
+
 /// Those whose centres are in the box.
 void Keepout::for_each_cell_in(const Box& box_m, const std::function<void(Cell)>& visit) const {
-  const Box box = box_around(box_m.low() / cell_m_, box_m.high() / cell_m_).within(size_.box());
+  if (box_m.empty()) return;
+  const Box box = Segment{box_m.low() / cell_m_, box_m.high() / cell_m_}.bounds().within(size_.box());
   if (box.empty()) return;
   const Cell first = cell_at(box.low() + Vec2{0.5, 0.5});
   const Cell last = cell_at(box.high() - Vec2{0.5, 0.5});
@@ -155,38 +191,52 @@ void Keepout::for_each_cell_in(const Box& box_m, const std::function<void(Cell)>
   }
 }
 
-void Keepout::fill(const Shape& shape, const std::function<void(Cell)>& inside) const {
+void Keepout::fill(const Shape& shape, Interval band_m, const std::function<void(Cell)>& inside) const {
   for (int row = 0; row < size_.rows; ++row) {
     const double y_m = (row + 0.5) * cell_m_.y;
-    if (!shape.bounds_m.y.contains(y_m)) continue;
-    const std::vector<double> xs_m = shape.crossings(y_m);
+    if (!shape.bounds_m.y.within(band_m).contains(y_m)) continue;
+    std::vector<double> xs_m = shape.crossings(y_m);
+    if (shape.is_keep_in) {
+      xs_m.insert(xs_m.begin(), -HUGE_VAL);
+      xs_m.push_back(HUGE_VAL);
+    }
     for (std::size_t entry = 0; entry + 1 < xs_m.size(); entry += 2) {
       for_each_cell_in({{xs_m[entry], xs_m[entry + 1]}, {y_m - cell_m_.y / 4, y_m + cell_m_.y / 4}}, inside);
     }
   }
 }
 
-Job<> Keepout::survey(double reach_m, std::function<void(Cell)> inside,
-                      std::function<void(Cell, const SideTest&)> beside) const {
+Job<> Keepout::for_each_cell_near(Interval rows, double reach_m, std::function<void(Cell)> inside,
+                                  std::function<void(Cell, const Side&)> beside) const {
+  const Interval band_m{rows.low * cell_m_.y, rows.high * cell_m_.y};
   double done = 0;
   for (const Shape& shape : shapes_) {
-    if (shape.has_inside) fill(shape, inside);
-    for (const Side& side : shape.sides) {
-      const SideTest test = [&](Vec2 from, Vec2 to, double margin_m) {
-        return shape.is_near(side, {from * cell_m_, to * cell_m_}, margin_m);
-      };
-      for_each_cell_in(widened(box_around(side.from_m, side.to_m), shape.radius_m + reach_m), [&](Cell cell) {
-        const double centre_gap_m = gap_m(centre_of(cell) * cell_m_, side.from_m, side.to_m);
-        if (centre_gap_m < shape.radius_m) {
+    if (shape.has_inside) fill(shape, band_m, inside);
+    for (const Segment& line_m : shape.sides) {
+      const Side side{line_m, shape.radius_m};
+      const Box near_m = widened(line_m.bounds(), shape.radius_m + reach_m);
+      for_each_cell_in({near_m.x, near_m.y.within(band_m)}, [&](Cell cell) {
+        const double centre_gap_m = side.gap_m(centre_of(cell) * cell_m_);
+        if (centre_gap_m < 0) {
           inside(cell);
-        } else if (centre_gap_m <= shape.radius_m + reach_m) {
-          beside(cell, test);
+        } else if (centre_gap_m <= reach_m) {
+          beside(cell, side);
         }
       });
       co_yield Progress{"Marking no-go zones", done / static_cast<double>(shapes_.size())};
     }
     ++done;
   }
+}
+
+Job<> Keepout::survey(double reach_m, std::function<void(Cell)> inside,
+                      std::function<void(Cell, const SideTest&)> beside) const {
+  return for_each_cell_near(size_.box().y, reach_m, std::move(inside),
+                            [this, beside = std::move(beside)](Cell cell, const Side& side) {
+                              beside(cell, [&](Vec2 from, Vec2 to, double margin_m) {
+                                return side.gap_m(Segment{from * cell_m_, to * cell_m_}) < margin_m;
+                              });
+                            });
 }
 
 }  // namespace cairn

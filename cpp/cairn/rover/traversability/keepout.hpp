@@ -7,6 +7,7 @@
 
 #include "cairn/geo/frame.hpp"
 #include "cairn/geo/zone.hpp"
+#include "cairn/rover/vehicle/segment.hpp"
 
 namespace cairn {
 
@@ -22,41 +23,67 @@ class Keepout {
   [[nodiscard]] const std::vector<Zone>& zones() const { return zones_; }
   /// `zone 2 ("Wash")`.
   [[nodiscard]] std::string name_of(std::size_t zone) const;
+  /// The ground that it forbids: `no-go zone 2 ("Wash")`, or `the area outside keep-in zone 1`.
+  [[nodiscard]] std::string area_of(std::size_t zone) const;
   /// One for each zone that misses the site, which is likely a slip.
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
   /// The first zone that a straight line between two points of the grid comes within `margin_m` of.
   [[nodiscard]] std::optional<std::size_t> zone_near(Vec2 from, Vec2 to, double margin_m) const;
 
+  struct Nearest {
+    double gap_m = 0;
+    /// Nothing if no zone is within the range that was searched, which is then the gap.
+    std::optional<std::size_t> zone;
+  };
+  /// From some shape to the side of a zone.
+  using GapTo = std::function<double(const Segment& side_m)>;
+
+  /// To a shape that holds `line_m` and lies within `radius_m` of it, in metres from the grid's corner. The gap is
+  /// negative inside a zone.
+  [[nodiscard]] Nearest nearest(const Segment& line_m, double radius_m, double range_m, const GapTo& gap_m) const;
+  /// From a straight line between two points of the grid to the nearest zone, up to `range_m`.
+  [[nodiscard]] double gap_m(Vec2 from, Vec2 to, double range_m) const;
+
+  /// One side of a zone. That of a circle is its centre.
+  struct Side {
+    Segment line_m;
+    double radius_m = 0;
+
+    [[nodiscard]] double gap_m(const auto& shape_m) const { return distance(shape_m, line_m) - radius_m; }
+  };
+
+  /// Calls `inside` for each cell of `rows` whose centre is in a zone, and `beside` for each side and cell whose centre
+  /// is within `reach_m` of it.
+  Job<> for_each_cell_near(Interval rows, double reach_m, std::function<void(Cell)> inside,
+                           std::function<void(Cell, const Side&)> beside) const;
+
   /// Whether a line between two points of the grid comes within a margin of one side of a zone.
   using SideTest = std::function<bool(Vec2 from, Vec2 to, double margin_m)>;
-
-  /// Calls `inside` for each cell whose centre is in a zone, and `beside` for at least those within `reach_m` of a
-  /// side.
+  /// The same for all rows, with each side as a test.
   Job<> survey(double reach_m, std::function<void(Cell)> inside,
                std::function<void(Cell, const SideTest&)> beside) const;
 
- private:
-  struct Side {
-    Vec2 from_m;
-    Vec2 to_m;
-  };
+  /// The range of y, in grid coordinates, of the zones that one of the two has and the other lacks.
+  [[nodiscard]] Interval rows_unlike(const Keepout& other) const;
 
+ private:
   /// In metres from the grid's corner.
   struct Shape {
-    std::vector<Side> sides;
+    std::vector<Segment> sides;
     double radius_m = 0;
     bool has_inside = false;
+    bool is_keep_in = false;
+    /// Around all that it forbids.
     Box bounds_m;
 
-    [[nodiscard]] bool is_near(const Side& side, const Side& line, double margin_m) const;
     [[nodiscard]] std::vector<double> crossings(double y_m) const;
-    [[nodiscard]] bool contains(Vec2 point_m) const;
+    [[nodiscard]] bool forbids(Vec2 point_m) const;
   };
 
   [[nodiscard]] Shape shape_of(std::size_t index, const Frame& frame) const;
   void for_each_cell_in(const Box& box_m, const std::function<void(Cell)>& visit) const;
-  void fill(const Shape& shape, const std::function<void(Cell)>& inside) const;
+  void fill(const Shape& shape, Interval band_m, const std::function<void(Cell)>& inside) const;
 
   std::vector<Zone> zones_;
   std::vector<Shape> shapes_;

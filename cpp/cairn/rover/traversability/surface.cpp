@@ -8,14 +8,6 @@ namespace {
 /// A fine grid smears a ledge over several cells, so its steps are measured over at least this far.
 constexpr double least_step_span_m = 0.4;
 
-TiltLimits limits_of(const Rover& rover, double allowance_deg) {
-  // Through a float, to lose the last bits of `tan`, on which C libraries differ.
-  const auto gradient = [&](double limit_deg) {
-    return static_cast<float>(std::tan(to_radians(std::min(limit_deg + allowance_deg, 89.5))));
-  };
-  return {gradient(rover.max_climb_deg), gradient(rover.max_descent_deg), gradient(rover.max_side_tilt_deg)};
-}
-
 /// Whole cells, and at least one, along each axis. `round_up` is 0 to round down, and 1 to round up.
 Cell cells_in(double length_m, Vec2 cell_m, double round_up) {
   // A cell of 1.0004 m, as in UTM, is to count as 1 m.
@@ -40,10 +32,8 @@ double step_between(const Grid<float>& height_m, Cell cell, Cell span) {
 Surface::Surface(const Site& site, const Rover& rover)
     : site_(&site),
       rover_(rover),
-      limits_(limits_of(rover, 0)),
-      crest_limits_(limits_of(rover, crest_allowance_deg)),
-      costs_per_rad_{rover.downhill_multiplier / to_radians(rover.max_descent_deg),
-                     rover.slope_multiplier / to_radians(rover.max_climb_deg)},
+      limits_(TiltLimits::of(rover, false, 0)),
+      crest_limits_(TiltLimits::of(rover, false, crest_allowance_deg)),
       // A coarse cell has room for a ramp, so there a break in slope blocks only if no drivable ramp could explain it.
       step_limit_m_(rover.max_step_m + std::min(limits_.climb, limits_.descent) *
                                            std::max(0.0, std::max(cell_m().x, cell_m().y) - widest_fine_cell_m)),
@@ -68,6 +58,22 @@ Job<Surface> Surface::assess(const Site& site, Rover rover) {
   co_return surface;
 }
 
+bool Surface::holds_for(const Rover& rover) const {
+  const auto limits = [](const Rover& each) {
+    return std::array{each.width_m,
+                      each.length_m,
+                      each.max_climb_deg,
+                      each.max_descent_deg,
+                      each.max_side_tilt_deg,
+                      each.turn_tilt_limit_deg(),
+                      each.max_step_m,
+                      each.obstacle_min_points,
+                      each.obstacle_min_height_m,
+                      each.obstacle_max_height_m};
+  };
+  return limits(rover) == limits(rover_);
+}
+
 double Surface::step_m(Cell cell) const {
   double worst_m = site_->roughness_m.value_or(cell, 0);
   for (const Cell span : {Cell{step_span_.col, 0}, Cell{0, step_span_.row}}) {
@@ -88,7 +94,8 @@ Hazard Surface::find_hazard(Cell cell) const {
 }
 
 void Surface::mark_easy() {
-  const auto limit = static_cast<float>(0.999 * std::min({limits_.climb, limits_.descent, limits_.side}));
+  const double turn_limit = TiltLimits::of(rover_, true, 0).side;
+  const auto limit = static_cast<float>(0.999 * std::min({limits_.climb, limits_.descent, limits_.side, turn_limit}));
   const auto is_gentle = [&](Gradient slope) { return slope.x * slope.x + slope.y * slope.y < limit * limit; };
   easy_ = Grid<std::uint8_t>(hazards_.size());
   for (std::size_t index = 0; std::uint8_t& is_easy : easy_.values()) {

@@ -3,9 +3,6 @@
 namespace cairn {
 namespace {
 
-/// A rover exactly as wide as a cell fits along it.
-constexpr double graze_m = 1e-6;
-
 int whole(double cells) { return static_cast<int>(std::floor(cells)); }
 
 }  // namespace

@@ -11,6 +11,9 @@ namespace cairn {
 /// The ground that a rover of some width covers in driving straight between two points of a grid.
 class Sweep {
  public:
+  /// An overlap this slight is none, so that a rover exactly as wide as a cell fits along it.
+  static constexpr double graze_m = 1e-6;
+
   Sweep(Vec2 from, Vec2 to, double width_m, Vec2 cell_m);
 
   /// A unit vector, on the ground. Zero if the two points are one.
@@ -46,6 +49,15 @@ class Sweep {
       if (is_easy == 0 && !all_in_row(row, accept)) return false;
     }
     return true;
+  }
+
+  /// Calls `visit(row, first_col, last_col)` for each row that the sweep overlaps.
+  template <class Visit>
+  void for_each_row(Visit visit) const {
+    for (int row = first_row_; row <= last_row_; ++row) {
+      const auto [first_col, last_col] = columns_in(row);
+      if (first_col <= last_col) visit(origin_.row + row, origin_.col + first_col, origin_.col + last_col);
+    }
   }
 
   template <class Visit>

@@ -24,7 +24,7 @@ std::uint64_t points_for_task(std::uint64_t points_left, std::uint64_t all_point
 struct SurveyFile {
   std::string path;
   LasHeader header;
-  Footprint footprint;
+  FileExtent extent;
   /// Some writers leave the bounds at zero, or stale.
   bool has_true_bounds = true;
 };
@@ -32,18 +32,18 @@ struct SurveyFile {
 SurveyFile inspect(const FileTree& files, const Sidecars& sidecars, const std::string& path) {
   const std::unique_ptr<ByteSource> source = files.open(path);
   SurveyFile file{.path = path, .header = read_las_header(*source)};
-  file.footprint = {.name = file_name_of(path), .crs = file.header.crs(), .bounds = file.header.bounds};
-  file.footprint.crs.complete_from(sidecars.crs(path));
+  file.extent = {.name = file_name_of(path), .crs = file.header.crs(), .bounds = file.header.bounds};
+  file.extent.crs.complete_from(sidecars.crs(path));
   if (file.header.point_count == 0) return file;
 
   LasPoint first;
   LasReader(*source, 0, file.header.framing).read({&first, 1});
-  Box& bounds = file.footprint.bounds;
+  Box& bounds = file.extent.bounds;
   file.has_true_bounds = !bounds.empty() && std::isfinite(norm(bounds.size())) &&
                          norm(bounds.nearest_to(first.xy) - first.xy) <= 100 * file.header.xy_resolution &&
                          Interval{file.header.heights.low - 1, file.header.heights.high + 1}.contains(first.z);
   if (!file.has_true_bounds) bounds = {{first.xy.x, first.xy.x}, {first.xy.y, first.xy.y}};
-  file.footprint.could_be_degrees = file.header.xy_resolution <= 1e-5 && norm(bounds.size()) < 1;
+  file.extent.could_be_degrees = file.header.xy_resolution <= 1e-5 && norm(bounds.size()) < 1;
   return file;
 }
 
@@ -132,19 +132,19 @@ Job<PointBins> decode(ByteSource& source, DecodeTask task) {
 
 Survey::Survey(const FileTree& files, const std::vector<std::string>& paths, const LoadOptions& options) {
   std::vector<SurveyFile> inspected;
-  std::vector<Footprint> footprints;
+  std::vector<FileExtent> extents;
   const Sidecars sidecars(files);
   for (const std::string& path : paths) {
     SurveyFile file = in_file(file_name_of(path), [&] { return inspect(files, sidecars, path); });
     if (file.header.point_count == 0) continue;
-    footprints.push_back(file.footprint);
+    extents.push_back(file.extent);
     inspected.push_back(std::move(file));
   }
   if (inspected.empty()) {
     throw Error(ErrorCode::no_ground, "{}: The header says that there are no points.", file_name_of(paths.front()));
   }
 
-  placement_ = place(footprints, options);
+  placement_ = place(extents, options);
 
   std::erase_if(inspected, [&](const SurveyFile& file) {
     return file.has_true_bounds && file.header.bounds.within(placement_.crop).empty();
@@ -152,8 +152,7 @@ Survey::Survey(const FileTree& files, const std::vector<std::string>& paths, con
   double points_in_crop = 0;
   for (const SurveyFile& file : inspected) {
     point_count_ += static_cast<double>(file.header.point_count);
-    points_in_crop +=
-        static_cast<double>(file.header.point_count) * share_within(file.footprint.bounds, placement_.crop);
+    points_in_crop += static_cast<double>(file.header.point_count) * share_within(file.extent.bounds, placement_.crop);
   }
   binning_ = binning_for(placement_, options, points_in_crop);
   if (point_count_ > max_survey_points) {

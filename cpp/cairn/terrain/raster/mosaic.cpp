@@ -114,13 +114,13 @@ class Canvas {
 };
 
 Placement place_rasters(const Rasters& rasters, const LoadOptions& options) {
-  std::vector<Footprint> footprints;
+  std::vector<FileExtent> extents;
   for (const auto& raster : rasters) {
     // A coarse grid in degrees has cells of 30 arc seconds.
-    footprints.push_back(
+    extents.push_back(
         {raster->name, raster->crs, raster->lattice.bounds(raster->size), norm(raster->lattice.col_step) < 0.009});
   }
-  return place(footprints, options);
+  return place(extents, options);
 }
 
 /// The cells of the first raster's lattice that the site needs. It is a box of doubles until it is known to be small.

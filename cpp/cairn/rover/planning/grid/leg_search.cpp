@@ -8,8 +8,7 @@ Job<std::optional<Path>> LegSearch::find(const MoveGraph& graph, Node start, Nod
   const MoveGraph::Reversed reversed{graph};
   std::vector<Node> nodes;
   if (start_ != start && (goal_ == goal || is_goal_fixed)) {
-    if (goal_ != goal) from_goal_.plant(graph.node_count(), goal);
-    goal_ = goal;
+    plant_at_goal(graph, goal);
     co_await from_goal_.grow_to(reversed, start);
     if (from_goal_.is_settled(start)) nodes = nodes_to_goal(graph, start);
   }
@@ -22,6 +21,18 @@ Job<std::optional<Path>> LegSearch::find(const MoveGraph& graph, Node start, Nod
   }
   std::vector<double> costs = graph.costs_along(nodes);
   co_return Path{std::move(nodes), std::move(costs)};
+}
+
+Job<CostToGo> LegSearch::cost_to_go(const MoveGraph& graph, Node start, Node goal, double slack) {
+  const MoveGraph::Reversed reversed{graph};
+  plant_at_goal(graph, goal);
+  co_await from_goal_.grow_to(reversed, start, slack);
+  co_return CostToGo{graph, from_goal_, start, from_goal_.cost_to(start) + slack};
+}
+
+void LegSearch::plant_at_goal(const MoveGraph& graph, Node goal) {
+  if (goal_ != goal) from_goal_.plant(graph.node_count(), goal);
+  goal_ = goal;
 }
 
 // As `retrace` would choose in a tree from the start. Costs add up exactly, so both trees hold the same cheapest paths,

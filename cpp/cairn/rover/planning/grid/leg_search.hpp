@@ -6,6 +6,27 @@
 
 namespace cairn {
 
+/// The exact cost from each cell to a goal, for the cells of a corridor: those through which a way from the start could
+/// cost no more than `bound`.
+struct CostToGo {
+  const MoveGraph& graph;
+  const PathSearch& tree;
+  Node start = 0;
+  double bound = 0;
+
+  /// Infinite outside the corridor.
+  [[nodiscard]] double from(Cell cell) const {
+    if (!graph.size().contains(cell)) return HUGE_VAL;
+    const Node node = graph.node_at(cell);
+    return graph.least_cost(start, node) + tree.cost_to(node) <= bound ? tree.cost_to(node) : HUGE_VAL;
+  }
+
+  /// Whether a higher bound might take a cell in.
+  [[nodiscard]] bool may_widen_to(Cell cell) const {
+    return graph.size().contains(cell) && (!tree.is_spent() || tree.is_settled(graph.node_at(cell)));
+  }
+};
+
 /// Finds legs in a `MoveGraph`, and keeps two trees: one grown from a start, and one from a goal. While a waypoint is
 /// dragged, these are its two neighbours, and each new position costs only the little that they must grow. The path is
 /// the same whichever tree finds it.
@@ -13,6 +34,9 @@ class LegSearch {
  public:
   /// Only a tree from the start shows where the rover can get to, so that is grown whenever there is no path.
   Job<std::optional<Path>> find(const MoveGraph& graph, Node start, Node goal, bool is_goal_fixed);
+
+  /// For a corridor `slack` dearer than the cheapest path, which must exist. It lasts until the next search.
+  Job<CostToGo> cost_to_go(const MoveGraph& graph, Node start, Node goal, double slack);
 
   /// The tree from the last start that had no path.
   [[nodiscard]] const PathSearch& from_start() const { return from_start_; }
@@ -25,6 +49,7 @@ class LegSearch {
   void forget() { start_ = goal_ = std::nullopt; }
 
  private:
+  void plant_at_goal(const MoveGraph& graph, Node goal);
   [[nodiscard]] std::vector<Node> nodes_to_goal(const MoveGraph& graph, Node start) const;
 
   PathSearch from_start_;

@@ -1,84 +1,103 @@
 #include "cairn/rover/planning/grid/move_graph.hpp"
 
+#include "cairn/rover/planning/grid/move_rows.hpp"
 #include "cairn/rover/vehicle/sweep.hpp"
 
 namespace cairn {
 namespace {
 
-constexpr std::string_view stage = "Finding where the rover fits";
+Job<Grid<MoveSet>> legal_headings(const Surface& surface) {
+  std::array<Vec2, moves.size()> headings;
+  for (std::size_t move = 0; move < moves.size(); ++move) headings[move] = heading_of(move, surface.cell_m());
+  Grid<MoveSet> legal_at(surface.site().size());
+  co_await for_each_cell("Finding where the rover fits", legal_at.size(), [&](Cell cell) {
+    if (surface.hazard(cell) != Hazard::none) return;
+    unsigned legal = surface.easy()[cell] != 0 ? every_move : 0;
+    for (std::size_t move = 0; move < moves.size() && legal != every_move; ++move) {
+      legal |= (surface.hazard(cell, headings[move]) == Hazard::none ? 1U : 0U) << move;
+    }
+    legal_at[cell] = static_cast<MoveSet>(legal);
+  });
+  co_return legal_at;
+}
 
-/// Leaves in `allowed` only the moves that either miss the cell at `offset` or find it legal.
-void restrict_row(std::span<MoveSet> allowed, int row, const Grid<MoveSet>& headings, Cell offset, MoveSet sweeping) {
-  const auto others = static_cast<MoveSet>(~sweeping);
-  const bool is_on_grid = headings.contains({0, row + offset.row});
-  const int cols = headings.size().cols;
-  const int first = is_on_grid ? std::clamp(-offset.col, 0, cols) : cols;
-  const int end = std::clamp(cols - offset.col, first, cols);
-  MoveSet* const to = allowed.data();
-  for (int col = 0; col < first; ++col) to[col] &= others;
-  if (first < end) {
-    const MoveSet* const from = headings.row(row + offset.row).data();
-    for (int col = first; col < end; ++col) to[col] &= from[col + offset.col] | others;
+/// Over as many rows of `whole` as there are in `rows`.
+template <class T>
+void paste(Grid<T> rows, int first_row, GridSize size, Grid<T>& whole) {
+  if (rows.size() == size || rows.values().empty()) {
+    whole = std::move(rows);
+  } else {
+    std::ranges::copy(rows.values(), whole.row(first_row).data());
   }
-  for (int col = end; col < cols; ++col) to[col] &= others;
 }
 
 }  // namespace
 
+MoveGraph::MoveGraph(Surface surface)
+    : surface_(std::move(surface)),
+      slope_cost_(surface_.rover()),
+      margin_cost_(surface_.rover()),
+      steps_(surface_.site().size()) {
+  for (std::size_t move = 0; move < moves.size(); ++move) {
+    runs_m_[move] = norm(as_vector(moves[move]) * surface_.cell_m());
+    short_runs_m_[move] = runs_m_[move] * (1 - 1e-6);
+  }
+  const GridSize whole = surface_.site().size();
+  rounder_ = std::ldexp(32.0, std::ilogb(runs_m_[2] * (whole.cols + whole.rows)));
+}
+
 Job<MoveGraph> MoveGraph::build(Surface surface) {
   MoveGraph graph(std::move(surface));
   const Surface& ground = graph.surface_;
-  const GridSize size = ground.site().size();
-
-  std::array<Vec2, moves.size()> unit_headings;
-  for (std::size_t move = 0; move < moves.size(); ++move) {
-    const Sweep sweep(centre_of({}), centre_of(moves[move]), ground.rover().width_m, ground.cell_m());
-    unit_headings[move] = sweep.heading();
-    graph.runs_m_[move] = sweep.run_m();
-    graph.short_runs_m_[move] = sweep.run_m() * (1 - 1e-6);
-  }
-  graph.steps_ = Steps<moves>(size);
-  graph.rounder_ = std::ldexp(32.0, std::ilogb(graph.runs_m_[2] * (size.cols + size.rows)));
-
-  graph.headings_ = Grid<MoveSet>(size);
-  co_await for_each_cell(stage, size, [&](Cell cell) {
-    if (ground.hazard(cell) != Hazard::none) return;
-    unsigned legal = ground.easy()[cell] != 0 ? every_move : 0;
-    for (std::size_t move = 0; move < moves.size() && legal != every_move; ++move) {
-      legal |= (ground.hazard(cell, unit_headings[move]) == Hazard::none ? 1U : 0U) << move;
-    }
-    graph.headings_[cell] = static_cast<MoveSet>(legal);
-  });
-
-  graph.set_moves(co_await graph.moves_on_ground());
+  graph.headings_ = co_await legal_headings(ground);
+  graph.set_moves(co_await find_moves(graph.headings_, ground.keepout(), ground.cell_m(), ground.rover()));
   co_return graph;
 }
 
+Job<> MoveGraph::avoid(std::vector<Zone> zones) {
+  if (zones == surface_.keepout().zones()) co_return;
+  Keepout keepout(std::move(zones), surface_.site().frame, size());
+  const Interval changed = keepout.rows_unlike(surface_.keepout());
+  set_moves(co_await find_moves(headings_, keepout, surface_.cell_m(), surface_.rover(), changed));
+  surface_.set_keepout(std::move(keepout));
+}
+
+Job<> MoveGraph::set_rover(Rover rover) {
+  validate(rover);
+  if (!surface_.holds_for(rover)) {
+    Surface surface = co_await Surface::assess(surface_.site(), rover);
+    surface.set_keepout(surface_.keepout());
+    *this = co_await build(std::move(surface));
+    co_return;
+  }
+  if (MarginCost(rover) != margin_cost_) {
+    set_moves(co_await find_moves(headings_, surface_.keepout(), surface_.cell_m(), rover));
+  }
+  surface_.set_rover(rover);
+  slope_cost_ = SlopeCost(rover);
+  margin_cost_ = MarginCost(rover);
+}
+
 std::map<Cell, MoveSet> MoveGraph::moves_sweeping() const {
+  const Rover& rover = surface_.rover();
   std::map<Cell, MoveSet> by_offset;
   for (std::size_t move = 0; move < moves.size(); ++move) {
-    const Sweep sweep(centre_of({}), centre_of(moves[move]), surface_.rover().width_m, surface_.cell_m());
+    const Sweep sweep(centre_of({}), centre_of(moves[move]), rover.width_m + 2 * rover.min_margin_m, surface_.cell_m());
     sweep.for_each_cell([&](Cell offset) { by_offset[offset] |= 1U << move; });
   }
   return by_offset;
 }
 
-Job<Grid<MoveSet>> MoveGraph::moves_on_ground() const {
-  const std::map<Cell, MoveSet> by_offset = moves_sweeping();
-  Grid<MoveSet> allowed(headings_.size(), every_move);
-  co_await for_each_index(stage, headings_.size().rows, [&](int row) {
-    for (const auto& [offset, sweeping] : by_offset) restrict_row(allowed.row(row), row, headings_, offset, sweeping);
-  });
-  co_return allowed;
-}
-
-void MoveGraph::set_moves(Grid<MoveSet> moves_from) {
-  moves_from_ = std::move(moves_from);
-  moves_into_ = Grid<MoveSet>(size());
+void MoveGraph::set_moves(MoveRows rows) {
+  if (rows.allowed.values().empty()) return;
+  if (moves_into_.values().empty()) moves_into_ = Grid<MoveSet>(headings_.size());
+  paste(std::move(rows.allowed), rows.first_row, headings_.size(), moves_from_);
+  paste(std::move(rows.grades), rows.first_row, headings_.size(), grades_);
+  std::ranges::fill(moves_into_.values(), 0);
   // No move leaves the grid, so none wraps from one row to another.
   for (std::size_t move = 0; move < moves.size() / 2; ++move) {
     const std::size_t stride = steps_.to(0, move);
-    const std::size_t back = move + moves.size() / 2;
+    const std::size_t back = opposite_of(move);
     const MoveSet* const from = moves_from_.values().data();
     MoveSet* __restrict const into = moves_into_.values().data();
     const std::size_t count = node_count() - std::min(stride, node_count());
@@ -88,30 +107,12 @@ void MoveGraph::set_moves(Grid<MoveSet> moves_from) {
 }
 
 std::vector<double> MoveGraph::costs_along(std::span<const Node> nodes) const {
-  const std::span<const float> height_m = surface_.site().height_m.values();
   std::vector<double> costs{0};
   for (std::size_t next = 1; next < nodes.size(); ++next) {
     const auto move = std::ranges::find(moves, size().cell_of(nodes[next]) - size().cell_of(nodes[next - 1]));
-    const double rise_m = double{height_m[nodes[next]]} - height_m[nodes[next - 1]];
-    costs.push_back(costs.back() + surface_.cost(runs_m_.at(static_cast<std::size_t>(move - moves.begin())), rise_m));
+    costs.push_back(costs.back() + move_cost(nodes[next - 1], static_cast<std::size_t>(move - moves.begin())));
   }
   return costs;
-}
-
-Job<> MoveGraph::avoid(std::vector<Zone> zones) {
-  if (zones == surface_.keepout().zones()) co_return;
-  Keepout keepout(std::move(zones), surface_.site().frame, size());
-  Grid<MoveSet> allowed = co_await moves_on_ground();
-  const double half_width_m = surface_.rover().width_m / 2;
-  co_await keepout.survey(
-      half_width_m + std::ranges::max(runs_m_), [&](Cell cell) { allowed[cell] = 0; },
-      [&](Cell cell, const Keepout::SideTest& touches) {
-        for (std::size_t move = 0; move < moves.size() && allowed[cell] != 0; ++move) {
-          if (touches(centre_of(cell), centre_of(cell + moves[move]), half_width_m)) allowed[cell] &= ~(1U << move);
-        }
-      });
-  set_moves(std::move(allowed));
-  surface_.set_keepout(std::move(keepout));
 }
 
 }  // namespace cairn

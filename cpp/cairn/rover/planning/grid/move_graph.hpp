@@ -4,32 +4,30 @@
 #include <cstdint>
 #include <map>
 
+#include "cairn/rover/cost/margin_cost.hpp"
+#include "cairn/rover/planning/grid/moves.hpp"
 #include "cairn/rover/traversability/surface.hpp"
 #include "cairn/search/path_search.hpp"
 #include "cairn/search/steps.hpp"
 
 namespace cairn {
 
-/// The sixteen moves, anticlockwise from east, so that move k + 8 is move k backwards.
-inline constexpr auto moves = std::to_array<Cell>({
-    // clang-format off
-    {1, 0}, {2, 1}, {1, 1}, {1, 2}, {0, 1}, {-1, 2}, {-1, 1}, {-2, 1},
-    {-1, 0}, {-2, -1}, {-1, -1}, {-1, -2}, {0, -1}, {1, -2}, {1, -1}, {2, -1},
-    // clang-format on
-});
+struct MoveRows;
 
-/// Bit k stands for `moves[k]`.
-using MoveSet = std::uint16_t;
-inline constexpr MoveSet every_move = 0xFFFF;
-
-/// Cell centres, joined by each move for which every cell that the rover sweeps is legal at that heading.
+/// Cell centres, joined by each move for which every cell that the rover sweeps is legal at that heading. A
+/// move costs for its slope, and for any margin that it lacks. Turns between moves are not the graph's concern.
 class MoveGraph {
  public:
   static Job<MoveGraph> build(Surface surface);
   /// Leaves out the moves that would touch these zones, and brings back those that earlier ones took.
   Job<> avoid(std::vector<Zone> zones);
+  /// Works out again only what the change affects. The ground is assessed again for other limits, but not for other
+  /// costs.
+  Job<> set_rover(Rover rover);
 
   [[nodiscard]] const Surface& surface() const { return surface_; }
+  [[nodiscard]] const SlopeCost& slope_cost() const { return slope_cost_; }
+  [[nodiscard]] const MarginCost& margin_cost() const { return margin_cost_; }
   [[nodiscard]] GridSize size() const { return moves_from_.size(); }
   [[nodiscard]] Node node_at(Cell cell) const { return static_cast<Node>(size().index_of(cell)); }
 
@@ -37,6 +35,16 @@ class MoveGraph {
   [[nodiscard]] MoveSet headings_in(Cell cell) const { return headings_.value_or(cell, 0); }
   [[nodiscard]] bool allows(Cell from, std::size_t move) const {
     return (moves_from_.value_or(from, 0) >> move & 1U) != 0;
+  }
+  /// See `MarginCost`.
+  [[nodiscard]] std::size_t margin_grade(std::size_t from, std::size_t move) const {
+    return margin_cost_.is_free() ? 0 : grades_.values()[from].of(move);
+  }
+  /// Of a move that is allowed.
+  [[nodiscard]] double move_cost(std::size_t from, std::size_t move) const {
+    const std::span<const float> height_m = surface_.site().height_m.values();
+    return slope_cost_.of(runs_m_[move], double{height_m[steps_.to(from, move)]} - height_m[from]) +
+           runs_m_[move] * MarginCost::per_m[margin_grade(from, move)];
   }
   /// For each cell near the one that a move leaves, as an offset from it, the moves that sweep it.
   [[nodiscard]] std::map<Cell, MoveSet> moves_sweeping() const;
@@ -68,14 +76,13 @@ class MoveGraph {
   [[nodiscard]] double least_cost(Node from, Node to) const {
     const std::span<const float> height_m = surface_.site().height_m.values();
     const Vec2 offset_m = as_vector(size().cell_of(to) - size().cell_of(from)) * surface_.cell_m();
-    return surface_.least_cost(norm(offset_m), double{height_m[to]} - height_m[from]);
+    return slope_cost_.least(norm(offset_m), double{height_m[to]} - height_m[from]);
   }
 
  private:
-  explicit MoveGraph(Surface surface) : surface_(std::move(surface)) {}
+  explicit MoveGraph(Surface surface);
 
-  [[nodiscard]] Job<Grid<MoveSet>> moves_on_ground() const;
-  void set_moves(Grid<MoveSet> moves_from);
+  void set_moves(MoveRows rows);
 
   /// Costs lose their last few bits, so that they add up exactly, from either end of a path.
   template <bool is_reversed, class Visit>
@@ -87,16 +94,22 @@ class MoveGraph {
     steps_.for_each(
         node, existing, visit,
         [&](std::size_t move, std::size_t other) {
-          return short_runs_m_[move] + surface_.least_slope_cost(rise_m(other));
+          return short_runs_m_[move] + slope_cost_.least_for_rise(rise_m(other));
         },
         [&](std::size_t move, std::size_t other) {
-          return (surface_.cost(runs_m_[move], rise_m(other)) + rounder_) - rounder_;
+          const std::size_t grade = is_reversed ? margin_grade(other, opposite_of(move)) : margin_grade(node, move);
+          const double cost = slope_cost_.of(runs_m_[move], rise_m(other)) + runs_m_[move] * MarginCost::per_m[grade];
+          return (cost + rounder_) - rounder_;
         });
   }
 
   Surface surface_;
+  SlopeCost slope_cost_;
+  MarginCost margin_cost_;
   Grid<MoveSet> headings_;
   Grid<MoveSet> moves_from_;
+  /// Empty where margin is free.
+  Grid<MoveGrades> grades_;
   /// Bit k stands for the move from the cell at `moves[k]`.
   Grid<MoveSet> moves_into_;
   Steps<moves> steps_;

@@ -2,50 +2,95 @@
 
 #include "cairn/rover/planning/explain.hpp"
 #include "cairn/rover/planning/grid/snap.hpp"
-#include "cairn/rover/planning/grid/straight.hpp"
 #include "cairn/rover/planning/grid/thin.hpp"
+#include "cairn/rover/planning/turns/turn_search.hpp"
 #include "cairn/rover/vehicle/sweep.hpp"
 
 namespace cairn {
 
-Berth SurfaceModel::berth_for(const Waypoint& waypoint, std::size_t index) const {
-  const Surface& surface = graph_.surface();
-  const double max_snap_m = snap_limit_m(waypoint, surface.rover());
-  const std::optional<Vec2> point = locate(surface.site(), waypoint.position, max_snap_m);
-  const std::optional<Anchor> anchor = point ? snap(graph_, *point, max_snap_m) : std::nullopt;
+Anchor SurfaceModel::anchor_for(const Waypoint& waypoint, std::size_t index, bool is_passed_through) const {
+  const double max_snap_m = snap_limit_m(waypoint, ground_.rover());
+  const std::optional<Vec2> point = locate(graph_.surface().site(), waypoint.position, max_snap_m);
+  const std::optional<Anchor> anchor = point ? snap(graph_, *point, max_snap_m, is_passed_through) : std::nullopt;
   if (!anchor) throw explain_unreachable(graph_, waypoint, index).at_waypoint(index);
-  const Vec2 centre = centre_of(anchor->cell);
-  return {anchor->point, anchor->snap_m, graph_.node_at(anchor->cell), drive_cost(surface, anchor->point, centre),
-          drive_cost(surface, centre, anchor->point)};
+  return *anchor;
+}
+
+std::optional<std::string_view> SurfaceModel::snap_target(const Waypoint& waypoint, const Anchor& anchor) const {
+  if (anchor.snap_m == 0) return std::nullopt;
+  const bool was_moved_to_turn = anchor.point != anchor_for(waypoint, 0, false).point;
+  return was_moved_to_turn ? "ground with room to turn" : "drivable ground";
+}
+
+PathSearch& SurfaceModel::plant(Node start) {
+  search_.scratch().plant(graph_.node_count(), start);
+  return search_.scratch();
 }
 
 Job<> SurfaceModel::grow_to(PathSearch& search, Node goal) const { return search.grow_to(graph_, goal); }
 
-Job<std::optional<Path>> SurfaceModel::find(LegSearch& search, Node start, Node goal, bool is_goal_fixed) const {
-  return search.find(graph_, start, goal, is_goal_fixed);
+std::vector<Vertex> SurfaceModel::vertices_of(const LegRequest& request, const Path& path) const {
+  std::vector<Vertex> vertices{{request.from.point}};
+  const auto extend = [&](Vec2 point) {
+    if (point != vertices.back().point) vertices.push_back({point});
+  };
+  for (const Node node : path.nodes) extend(centre_of(graph_.size().cell_of(node)));
+  extend(request.to.point);
+  return vertices;
 }
 
-Job<std::vector<Vec2>> SurfaceModel::corners(Berth from, Berth to, const Path& path, Shortcuts& shortcuts) const {
-  Track track{{from.point}, {0}};
-  const auto extend = [&](Vec2 point, double cost) {
-    if (point == track.points.back()) return;
-    track.points.push_back(point);
-    track.costs.push_back(cost);
-  };
-  for (std::size_t step = 0; step < path.nodes.size(); ++step) {
-    extend(grid_point_of(path.nodes[step]), from.cost_out + path.costs[step]);
+// The rover can turn nearly anywhere, so the grid's path usually thins to good corners, and no heading need be
+// searched.
+Job<LegOutcome> SurfaceModel::find_leg(LegRequest request, bool is_goal_fixed) {
+  const bool is_steered = ground_.rover().min_turn_radius_m > 0;
+  std::optional<Path> path =
+      co_await search_.find(graph_, request.from.node, request.to.node, is_goal_fixed || is_steered);
+  if (!path) co_return Impasse{};
+  if (!is_steered) {
+    const Track track(ground_, graph_.slope_cost(), vertices_of(request, *path));
+    if (std::optional<std::vector<Vertex>> kept = co_await thin(track, request, false, shortcuts_)) {
+      co_return LegPath{std::move(*kept), request.from.cost_out + path->costs.back() + request.to.cost_in,
+                        std::move(path->nodes)};
+    }
   }
-  extend(to.point, track.costs.back() + to.cost_in);
+  co_return co_await find_with_turns(request);
+}
 
-  const Surface& surface = graph_.surface();
-  const std::vector<Vec2> kept = co_await thin(surface, track, shortcuts);
-  // Nothing that the search or the thinning concluded is taken on trust.
-  for (std::size_t index = 1; index < kept.size(); ++index) {
-    if (can_drive(surface, kept[index - 1], kept[index])) continue;
-    throw Error(ErrorCode::internal, "The route failed its final check near {}.",
-                describe(surface.site().frame.position_of(kept[index - 1])));
+Job<LegOutcome> SurfaceModel::find_with_turns(LegRequest request) {
+  const Rover& rover = ground_.rover();
+  LegOutcome outcome = Impasse{};
+  if (rover.min_turn_radius_m == 0) outcome = co_await search_with_pivots(graph_, search_, request);
+  if (std::holds_alternative<Impasse>(outcome) && (rover.min_turn_radius_m > 0 || rover.allow_reverse)) {
+    outcome = co_await search_with_arcs(graph_, search_, request);
   }
-  co_return kept;
+  if (auto* leg = std::get_if<LegPath>(&outcome)) {
+    const Track track(ground_, graph_.slope_cost(), leg->vertices);
+    if (std::optional<std::vector<Vertex>> kept = co_await thin(track, request, true, shortcuts_))
+      leg->vertices = std::move(*kept);
+  }
+  co_return outcome;
+}
+
+// Nothing that the search or the thinning concluded is taken on trust.
+void SurfaceModel::annotate(Route& route, std::span<const LegPath> /*legs*/) const {
+  if (route.violations.empty()) return;
+  throw Error(ErrorCode::internal, "The route failed its final check. {}", route.violations.front().message);
+}
+
+Job<Blockage> SurfaceModel::blockage_of(LegRequest request, const Impasse& impasse) {
+  Grid<std::uint8_t> reachable(graph_.size());
+  const bool is_pocket = impasse.cause == Impasse::Cause::pocket;
+  if (is_pocket) co_await plant(request.from.node).grow_within(graph_);
+  if (is_pocket || impasse.cause == Impasse::Cause::ground) {
+    co_await for_each_cell("Finding what is in the way", graph_.size(), [&](Cell cell) {
+      reachable[cell] = search_.from_start().is_settled(graph_.node_at(cell)) ? 1 : 0;
+    });
+  }
+  for (const Cell cell : impasse.cells) {
+    if (reachable.contains(cell)) reachable[cell] = is_pocket ? 0 : 1;
+  }
+  co_return co_await find_blockage(graph_.surface().site(), std::move(reachable), request.to.point,
+                                   [this](Cell from, Cell to) { return barrier(from, to); });
 }
 
 Hazard SurfaceModel::barrier(Cell from, Cell to) const {
@@ -60,7 +105,20 @@ Hazard SurfaceModel::barrier(Cell from, Cell to) const {
     if (is_cliff) found = tilt_on(surface.gradient(cell), sweep.heading()).pitch > 0 ? Hazard::climb : Hazard::descent;
     return found == Hazard::none;
   });
-  return is_clear ? Hazard::zone : found;
+  if (!is_clear) return found;
+  const Motion run = ground_.run(centre_of(from), centre_of(to));
+  if (ground_.check(run, 0) == Hazard::zone) return Hazard::zone;
+  if (!ground_.allows(run)) return Hazard::margin;
+  // The run is legal, so the rover could not turn onto it.
+  const Hazard in_turning = ground_.check(Motion::full_turn(centre_of(from)), surface.rover().min_margin_m);
+  return surface.rover().min_turn_radius_m > 0 || in_turning == Hazard::none ? Hazard::turn_radius : in_turning;
+}
+
+Job<std::string> SurfaceModel::cause_of(LegRequest request, const Impasse& impasse) {
+  if (impasse.cause == Impasse::Cause::ground)
+    co_return co_await explain_no_way(graph_, request.from.node, request.to.node);
+  co_return explain_no_turns(ground_.rover(), request.approach.has_value(),
+                             impasse.cause == Impasse::Cause::search_limit);
 }
 
 }  // namespace cairn

@@ -1,28 +1,38 @@
 #pragma once
 
-#include "cairn/rover/planning/grid/move_graph.hpp"
+#include "cairn/rover/planning/grid/leg_search.hpp"
+#include "cairn/rover/planning/grid/shortcuts.hpp"
 #include "cairn/rover/planning/route_model.hpp"
 
 namespace cairn {
 
-/// Cairn's own model: the moves that keep the whole rover within its limits, then thinned to few straight lines.
+/// Cairn's own model: the moves and turns that keep the whole rover within its limits, thinned to few straight lines.
 class SurfaceModel final : public RouteModel {
  public:
-  /// `graph` must outlive the model.
-  explicit SurfaceModel(const MoveGraph& graph) : graph_(graph) {}
+  /// All three must outlive the model.
+  SurfaceModel(const MoveGraph& graph, LegSearch& search, Shortcuts& shortcuts)
+      : graph_(graph), ground_(graph.surface()), search_(search), shortcuts_(shortcuts) {}
 
-  [[nodiscard]] std::size_t node_count() const override { return graph_.node_count(); }
-  [[nodiscard]] Vec2 grid_point_of(Node node) const override { return centre_of(graph_.size().cell_of(node)); }
-  [[nodiscard]] Berth berth_for(const Waypoint& waypoint, std::size_t index) const override;
+  [[nodiscard]] Anchor anchor_for(const Waypoint& waypoint, std::size_t index, bool is_passed_through) const override;
+  [[nodiscard]] std::optional<std::string_view> snap_target(const Waypoint& waypoint,
+                                                            const Anchor& anchor) const override;
+  PathSearch& plant(Node start) override;
   Job<> grow_to(PathSearch& search, Node goal) const override;
-  Job<std::optional<Path>> find(LegSearch& search, Node start, Node goal, bool is_goal_fixed) const override;
-  [[nodiscard]] Job<std::vector<Vec2>> corners(Berth from, Berth to, const Path& path,
-                                               Shortcuts& shortcuts) const override;
-  [[nodiscard]] int node_spacing_cells() const override { return 0; }
-  [[nodiscard]] Hazard barrier(Cell from, Cell to) const override;
+  Job<LegOutcome> find_leg(LegRequest request, bool is_goal_fixed) override;
+  [[nodiscard]] bool is_exact() const override { return true; }
+  void annotate(Route& route, std::span<const LegPath> legs) const override;
+  Job<Blockage> blockage_of(LegRequest request, const Impasse& impasse) override;
+  Job<std::string> cause_of(LegRequest request, const Impasse& impasse) override;
 
  private:
+  [[nodiscard]] std::vector<Vertex> vertices_of(const LegRequest& request, const Path& path) const;
+  Job<LegOutcome> find_with_turns(LegRequest request);
+  [[nodiscard]] Hazard barrier(Cell from, Cell to) const;
+
   const MoveGraph& graph_;
+  Traversability ground_;
+  LegSearch& search_;
+  Shortcuts& shortcuts_;
 };
 
 }  // namespace cairn

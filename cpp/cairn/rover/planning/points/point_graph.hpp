@@ -6,6 +6,8 @@
 
 namespace cairn {
 
+inline bool has_stored_edges(const Site& site) { return site.nodes && !site.nodes->edges.first.empty(); }
+
 /// PathGen's graph: each node's nearest neighbours, less the edges that are too steep, with uphill dearer than down.
 class PointGraph {
  public:

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cairn/rover/planning/grid/move_graph.hpp"
+#include "cairn/rover/planning/grid/leg_search.hpp"
 #include "cairn/rover/planning/points/point_graph.hpp"
 #include "cairn/rover/planning/route_model.hpp"
 
@@ -9,19 +9,22 @@ namespace cairn {
 /// PathGen's model: from node to node, limited only by the slope of each edge, and by the no-go zones.
 class PointsModel final : public RouteModel {
  public:
-  /// `ground` gives the site and the zones, and must outlive the model.
-  PointsModel(const PointGraph& graph, const MoveGraph& ground) : graph_(graph), ground_(ground) {}
+  /// `ground` gives the site and the zones. It and `search` must outlive the model.
+  PointsModel(const PointGraph& graph, const MoveGraph& ground, LegSearch& search)
+      : graph_(graph), ground_(ground), search_(search) {}
 
-  [[nodiscard]] std::size_t node_count() const override { return graph_.node_count(); }
-  [[nodiscard]] Vec2 grid_point_of(Node node) const override;
-  [[nodiscard]] Berth berth_for(const Waypoint& waypoint, std::size_t index) const override;
+  [[nodiscard]] Anchor anchor_for(const Waypoint& waypoint, std::size_t index, bool is_passed_through) const override;
+  [[nodiscard]] std::optional<std::string_view> snap_target(const Waypoint& waypoint,
+                                                            const Anchor& anchor) const override;
+  PathSearch& plant(Node start) override;
   Job<> grow_to(PathSearch& search, Node goal) const override;
-  Job<std::optional<Path>> find(LegSearch& search, Node start, Node goal, bool is_goal_fixed) const override;
-  [[nodiscard]] Job<std::vector<Vec2>> corners(Berth from, Berth to, const Path& path,
-                                               Shortcuts& shortcuts) const override;
-  [[nodiscard]] int node_spacing_cells() const override;
-  [[nodiscard]] Hazard barrier(Cell from, Cell to) const override;
+  Job<LegOutcome> find_leg(LegRequest request, bool is_goal_fixed) override;
+  [[nodiscard]] bool is_exact() const override { return ground_.surface().rover().z_scale <= 1; }
+  void annotate(Route& route, std::span<const LegPath> legs) const override;
+  Job<Blockage> blockage_of(LegRequest request, const Impasse& impasse) override;
+  Job<std::string> cause_of(LegRequest request, const Impasse& impasse) override;
 
+  [[nodiscard]] std::size_t node_count() const { return graph_.node_count(); }
   template <class Visit>
   [[gnu::always_inline]] void for_each_edge(Node from, Visit visit) const {
     const Surface& surface = ground_.surface();
@@ -34,8 +37,11 @@ class PointsModel final : public RouteModel {
   [[nodiscard]] double least_cost(Node from, Node to) const { return graph_.least_cost(from, to); }
 
  private:
+  [[nodiscard]] Vec2 grid_point_of(Node node) const;
+
   PointGraph graph_;
   const MoveGraph& ground_;
+  LegSearch& search_;
 };
 
 }  // namespace cairn
