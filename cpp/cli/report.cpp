@@ -1,6 +1,7 @@
 #include "cli/report.hpp"
 
 #include "cairn/base/text.hpp"
+#include "cairn/base/units.hpp"
 #include "cairn/files/numerals.hpp"
 
 namespace cairn::cli {
@@ -17,9 +18,11 @@ std::string datum_text(const Json& datum) {
 }
 
 std::string leg_row(const std::string& name, const Json& leg) {
-  return fmt::format("{:<9}{:>7.0f} m{:>7.1f} m{:>8.1f}°{:>11.1f}°{:>9}{:>10.1f}\n", name, number(leg["length_m"]),
-                     number(leg["climb_m"]), std::max(number(leg["max_climb_deg"]), number(leg["max_descent_deg"])),
-                     number(leg["max_side_tilt_deg"]), minutes_and_seconds(number(leg["time_s"])), number(leg["cost"]));
+  return fmt::format("{:<9}{:>7.0f} m{:>7.1f} m{:>8.1f}°{:>11.1f}°{:>7.1f} m{:>9}{:>10.1f}\n", name,
+                     number(leg["length_m"]), number(leg["climb_m"]),
+                     std::max(number(leg["max_climb_deg"]), number(leg["max_descent_deg"])),
+                     number(leg["max_side_tilt_deg"]), std::floor(10 * number(leg["margin_m"])) / 10,
+                     minutes_and_seconds(number(leg["time_s"])), number(leg["cost"]));
 }
 
 }  // namespace
@@ -59,8 +62,8 @@ std::string site_report(const Json& site) {
 }
 
 std::string route_report(const Json& route) {
-  std::string report = fmt::format("{:<9}{:>9}{:>9}{:>9}{:>12}{:>9}{:>10}\n", "Leg", "Length", "Climb", "Pitch",
-                                   "Side tilt", "Time", "Cost");
+  std::string report = fmt::format("{:<9}{:>9}{:>9}{:>9}{:>12}{:>9}{:>9}{:>10}\n", "Leg", "Length", "Climb", "Pitch",
+                                   "Side tilt", "Margin", "Time", "Cost");
   for (const Json& leg : route["legs"]) {
     report += leg_row(fmt::format("{} to {}", number(leg["from"]) + 1, number(leg["to"]) + 1), leg);
   }
@@ -75,12 +78,29 @@ std::string check_report(const Json& audit) {
   const std::size_t count = audit["violations"].size();
   return report +
          fmt::format(
-             "{} over {}. The worst pitch is {:.1f}° and the worst side tilt {:.1f}°.\n",
+             "{} over {}. The worst pitch is {:.1f}° and the worst side tilt {:.1f}°. The least margin is {:.2f} m.\n",
              count == 0 ? "Passed: no violations" : fmt::format("Failed: {} violation{}", count, count == 1 ? "" : "s"),
              describe_distance(number(audit["length_m"])),
              std::max(number(audit["max_climb_deg"]), number(audit["max_descent_deg"])),
-             number(audit["max_side_tilt_deg"])) +
+             number(audit["max_side_tilt_deg"]), number(audit["margin_m"])) +
          files_report(audit);
+}
+
+std::string simulation_report(const Json& simulation) {
+  // Rounded up, so that one run in a thousand is not none.
+  const auto percent = [](const Json& share) { return std::ceil(round_to(100 * number(share), 1e6)); };
+  std::string report;
+  for (const Json& breach : simulation["breaches"]) {
+    report += fmt::format("In {:.0f}% of the runs: {}\n", percent(breach["share"]), text(breach["message"]));
+  }
+  return report +
+         fmt::format(
+             "{:.0f}% of {} runs with {} broke a limit. The rover strayed up to {:.2f} m, and took {} on "
+             "average.\n{}\n",
+             percent(simulation["breach_share"]), with_thousands(number(simulation["runs"])),
+             simulation["follower"] == "px4" ? "PX4" : "ArduPilot", number(simulation["max_cross_track_m"]),
+             minutes_and_seconds(number(simulation["mean_time_s"])), text(simulation["note"])) +
+         files_report(simulation);
 }
 
 std::string crs_report(const Json& found) {

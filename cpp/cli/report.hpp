@@ -10,6 +10,7 @@ namespace cairn::cli {
 std::string site_report(const Json& site);
 std::string route_report(const Json& route);
 std::string check_report(const Json& audit);
+std::string simulation_report(const Json& simulation);
 std::string crs_report(const Json& found);
 std::string files_report(const Json& written);
 

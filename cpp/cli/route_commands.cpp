@@ -7,6 +7,7 @@
 #include "cairn/base/text.hpp"
 #include "cairn/rover/check.hpp"
 #include "cairn/rover/json.hpp"
+#include "cairn/rover/json/simulation_json.hpp"
 #include "cairn/rover/planner.hpp"
 #include "cairn/rover/planning/points/artifacts.hpp"
 #include "cairn/terrain/example.hpp"
@@ -54,6 +55,14 @@ Planner planner_for(const Setup& setup) {
   Planner planner = run_with_progress(Planner::create(setup.site, setup.mission.rover));
   run_with_progress(planner.set_zones(setup.mission.options.zones));
   return planner;
+}
+
+std::pair<Setup, std::vector<Waypoint>> set_up_with_route(const RouteArguments& arguments) {
+  const std::string bytes = read_input(arguments.route_path, max_waypoint_file_bytes);
+  Setup setup = set_up(arguments.terrain, arguments.mission);
+  WaypointList list = in_file(arguments.route_path, [&] { return read_route(bytes, setup.frame_kind()); });
+  setup.warn_of(list.warnings);
+  return {std::move(setup), std::move(list.waypoints)};
 }
 
 void write_graph(const RouteArguments& arguments, Planner& planner) {
@@ -121,12 +130,34 @@ Json plan(const RouteArguments& arguments) {
 
 Json check(const RouteArguments& arguments) {
   check_outputs(arguments, true);
-  const std::string bytes = read_input(arguments.route_path, max_waypoint_file_bytes);
-  Setup setup = set_up(arguments.terrain, arguments.mission);
-  const WaypointList list = in_file(arguments.route_path, [&] { return read_route(bytes, setup.frame_kind()); });
-  setup.warn_of(list.warnings);
+  auto [setup, points] = set_up_with_route(arguments);
   const Planner planner = planner_for(setup);
-  return finish_route(arguments, setup, planner, run_with_progress(check_route(planner.graph(), list.waypoints)));
+  return finish_route(arguments, setup, planner,
+                      run_with_progress(check_route(planner.graph(), points, arguments.mission.heading_deg)));
+}
+
+Json simulate(const RouteArguments& arguments) {
+  SimulationOptions options = simulation_options_from_json(
+      {{"follower", arguments.follower}, {"runs", arguments.runs}, {"seed", arguments.seed}});
+  options.heading_deg = arguments.mission.heading_deg;
+  for (const std::string& path : arguments.output_paths) {
+    if (extension_of(path) != "geojson")
+      throw Error(ErrorCode::bad_usage, "{} cannot be written: the tracks go in .geojson.", path);
+    protect_inputs(arguments, path);
+  }
+  auto [setup, points] = set_up_with_route(arguments);
+  const Planner planner = planner_for(setup);
+  Simulation simulation = run_with_progress(cairn::simulate(planner.graph(), points, options));
+  setup.warn_of(simulation.warnings);
+  simulation.warnings = setup.warnings;
+
+  std::list<FileSink> sinks;
+  for (const std::string& path : arguments.output_paths) sinks.emplace_back(path).write(simulation_geojson(simulation));
+  for (FileSink& sink : sinks) sink.commit();
+  Json json = simulation_json(simulation);
+  json.erase("tracks");
+  json["files"] = arguments.output_paths;
+  return json;
 }
 
 Json find_crs(const std::vector<std::string>& words) {

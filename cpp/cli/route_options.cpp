@@ -17,6 +17,8 @@ void add_limit_options(CLI::App& command, MissionArguments& mission) {
   command.add_option("--rover", mission.rover_path, "Rover settings, as YAML or JSON");
   command.add_option("--avoid", mission.avoid_paths, "No-go zones, as GeoJSON or KML; may be repeated")
       ->allow_extra_args(false);
+  command.add_option("--heading-deg", mission.heading_deg,
+                     "The way that the rover faces at the start, clockwise from north");
 }
 
 void add_mission_options(CLI::App& command, MissionArguments& mission) {
@@ -60,6 +62,21 @@ void add_route_commands(Program& program) {
   checking.add_option("--route", arguments->route_path, "In any format that --waypoints reads")->required();
   add_limit_options(checking, arguments->mission);
   add_outputs(checking, *arguments, "Writes a report as .html, or what plan does");
+
+  CLI::App& rehearsing =
+      add({"simulate", "Drives anyone's route many times, with a model of an autopilot and of position error",
+           [=] { return simulate(*arguments); }, simulation_report,
+           [=](const Json& found) { return found["breach_share"] > arguments->max_breach_share; }});
+  rehearsing.add_option("--route", arguments->route_path, "In any format that --waypoints reads")->required();
+  add_limit_options(rehearsing, arguments->mission);
+  rehearsing.add_option("--follower", arguments->follower, "The autopilot: ardupilot or px4 (default: ardupilot)");
+  rehearsing.add_option("--runs", arguments->runs, "How many (default: 100)");
+  rehearsing.add_option("--seed", arguments->seed, "A whole number (default: 1)");
+  rehearsing
+      .add_option("--max-breach-share", arguments->max_breach_share,
+                  "Exits with 1 if a larger share of the runs break a limit")
+      ->check(CLI::Range(0.0, 1.0));
+  add_outputs(rehearsing, *arguments, "Writes the tracks and the breaches as .geojson");
 
   const auto query = std::make_shared<std::vector<std::string>>();
   program.add({"crs", "Finds a coordinate system for --crs", [=] { return find_crs(*query); }, crs_report})

@@ -1,5 +1,10 @@
 // Routes on real ground.
 #include "cairn/base/random.hpp"
+#include "cairn/geo/waypoints/read.hpp"
+#include "cairn/rover/check.hpp"
+#include "cairn/rover/export.hpp"
+#include "cairn/rover/simulate.hpp"
+#include "rover/drive_audit.hpp"
 #include "support/checks.hpp"
 #include "support/sites.hpp"
 
@@ -9,36 +14,16 @@ namespace {
 TEST_CASE("Two known missions have their known lengths") {
   const Site competition = load(files_at(sample("dem/mdrs_urc2024_site_1m_cog.tif")));
   const Route route = plan(
-      competition, {LatLon{38.425776, -110.784407}, LatLon{38.426363, -110.785093}, LatLon{38.425900, -110.783112}});
+      competition, {LatLon{38.425776, -110.784407}, LatLon{38.426363, -110.785093}, LatLon{38.425900, -110.783112}},
+      {.position_error_m = 0});
   CHECK_THAT(route.legs[0].measures.length_m, WithinAbs(104, 0.15 * 104));
   CHECK_THAT(route.legs[1].measures.length_m, WithinAbs(192, 0.15 * 192));
 
   const Site quarry = load(files_at(sample("lidar/isprs_samp53.laz")));
-  CHECK_THAT(plan(quarry, {LatLon{48.936484, 8.928812}, LatLon{48.938734, 8.931021}}).measures.length_m,
+  CHECK_THAT(plan(quarry, {LatLon{48.936484, 8.928812}, LatLon{48.938734, 8.931021}}, {.position_error_m = 0})
+                 .measures.length_m,
              WithinAbs(395, 0.15 * 395));
 }
-
-/// Tilt from heights a metre to each side of the line, every quarter metre: no plane, and no cells.
-struct Audit {
-  Interval pitch_deg;
-  Interval side_tilt_deg;
-
-  void follow(const Site& site, const Route& route) {
-    for (std::size_t point = 1; point < route.points.size(); ++point) {
-      const Vec2 from = *site.frame.grid_point_of(route.points[point - 1].position);
-      const Vec2 way = *site.frame.grid_point_of(route.points[point].position) - from;
-      const Vec2 ahead = way / norm(way);
-      for (int step = 0; step < 4 * norm(way); ++step) {
-        const Vec2 at = from + ahead * (step / 4.0);
-        const auto angle_deg = [&](Vec2 axis) {
-          return slope_deg((height_at(site.height_m, at + axis) - height_at(site.height_m, at - axis)) / 2);
-        };
-        pitch_deg.include(std::abs(angle_deg(ahead)));
-        side_tilt_deg.include(std::abs(angle_deg({-ahead.y, ahead.x})));
-      }
-    }
-  }
-};
 
 /// Cells under 8 degrees over 5 by 5. With `hard`, one from each 20 m square, which favours ledges and hilltops.
 std::vector<Cell> level_spots(const Site& site, bool hard) {
@@ -56,40 +41,146 @@ std::vector<Cell> level_spots(const Site& site, bool hard) {
   return cells;
 }
 
-TEST_CASE("Level spots on real terrain are joined by sparse routes that pass an audit") {
-  const std::string name =
-      GENERATE("mdrs_urc2024_site_1m_cog.tif", "utah_rock_canyon_1m_cog.tif", "utah_slate_canyon_1m.tif");
-  const bool hard = GENERATE(false, true);
-  CAPTURE(name, hard);
-  const Site site = load(files_at(sample("dem/" + name)));
+/// Random pairs of level spots at least 100 m apart. The first so many are always the same.
+std::vector<std::vector<Waypoint>> level_pairs(const Site& site, bool hard, int count) {
   const std::vector<Cell> spots = level_spots(site, hard);
-  Planner planner = planner_for(site);
   Random random(1);
   const auto any_spot = [&] {
     return centre_of(spots[static_cast<std::size_t>(random.below(static_cast<int>(spots.size())))]);
   };
-  const int pairs = trials(name.starts_with("mdrs") ? 100 : 10);
-  Audit audit;
-  double routed = 0;
-  double length_m = 0;
-  double points = 0;
-  for (int pair = 0; pair < pairs;) {
+  std::vector<std::vector<Waypoint>> pairs;
+  while (std::cmp_less(pairs.size(), count)) {
     const Vec2 from = any_spot();
     const Vec2 to = any_spot();
-    if (norm(to - from) < 100) continue;
-    ++pair;
-    failure_of([&] {
-      const Route route = planner.plan({{site.frame.position_of(from)}, {site.frame.position_of(to)}}).finish();
-      audit.follow(site, route);
-      ++routed;
-      length_m += route.measures.length_m;
-      points += static_cast<double>(route.points.size());
-    });
+    if (norm(to - from) >= 100) pairs.push_back({{site.frame.position_of(from)}, {site.frame.position_of(to)}});
   }
-  CHECK(routed / pairs >= 0.97);
-  CHECK(length_m / points >= 15);
-  CHECK(audit.pitch_deg.high <= 36 + 3);
-  CHECK(audit.side_tilt_deg.high <= 25 + 3);
+  return pairs;
+}
+
+constexpr const char* competition_dem = "mdrs_urc2024_site_1m_cog.tif";
+
+/// How routes with the default margin fare, beside those with none.
+struct Tally {
+  double routes = 0;
+  DriveAudit::Tilts on_the_line;
+  /// Within 1.5 degrees of the limits at 1.5 m off, leaving out 4 m at each end.
+  double safe_off_line = 0;
+  double safe_without_margin = 0;
+  /// Poses that are not, and yet lie in no narrow stretch.
+  int silent_poses = 0;
+  double length_m = 0;
+  double length_without_margin_m = 0;
+  double corners = 0;
+  double stops = 0;
+
+  void add(const Site& site, const Route& route, const Route& without_margin) {
+    ++routes;
+    const DriveAudit audit(site, route);
+    on_the_line.include(audit.tilts_on_the_line());
+    const std::vector<double> unsafe_m = unsafe_places_m(audit);
+    safe_off_line += unsafe_m.empty() ? 1 : 0;
+    safe_without_margin += unsafe_places_m(DriveAudit(site, without_margin)).empty() ? 1 : 0;
+    for (const double along_m : unsafe_m) {
+      const auto covers = [&](const Narrow& narrow) {
+        // The route's distances are over the ground, and so a little longer.
+        return narrow.along_m.low - 2 <= along_m * 1.1 && along_m <= narrow.along_m.high + 2;
+      };
+      silent_poses += std::ranges::any_of(route.narrow, covers) ? 0 : 1;
+    }
+    length_m += route.measures.length_m;
+    length_without_margin_m += without_margin.measures.length_m;
+    corners += static_cast<double>(route.points.size()) - 2;
+    stops += static_cast<double>(std::ranges::count(route.points, true, &RoutePoint::must_stop));
+  }
+
+  static std::vector<double> unsafe_places_m(const DriveAudit& audit) {
+    std::vector<double> places_m;
+    for (const DriveAudit::Pose& pose : audit.poses()) {
+      const bool is_inner = Interval{4, audit.length_m() - 4}.contains(pose.along_m);
+      if (is_inner && audit.tilts_near(pose, 1.5).past({}) > 1.5) places_m.push_back(pose.along_m);
+    }
+    return places_m;
+  }
+};
+
+Tally tally_of(const std::string& name, bool hard, int count) {
+  const Site site = load(files_at(sample("dem/" + name)));
+  Planner planner = planner_for(site);
+  Planner exact_planner = planner_for(site, {.position_error_m = 0});
+  Tally tally;
+  for (const std::vector<Waypoint>& pair : level_pairs(site, hard, count)) {
+    tally.add(site, planner.plan(pair).finish(), exact_planner.plan(pair).finish());
+  }
+  return tally;
+}
+
+void check_promises(const Tally& tally) {
+  CAPTURE(tally.routes, tally.on_the_line.pitch_deg, tally.on_the_line.side_deg, tally.safe_without_margin);
+  CHECK(tally.on_the_line.past({}) <= 1.5);
+  CHECK(tally.safe_off_line / tally.routes >= 0.87);
+  CHECK(tally.silent_poses == 0);
+  CHECK(tally.length_m / tally.length_without_margin_m <= 1.25);
+  CHECK(tally.stops / tally.corners < 0.4);
+  CHECK(tally.length_m / (tally.corners + 2 * tally.routes) >= 15);
+}
+
+TEST_CASE("Level spots on the competition site have the README's figures") {
+  const Tally tally = tally_of(competition_dem, false, 100);
+  check_promises(tally);
+  CHECK(tally.safe_off_line >= 98);
+  CHECK(tally.safe_without_margin == 73);
+  CHECK(tally.length_m / tally.length_without_margin_m < 1.01);
+  CHECK(tally.on_the_line.past({}) <= 0);
+}
+
+TEST_CASE("Level spots on real terrain are all joined by routes that are safe 1.5 m off the line") {
+  const auto [name, hard] = GENERATE(table<std::string, bool>({{competition_dem, true},
+                                                               {"utah_rock_canyon_1m_cog.tif", false},
+                                                               {"utah_rock_canyon_1m_cog.tif", true},
+                                                               {"utah_slate_canyon_1m.tif", false},
+                                                               {"utah_slate_canyon_1m.tif", true}}));
+  CAPTURE(name, hard);
+  check_promises(tally_of(name, hard, std::min(trials(30), 100)));
+}
+
+TEST_CASE("On real terrain a steered rover's every corner fits its radius, and no turn passes a limit") {
+  const Site site = load(files_at(sample(std::string("dem/") + competition_dem)));
+  const Rover rover{.width_m = 1, .length_m = 1.2, .max_side_tilt_deg = 22, .min_turn_radius_m = GENERATE(0.0, 2.0)};
+  Planner planner = planner_for(site, rover);
+  for (std::vector<Waypoint> mission : level_pairs(site, false, std::min(trials(15), 100))) {
+    const Route route = planner.plan(mission, {.finish = Finish::start, .heading_deg = 40}).finish();
+    const DriveAudit audit(site, route);
+    REQUIRE(audit.tilts_on_the_line().past(rover) <= 1.5);
+    REQUIRE(audit.tightest_radius_m() >= rover.min_turn_radius_m);
+  }
+}
+
+/// The share of runs that break a limit, when each pair's exported file is read back and rehearsed.
+double breach_share(const Site& site, const Rover& planned_for, const std::string& format, Autopilot follower) {
+  Planner planner = planner_for(site, planned_for);
+  const Planner real = planner_for(site, {.min_turn_radius_m = planned_for.min_turn_radius_m});
+  const auto pairs = level_pairs(site, false, 20);
+  double sum = 0;
+  for (const std::vector<Waypoint>& pair : pairs) {
+    MemorySink file;
+    route_format(format).write(planner.plan(pair).finish(), file);
+    const Simulation found = simulate(real.graph(), read_route(file.bytes, FrameKind::geographic).waypoints,
+                                      {.follower = follower, .runs = 20})
+                                 .finish();
+    REQUIRE(found.unfinished_share == 0);
+    sum += found.breach_share;
+  }
+  return sum / static_cast<double>(pairs.size());
+}
+
+TEST_CASE("Exported missions on the competition site rehearse safely, and do not without their margin") {
+  const Site site = load(files_at(sample(std::string("dem/") + competition_dem)));
+  const auto [format, follower] =
+      GENERATE(table<std::string, Autopilot>({{"waypoints", Autopilot::ardupilot}, {"plan", Autopilot::px4}}));
+  CAPTURE(format);
+  CHECK(breach_share(site, {}, format, follower) <= 0.02);
+  CHECK(breach_share(site, {.min_turn_radius_m = 2}, format, follower) <= 0.02);
+  CHECK(breach_share(site, {.position_error_m = 0}, format, follower) >= 0.1);
 }
 
 }  // namespace

@@ -20,6 +20,7 @@ EMSCRIPTEN_BINDINGS(route) {
       .function("info", &Workspace::info)
       .function("plan", &Workspace::start<&Workspace::plan>, owned)
       .function("check", &Workspace::start<&Workspace::check>, owned)
+      .function("simulate", &Workspace::start<&Workspace::simulate>, owned)
       .function("draw", &Workspace::start<&Workspace::draw>, owned)
       .function("blockage", &Workspace::start<&Workspace::blockage>, owned)
       .function("stress", &Workspace::start<&Workspace::stress>, owned)

@@ -7,6 +7,7 @@
 #include "cairn/rover/check.hpp"
 #include "cairn/rover/export.hpp"
 #include "cairn/rover/json.hpp"
+#include "cairn/rover/json/simulation_json.hpp"
 #include "cairn/rover/planner.hpp"
 #include "cairn/rover/stress/stress_output.hpp"
 #include "cairn/rover/view/picture.hpp"
@@ -57,7 +58,7 @@ class Workspace : public std::enable_shared_from_this<Workspace> {
 
   Job<val> plan(Json request) {
     const Mission mission = mission_from_json(request);
-    Planner* planner = co_await planner_for(mission.rover);
+    Planner* planner = co_await planner_for(mission);
     co_return route_to_js(co_await planner->plan(mission.waypoints, mission.options));
   }
 
@@ -65,7 +66,16 @@ class Workspace : public std::enable_shared_from_this<Workspace> {
   Job<val> check(Json request) {
     const Mission mission = mission_from_json(request);
     const MoveGraph* graph = co_await graph_for(mission);
-    co_return to_js(route_json(co_await check_route(*graph, mission.waypoints)));
+    co_return to_js(route_json(co_await check_route(*graph, mission.waypoints, mission.options.heading_deg)));
+  }
+
+  /// So are they here.
+  Job<val> simulate(Json request) {
+    const Mission mission = mission_from_json(request["mission"]);
+    SimulationOptions options = simulation_options_from_json(request["options"]);
+    options.heading_deg = mission.options.heading_deg;
+    const MoveGraph* graph = co_await graph_for(mission);
+    co_return to_js(simulation_json(co_await cairn::simulate(*graph, mission.waypoints, options)));
   }
 
   Job<val> draw(Json request) {
@@ -90,7 +100,7 @@ class Workspace : public std::enable_shared_from_this<Workspace> {
   Job<val> stress(Json request) {
     const Mission mission = mission_from_json(request["mission"]);
     const StressOptions options = stress_options_from_json(request["options"]);
-    Planner* planner = co_await planner_for(mission.rover);
+    Planner* planner = co_await planner_for(mission);
     const Stress found = co_await stress_test(*planner, mission.waypoints, mission.options, options);
     val result = to_js(stress_json(found));
     if (request["view"].is_object()) {
@@ -158,11 +168,13 @@ class Workspace : public std::enable_shared_from_this<Workspace> {
     co_return &*planner_;
   }
 
-  Job<const MoveGraph*> graph_for(Mission mission) {
+  Job<Planner*> planner_for(Mission mission) {
     Planner* planner = co_await planner_for(mission.rover);
     co_await planner->set_zones(mission.options.zones);
-    co_return &planner->graph();
+    co_return planner;
   }
+
+  Job<const MoveGraph*> graph_for(Mission mission) { co_return &(co_await planner_for(std::move(mission)))->graph(); }
 
   Site site_;
   Json info_;

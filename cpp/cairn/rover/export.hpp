@@ -56,6 +56,11 @@ void require_formats(const std::vector<std::string>& paths, bool has_route);
 std::vector<ExportedFile> export_files(const std::vector<std::string>& paths, const Exportable& subject,
                                        const std::function<bool(const std::string&)>& is_taken = {});
 
+struct Simulation;
+
+/// A line for each track, and a point for each breach.
+std::string simulation_geojson(const Simulation& simulation);
+
 /// In a local frame the coordinates are x and y, which only Cairn will read as such.
 std::string zones_geojson(const std::vector<Zone>& zones);
 

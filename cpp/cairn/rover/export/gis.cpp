@@ -3,6 +3,7 @@
 #include "cairn/base/units.hpp"
 #include "cairn/files/quoting.hpp"
 #include "cairn/rover/export/writers.hpp"
+#include "cairn/rover/simulate.hpp"
 
 namespace cairn {
 namespace {
@@ -124,6 +125,21 @@ void writers::kml(const Route& route, Sink& sink) {
 </kml>
 )",
                          xml_declaration, line, stops));
+}
+
+std::string simulation_geojson(const Simulation& simulation) {
+  Json features = Json::array();
+  for (const auto& [points, has_breach] : simulation.tracks) {
+    Json line = Json::array();
+    for (const Position& point : points) line.push_back(coordinates_of(point));
+    features.push_back(feature("LineString", line, {{"has_breach", has_breach}}));
+  }
+  for (const auto& [violation, share] : simulation.breaches) {
+    features.push_back(
+        feature("Point", coordinates_of(violation.position),
+                {{"kind", words_for(violation.hazard).name}, {"share", share}, {"message", violation.message}}));
+  }
+  return collection(features);
 }
 
 std::string zones_geojson(const std::vector<Zone>& zones) {

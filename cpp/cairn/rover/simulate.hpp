@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cairn/rover/planning/grid/move_graph.hpp"
+#include "cairn/rover/route.hpp"
+
+namespace cairn {
+
+enum class Autopilot : std::uint8_t { ardupilot, px4 };
+
+inline constexpr int max_simulated_runs = 10'000;
+
+struct SimulationOptions {
+  Autopilot follower = Autopilot::ardupilot;
+  int runs = 100;
+  std::uint64_t seed = 1;
+  /// The way that the rover faces as it sets off, clockwise from true north. Without it, along the route.
+  std::optional<double> heading_deg;
+};
+
+struct Simulation {
+  /// A stretch of the route on which some runs break one limit, placed where that is worst.
+  struct Breach {
+    Violation violation;
+    /// Of all runs.
+    double share = 0;
+  };
+  /// Where the rover really went in one run.
+  struct Track {
+    std::vector<Position> points;
+    bool has_breach = false;
+  };
+
+  SimulationOptions options;
+  /// Of the runs that break a limit anywhere.
+  double breach_share = 0;
+  /// Of those in which the rover never reaches the end.
+  double unfinished_share = 0;
+  /// From the route to where the rover really was, in any run.
+  double max_cross_track_m = 0;
+  /// Of a run, with its stops and turns.
+  double mean_time_s = 0;
+  /// In their order along the route.
+  std::vector<Breach> breaches;
+  /// Of the first few runs with a breach, and the first few without.
+  std::vector<Track> tracks;
+  std::vector<std::string> warnings;
+};
+
+/// Drives anyone's route many times, with a model of an autopilot at its default settings and a position error that
+/// wanders within the rover's `position_error_m`. It is a model: wheels never slip, and the heading is known exactly.
+/// Throws what `check_route` does, and `bad_setting`.
+Job<Simulation> simulate(const MoveGraph& graph, std::vector<Waypoint> points, SimulationOptions options = {});
+
+}  // namespace cairn
