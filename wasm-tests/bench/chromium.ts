@@ -17,10 +17,10 @@ async function peakMb(browser) {
   return (Math.max(...peaksKib) * 1024) / 1e6;
 }
 
-/** Calls a function of page.js in a new browser, in which the user has chosen `file`. */
-export async function inChromium(name, file, request) {
+/** Calls a function of page.js in a new browser, in which the user has chosen `file`. The package is that of `checkout`. */
+export async function inChromium(name, file, request, checkout = ROOT) {
   const pages = { "/": "<input type=file>", "/page.js": readFileSync(join(ROOT, "wasm-tests/bench/page.js")) };
-  const server = await serve((path) => pages[path] ?? folder(join(ROOT, "dist/lib"), "/lib/")(path));
+  const server = await serve((path) => pages[path] ?? folder(join(checkout, "dist/lib"), "/lib/")(path));
   const browser = await chromium.launch(config.use.launchOptions);
   try {
     const page = await browser.newPage();

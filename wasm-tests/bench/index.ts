@@ -4,9 +4,10 @@ import { cpus } from "node:os";
 import { join } from "node:path";
 import { HAS_SAMPLES, ROOT, scratchFolder } from "../support/files.ts";
 import { depth, masks, rasterized, routes } from "./grids.ts";
+import { release } from "./release.ts";
 import { legs, scale, survey } from "./surveys.ts";
 
-const PARTS = { survey, legs, routes, masks, rasterized, depth, scale };
+const PARTS = { survey, legs, release, routes, masks, rasterized, depth, scale };
 const NEED_NO_SAMPLES = ["masks", "depth"];
 
 const duration = (ms) => (ms >= 1000 ? `${(ms / 1000).toPrecision(3)} s` : `${ms.toPrecision(3)} ms`);
@@ -19,7 +20,7 @@ function cellsOf({ work, ours, peer, target, most_mb }) {
     work,
     duration(ours.ms),
     peer ? duration(peer.ms) : "",
-    peer ? `${ratio.toFixed(1)}×` : "",
+    peer ? `${ratio.toFixed(ratio < 2 ? 2 : 1)}×` : "",
     memory,
     target ? `${target}×${most_mb ? `, ${most_mb} MB` : ""}: ${isMet ? "met" : "MISSED"}` : "",
   ];

@@ -11,7 +11,7 @@ async function time(work) {
 }
 
 /** From a page with nothing running, to the route. */
-export async function surveyToRoute({ waypoints, model }) {
+export async function surveyToRoute({ waypoints, model, rover }) {
   const stagesMs = {};
   let latest = { stage: "Starting", ms: performance.now() };
   const onProgress = ({ stage }) => {
@@ -21,23 +21,32 @@ export async function surveyToRoute({ waypoints, model }) {
   const { ms, result } = await time(async () => {
     const nodes = model === "points" ? { cell_m: 1, points_per_cell: 5 } : undefined;
     await planner.load(chosenFile(), { nodes, onProgress, onPreview: () => {} });
-    return planner.plan({ waypoints, model }, { onProgress });
+    return planner.plan({ waypoints, model, rover }, { onProgress });
   });
   return { ms, cost: result.cost, length_m: result.length_m, stagesMs };
 }
 
-/** A change of rover makes the planner forget its trees and legs, and drawing for it assesses the ground again. */
-async function planAfresh(waypoints, speed_m_s) {
+/** Any change of rover makes the planner forget its trees and legs. Drawing first has it assess the ground. */
+async function planAfresh(waypoints, rover) {
   const view = { south_west: waypoints[0], north_east: waypoints[1], width_px: 1, height_px: 1 };
-  await planner.draw(view, { speed_m_s });
-  return time(() => planner.plan({ waypoints, rover: { speed_m_s } }));
+  await planner.draw(view, rover);
+  return time(() => planner.plan({ waypoints, rover }));
 }
 
-/** One leg from cold, and then the middle waypoint dragged round a circle. */
-export async function legAndDrag({ waypoints: [start, middle, goal], radiusM, stepM }) {
+/** The second leg, three times from cold. */
+export async function coldLegs({ waypoints, rover }) {
   await planner.load(chosenFile());
   const colds = [];
-  for (const speed of [2, 3, 4]) colds.push(await planAfresh([middle, goal], speed));
+  for (const speed_m_s of [2, 3, 4]) {
+    const { ms, result } = await planAfresh(waypoints.slice(1), { ...rover, speed_m_s });
+    colds.push({ ms, cost: result.cost });
+  }
+  return { colds };
+}
+
+/** Those, and then the middle waypoint dragged round a circle. */
+export async function legAndDrag({ waypoints: [start, middle, goal], radiusM, stepM }) {
+  const { colds } = await coldLegs({ waypoints: [start, middle, goal] });
 
   const draggedTo = (alongM) => {
     const [northM, eastM] = [Math.sin(alongM / radiusM), Math.cos(alongM / radiusM) - 1].map((each) => radiusM * each);
@@ -55,9 +64,10 @@ export async function legAndDrag({ waypoints: [start, middle, goal], radiusM, st
   const checked = updates.filter((_, index) => index % 25 === 0);
   const outline = ({ cost, points }) => [cost, ...points.flatMap(({ lat, lon }) => [lat, lon])];
   const afresh = [];
-  for (const [index, { waypoints }] of checked.entries()) afresh.push((await planAfresh(waypoints, 5 + index)).result);
+  for (const [index, { waypoints }] of checked.entries())
+    afresh.push((await planAfresh(waypoints, { speed_m_s: 5 + index })).result);
   return {
-    colds: colds.map(({ ms, result }) => ({ ms, cost: result.cost })),
+    colds,
     updatesMs: updates.map(({ ms }) => ms),
 
     dragged: checked.flatMap(({ result }) => outline(result)),

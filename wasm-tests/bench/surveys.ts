@@ -7,7 +7,9 @@ import { inChromium } from "./chromium.ts";
 import { mustAgree, native, python, quantile, quickest, timed } from "./tools.ts";
 
 const SURVEY_RUNS = 2;
-const USUAL_SIDE_M = 1500;
+export const USUAL_SIDE_M = 1500;
+/** They know nothing of margins, or of tilt in turns. */
+const AS_THE_PEERS_PLAN = { position_error_m: 0, max_turn_tilt_deg: 89 };
 const NORTH_WEST = { lat: 38.42704, lon: -110.78705 };
 const WAYPOINTS = [
   { lat: 38.4234403, lon: -110.7859094 },
@@ -16,7 +18,7 @@ const WAYPOINTS = [
 ];
 
 /** A survey, and a mission of two legs that grows with it. */
-async function surveyOf(sideM, scratch) {
+export async function surveyOf(sideM, scratch) {
   const pins = [sideM, readFileSync(join(ROOT, "wasm-tests/bench/peers/make_survey.py"), "utf8")];
   const kept = await cached({ name: "survey", title: `Make a survey ${sideM} m square`, pins }, async (folder) =>
     python("make_survey", sample("dem/mdrs_urc2024_site_1m_cog.tif"), join(folder, "survey.laz"), sideM),
@@ -25,17 +27,19 @@ async function surveyOf(sideM, scratch) {
   const waypoints = WAYPOINTS.map((point) => ({ lat: scaled(point, "lat"), lon: scaled(point, "lon") }));
   const list = scratch.file(`waypoints-${sideM}.csv`);
   writeFileSync(list, waypoints.map(({ lat, lon }) => `${lat},${lon}\n`).join(""));
-  return { file: join(kept, "survey.laz"), waypoints, list };
+  const roverFile = scratch.file("rover.json");
+  writeFileSync(roverFile, JSON.stringify(AS_THE_PEERS_PLAN));
+  return { file: join(kept, "survey.laz"), waypoints, list, roverFile };
 }
 
 /** The best of some runs each, of the native program, of Node's and of the API in Chromium. */
-async function planEverywhere({ file, waypoints, list }, model, runs) {
+async function planEverywhere({ file, waypoints, list, roverFile }, model, runs) {
   const command = (program) =>
-    timed(...PROGRAMS[program], "plan", file, "--waypoints", list, "--model", model, "--json");
+    timed(...PROGRAMS[program], "plan", file, "--waypoints", list, "--rover", roverFile, "--model", model, "--json");
   const sides = {
     native: () => command("native"),
     Node: () => command("wasm"),
-    Chromium: () => inChromium("surveyToRoute", file, { waypoints, model }),
+    Chromium: () => inChromium("surveyToRoute", file, { waypoints, model, rover: AS_THE_PEERS_PLAN }),
   };
   const results = { native: [], Node: [], Chromium: [] };
   for (let run = 0; run < runs; run++) {
@@ -79,11 +83,8 @@ export async function legs(scratch) {
   const ends = waypoints.slice(1).flatMap(({ lat, lon }) => [lat, lon]);
   writeFileSync(scratch.file("leg.json"), JSON.stringify(native("survey", "moves", site, ...ends, scratch.path)));
   const peers = python("leg", scratch.path);
-  const { colds, updatesMs, dragged, afresh } = await inChromium("legAndDrag", site, {
-    waypoints,
-    radiusM: 100,
-    stepM: 2,
-  });
+  const { updatesMs, dragged, afresh } = await inChromium("legAndDrag", site, { waypoints, radiusM: 100, stepM: 2 });
+  const { colds } = await inChromium("coldLegs", site, { waypoints, rover: AS_THE_PEERS_PLAN });
   const cold = quickest(colds);
   mustAgree("The leg's cost", [cold.cost], [peers.cost], 1e-9);
   mustAgree("Dragged routes against cold ones", dragged, afresh, 0);
