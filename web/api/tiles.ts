@@ -1,4 +1,4 @@
-import { DownloadError, download } from "./download.ts";
+import { DownloadError, download, SilenceError } from "./download.ts";
 import { CairnError } from "./errors.ts";
 import { type Files, shareable } from "./files.ts";
 import { inLanes } from "./lanes.ts";
@@ -31,7 +31,6 @@ export interface TileId {
 
 const CONNECTIONS = 6;
 const RETRY_DELAYS_MS = [300, 1200];
-const TILE_TIMEOUT_MS = 20_000;
 const DEFAULT_MAX_ZOOM = 15;
 /** Unless a zoom is asked for, it is lowered until the area takes no more tiles than this. */
 const COMFORTABLE_TILE_COUNT = 64;
@@ -43,13 +42,12 @@ const isAbsent = (error: DownloadError) => error.status === 404 || error.status 
 async function downloadTile(url: string, signal?: AbortSignal): Promise<Blob> {
   for (let attempt = 0; ; attempt++) {
     try {
-      const timeout = AbortSignal.timeout(TILE_TIMEOUT_MS);
-      return await download(url, { signal: signal ? AbortSignal.any([signal, timeout]) : timeout });
+      return await download(url, { signal });
     } catch (error) {
       signal?.throwIfAborted();
       const failure = error instanceof DownloadError ? error : new DownloadError(url);
       const mayPass = failure.status === undefined || failure.status === 429 || failure.status >= 500;
-      if (!mayPass || attempt === RETRY_DELAYS_MS.length) throw failure;
+      if (!mayPass || failure instanceof SilenceError || attempt === RETRY_DELAYS_MS.length) throw failure;
       await new Promise((resolve) => setTimeout(resolve, RETRY_DELAYS_MS[attempt]));
     }
   }
@@ -71,13 +69,18 @@ async function downloadLevel(source: TileSource, tiles: TileId[], { signal, onPr
     } catch (error) {
       if (!(error instanceof DownloadError)) throw error;
       failures.push(error);
-      if (arrived === 0 && failures.filter((failure) => !isAbsent(failure)).length >= HOPELESS_FAILURES) throw error;
+      const isHopeless =
+        error instanceof SilenceError || failures.filter((failure) => !isAbsent(failure)).length >= HOPELESS_FAILURES;
+      if (arrived === 0 && isHopeless) throw error;
     }
     files[`${tile.z}/${tile.x}/${tile.y}.png`] = await shareable(data);
     onProgress?.({ stage: "Downloading terrain tiles", fraction: (arrived + failures.length) / tiles.length });
   });
-  if (arrived === 0) throw failures[0];
-  return files;
+  if (arrived > 0) return files;
+  if (!failures.every(isAbsent)) throw failures.find((failure) => !isAbsent(failure));
+  const status = failures[0]?.status;
+  const reason = `the server answered ${status} for every tile of this area at zoom ${tiles[0]?.z}. Check the address, or try a lower zoom`;
+  throw new DownloadError(source.url, status, reason);
 }
 
 /** `tilesAt` lists the tiles that cover the area at a zoom. */
