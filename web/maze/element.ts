@@ -1,21 +1,21 @@
-import { html, nothing, type PropertyValues, type TemplateResult, unsafeCSS } from "lit";
+import { html, type PropertyValues, unsafeCSS } from "lit";
 import { download } from "../api/download.ts";
-import type { Flight, FlightPlanner, MazeScene } from "../api/index.ts";
+import type { CallOptions, Flight, FlightPlanner, MazeScene } from "../api/index.ts";
 import { DropTarget } from "../ui/files.ts";
 import layoutCss from "../ui/layout.css?inline";
-import { errorNotice, progressCard } from "../ui/parts.ts";
 import type { Shared } from "../ui/share.ts";
 import themeCss from "../ui/theme.css?inline";
 import { type Parts, WorkspaceElement } from "../ui/workspace-element.ts";
 import mazeCss from "./maze.css?inline";
 import { depthCard } from "./panel/depth.ts";
 import { downloadBar } from "./panel/downloads.ts";
-import { withLabels } from "./panel/fields.ts";
 import { flightsSection } from "./panel/flights.ts";
 import { sceneSummary, settingsSections } from "./panel/settings.ts";
 import { Player } from "./player.ts";
 import { EXAMPLE, Workspace } from "./workspace.ts";
 
+/** As in ui/layout.css. */
+const NARROW_PX = 660;
 const NO_WEBGL = new Error("This browser gives no WebGL 2, so the maze cannot be drawn. Its flights still work.");
 
 /** The Maze workspace. It fires `statechange` and `flightschange`. See docs/embedding.md. */
@@ -34,9 +34,10 @@ export class CairnMaze extends WorkspaceElement {
   /** Replaces the seed of whichever scene is opened. */
   declare seed?: string;
 
-  readonly #workspace = new Workspace(
+  /** @internal */
+  protected readonly workspace = new Workspace(
     () => this.requestUpdate(),
-    (error) => this.onWorkerFailure(error),
+    () => this.onWorkerFailure(),
   );
   readonly #darkScheme = matchMedia("(prefers-color-scheme: dark)");
   readonly #redraw = () => this.requestUpdate();
@@ -45,7 +46,7 @@ export class CairnMaze extends WorkspaceElement {
   readonly #drop = new DropTarget(
     this,
     "Drop Peng's quad.yaml, or a saved scene",
-    ([file]) => file && this.#workspace.open(() => file.data),
+    ([file]) => file && this.workspace.openScene(() => file.data),
   );
   /** Set, and not yet opened. */
   #givenState?: string;
@@ -55,7 +56,7 @@ export class CairnMaze extends WorkspaceElement {
 
   /** All that reproduces the scene, as a query string. */
   get state(): string {
-    return this.#givenState ?? this.#workspace.link ?? "";
+    return this.#givenState ?? this.workspace.link ?? "";
   }
 
   set state(state: string) {
@@ -64,21 +65,21 @@ export class CairnMaze extends WorkspaceElement {
   }
 
   get scene(): MazeScene | undefined {
-    return this.#workspace.scene;
+    return this.workspace.scene;
   }
 
   /** The flights through the scene now shown, once both planners have answered. */
   get flights(): Partial<Record<FlightPlanner, Flight>> | undefined {
-    return this.scene && !this.#workspace.isBusy ? this.#workspace.flights : undefined;
+    return this.workspace.loading.current && !this.workspace.isBusy ? this.workspace.flights : undefined;
   }
 
   /** The moment shown, in seconds. Setting it pauses there. */
   get time(): number {
-    return this.#workspace.playback.timeS;
+    return this.workspace.playback.timeS;
   }
 
   set time(timeS: number) {
-    this.#workspace.playback.pauseAt(timeS || 0);
+    this.workspace.playback.pauseAt(timeS || 0);
   }
 
   override connectedCallback(): void {
@@ -88,7 +89,7 @@ export class CairnMaze extends WorkspaceElement {
 
   protected override resume(): void {
     this.#player?.refresh();
-    if (this.scene && !this.#opening) this.#workspace.resume();
+    if (this.workspace.draft && !this.#opening) this.workspace.follow();
     else void this.#open();
   }
 
@@ -96,13 +97,12 @@ export class CairnMaze extends WorkspaceElement {
     this.#darkScheme.removeEventListener("change", this.#redraw);
     this.#player?.remove();
     this.#player = undefined;
-    this.#workspace.cancel();
-    this.#workspace.maze.close();
+    this.workspace.close();
   }
 
   protected override willUpdate(changed: PropertyValues<this>): void {
     if (!this.isConnected) return;
-    if (!this.hasUpdated || changed.has("src") || changed.has("state")) void this.#open();
+    if (!this.hasUpdated || changed.has("src") || changed.has("state")) void this.#open(this.hasUpdated);
     else if (changed.has("seed")) this.#useSeed();
   }
 
@@ -111,19 +111,25 @@ export class CairnMaze extends WorkspaceElement {
   }
 
   protected override parts(): Parts {
-    const workspace = this.#workspace;
-    const error = workspace.loading.error ?? this.#player?.error ?? (this.#hasWebGl ? undefined : NO_WEBGL);
+    const workspace = this.workspace;
+    const { loading, flying } = workspace;
+    const stopFlying = () => workspace.stopFlying();
     return {
       label: "Maze settings",
       drop: this.#drop,
       panel: html`
-        <div class="sections">${flightsSection(workspace)} ${this.readOnly ? sceneSummary(workspace) : settingsSections(workspace)}</div>
-        ${downloadBar(workspace)}`,
+        <div class="sections">${flightsSection(workspace)} ${this.readOnly ? sceneSummary(workspace) : settingsSections(workspace)}</div>`,
+      footer: downloadBar(workspace),
+      footnote: loading.failure && "The faded maze is from before the last change.",
+      messages: [this.#player?.error, this.#hasWebGl ? undefined : NO_WEBGL],
+      tasks: [
+        ["Flying", flying.safe, stopFlying],
+        ["Flying", flying.field, stopFlying],
+      ],
       stage: html`
-        <div class="stage" aria-busy=${workspace.isBusy}>
+        <div class="stage ${loading.failure ? "stale" : ""}" aria-busy=${workspace.isBusy}>
           <div class="view" role="application" aria-label="The maze in three dimensions" tabindex="0"></div>
-          ${depthCard(workspace, this.#hasWebGl)}
-          <div class="messages stack">${errorNotice(error, withLabels)} ${this.#status()}</div>
+          ${depthCard(workspace, this.#hasWebGl, this.clientWidth < NARROW_PX)}
           <div class="transport"></div>
         </div>`,
     };
@@ -143,7 +149,7 @@ export class CairnMaze extends WorkspaceElement {
 
   #startPlayer(): void {
     try {
-      this.#player = new Player(this.#workspace, {
+      this.#player = new Player(this.workspace, {
         view: this.find(".view"),
         depth: this.find(".depth canvas"),
         transport: this.find(".transport"),
@@ -154,28 +160,27 @@ export class CairnMaze extends WorkspaceElement {
     }
   }
 
-  async #open(): Promise<void> {
-    const { src } = this;
+  async #open(isChange = false): Promise<void> {
+    const { src, seed, workspace } = this;
     const state = this.#givenState;
     const opening = Symbol();
     this.#opening = opening;
-    if (state) await this.#workspace.openLink(state);
-    else await this.#workspace.open((call) => (src ? download(new URL(src, location.href), call) : EXAMPLE));
+    const source = (call: CallOptions) => (src ? download(new URL(src, location.href), call) : EXAMPLE);
+    const isAsked = Boolean(src || seed || isChange);
+    if (state) await workspace.openLink(state, seed);
+    else if (isAsked) await workspace.openScene(source, { from: "link", seed });
+    else if (workspace.draft) workspace.follow();
+    // If the first scene is refused, there is still one to work on, under the message.
+    await workspace.restoreOr(() => workspace.openScene(() => (state || isAsked ? {} : EXAMPLE), { from: "starter" }));
+    await workspace.loading.settled();
     if (this.#opening !== opening || !this.isConnected) return;
     this.#opening = this.#givenState = undefined;
     this.#seen.state = this.state;
-    if (!this.#workspace.loading.error) this.#useSeed();
     this.requestUpdate();
   }
 
   #useSeed(): void {
     const { seed } = this;
-    if (seed) this.#workspace.edit((draft) => Object.assign(draft.maze, { seed }));
-  }
-
-  #status(): TemplateResult | typeof nothing {
-    const { loading, flying, saving } = this.#workspace;
-    const task = [loading, flying.safe, flying.field, saving].find(({ isRunning }) => isRunning);
-    return task ? progressCard(task.progress, "Working", () => this.#workspace.cancel()) : nothing;
+    if (seed) this.workspace.edit((draft) => Object.assign(draft.maze, { seed }));
   }
 }

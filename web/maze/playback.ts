@@ -1,6 +1,6 @@
 /** Peng's interval between depth images. */
 const STEP_S = 0.05;
-const LONGEST_S = 86_400;
+export const LONGEST_S = 86_400;
 
 /** The clock. It only says which moment to show, so the simulation cannot depend on the frame rate. */
 export class Playback {

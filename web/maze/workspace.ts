@@ -1,4 +1,5 @@
 import {
+  type CairnError,
   type CallOptions,
   FLIGHT_PLANNERS,
   type Flight,
@@ -9,10 +10,15 @@ import {
   type MazeSettings,
   type Xyz,
 } from "../api/index.ts";
-import { saveFile } from "../ui/files.ts";
 import { Task } from "../ui/task.ts";
+import type { Faults } from "../ui/work/fields.ts";
+import { Result } from "../ui/work/result.ts";
+import type { Entry } from "../ui/work/shelf.ts";
+import { BaseWorkspace } from "../ui/work/workspace.ts";
+import { MAZE, type MazeDocument, scheduleNote } from "./document.ts";
 import { readLink, writeLink } from "./link.ts";
 import { Playback } from "./playback.ts";
+import { keyOf, withLabels } from "./settings.ts";
 import { endOf } from "./trajectory.ts";
 
 type Source = MazeSettings | Blob;
@@ -27,33 +33,58 @@ export const EXAMPLE: MazeSettings = {
   },
 };
 const GOLDEN_RATIO = 0.618;
+const USUAL_INTERVAL_S = 0.05;
+/** Beyond this a saved scene is not indented, which could make it too large to open again. */
+const MOST_INDENTED_SPHERES = 1000;
+
+interface Opening {
+  from?: Entry<unknown>["source"];
+  /** Replaces the scene's. */
+  seed?: string;
+  durationS?: number;
+}
+
+/** Those that can fly under the scene's rule. */
+function plannersOf(scene?: MazeScene): readonly FlightPlanner[] {
+  return scene?.maze.rule === "peng" ? ["field"] : FLIGHT_PLANNERS;
+}
 
 /** What the user is working on, and all that they can do to it. */
-export class Workspace {
+export class Workspace extends BaseWorkspace<MazeDocument> {
   readonly maze: Maze;
   readonly playback: Playback;
-  readonly loading: Task;
-  readonly saving: Task;
+  /** The core's completion of the document's scene. */
+  readonly loading: Result<MazeScene>;
   readonly flying: Record<FlightPlanner, Task>;
-  /** The last that the core accepted. */
-  scene?: MazeScene;
-  /** As the form shows it, which may be with a value that was refused. */
-  draft?: MazeScene;
   /** While a planner is at work, its flight is that of an earlier scene. */
   flights: Partial<Record<FlightPlanner, Flight>> = {};
   cameraOn: FlightPlanner = "safe";
-  trackIntervalS = 0.05;
+  /** Until the user says, it depends on how much room there is. */
+  showsDepth?: boolean;
   #defaults?: MazeScene;
+  #flown?: Promise<unknown>;
 
-  constructor(
-    readonly onChange: () => void,
-    onWorkerFailure: (error: Error) => void,
-  ) {
+  constructor(onChange: () => void, onWorkerFailure: () => void) {
+    super(MAZE, onChange);
     this.maze = new Maze({ onWorkerFailure });
     this.playback = new Playback(onChange);
-    this.loading = new Task(onChange);
-    this.saving = new Task(onChange);
+    this.loading = new Result(() => [this.draft], onChange);
     this.flying = { safe: new Task(onChange), field: new Task(onChange) };
+  }
+
+  get draft(): MazeScene | undefined {
+    return this.work.document?.scene;
+  }
+
+  /** The last that the core accepted. */
+  get scene(): MazeScene | undefined {
+    return this.loading.last;
+  }
+
+  get failure(): Error | undefined {
+    if (!this.loading.current) return this.loading.failure;
+    // A start or a goal outside the box is refused only by the planners.
+    return Object.values(this.flying).find(({ error, isRunning }) => error && !isRunning)?.error;
   }
 
   get link(): string | undefined {
@@ -63,45 +94,65 @@ export class Workspace {
     return writeLink(link, this.#defaults);
   }
 
-  /** Those that can fly under the scene's rule. */
   get planners(): readonly FlightPlanner[] {
-    return this.scene?.maze.rule === "peng" ? ["field"] : FLIGHT_PLANNERS;
+    return plannersOf(this.scene);
   }
 
   get isBusy(): boolean {
-    return [this.loading, ...Object.values(this.flying)].some((task) => task.isRunning);
+    return [this.opening, this.loading, ...Object.values(this.flying)].some((task) => task.isRunning);
   }
 
   flightOf(planner: FlightPlanner): Flight | undefined {
     return this.flying[planner].isRunning ? undefined : this.flights[planner];
   }
 
-  /** `source` runs inside the task, so that its failure shows like any other. */
-  async open(source: (call: CallOptions) => Source | Promise<Source>): Promise<void> {
-    const load = async (call: Required<CallOptions>) => {
-      this.#defaults ??= await this.maze.load({}, call);
-      return this.maze.load(await source(call), call);
-    };
-    await this.loading.run(load, (scene) => this.#accept(scene));
-    // If the first scene is refused, there is still one to work on, under the message.
-    if (this.loading.error && !this.scene && this.#defaults) this.#accept(this.#defaults);
+  override reword(message: string): string {
+    return withLabels(message);
   }
 
-  openLink(state: string): Promise<void> {
-    return this.open(() => {
+  /** `source` runs inside the task, so that its failure shows like any other. */
+  async openScene(source: (call: CallOptions) => Source | Promise<Source>, how: Opening = {}): Promise<void> {
+    await this.open(async (call) => {
+      const given = await source(call);
+      const head = given instanceof Blob ? await given.slice(0, 100_000).text() : "";
+      // A newer load would cancel that one.
+      await this.loading.settled();
+      const loaded = await this.#load(given, call);
+      const scene = how.seed ? { ...loaded, maze: { ...loaded.maze, seed: how.seed } } : loaded;
+      const { track_interval_s = USUAL_INTERVAL_S, duration_s } = this.work.document ?? {};
+      this.loading.last ??= loaded;
+      this.work.open(
+        { scene, duration_s: "durationS" in how ? how.durationS : duration_s, track_interval_s },
+        how.from,
+      );
+      this.note = scheduleNote(head, scene);
+    });
+    await this.loading.settled();
+  }
+
+  openLink(state: string, seed?: string): Promise<void> {
+    const how: Opening = { from: "link", seed };
+    return this.openScene(() => {
       const { settings, timeS, durationS } = readLink(state);
+      how.durationS = durationS;
       this.playback.chooseDuration(durationS);
       if (timeS !== undefined) this.playback.pauseAt(timeS);
       return settings;
-    });
+    }, how);
   }
 
-  edit(change: (draft: MazeScene) => void): void {
-    if (!this.draft) return;
-    const draft = structuredClone(this.draft);
-    change(draft);
-    this.draft = draft;
-    void this.open(() => draft);
+  /** Successive edits of one `gesture`, such as a drag, are undone together. */
+  edit(change: (draft: MazeScene) => void, gesture?: string): void {
+    const scene = structuredClone(this.draft);
+    if (!scene) return;
+    change(scene);
+    this.set({ scene }, gesture);
+  }
+
+  set(change: Partial<MazeDocument>, gesture?: string): void {
+    const { document } = this.work;
+    this.opening.cancel();
+    if (document) this.work.edit({ ...document, ...change }, gesture);
   }
 
   /** Between the start and the goal, where it matters, and each at a new place. */
@@ -126,46 +177,78 @@ export class Workspace {
     }) as Xyz;
   }
 
-  /** With the edit that was on its way, if a worker died under it. */
-  resume(): void {
-    this.#flyAll();
-    if (this.draft !== this.scene) this.edit(() => {});
+  follow(before?: MazeDocument): void {
+    const durationS = this.work.document?.duration_s;
+    if (durationS !== this.playback.chosenDurationS) this.playback.chooseDuration(durationS);
+    const { draft } = this;
+    if (!draft || draft === before?.scene) return;
+    void this.loading.make(async (call) => {
+      const scene = await this.#load(draft, call);
+      this.#flown = Promise.all(FLIGHT_PLANNERS.map((planner) => this.#fly(planner, scene)));
+      return scene;
+    });
   }
 
-  cancel(): void {
-    for (const planner of FLIGHT_PLANNERS) if (this.flying[planner].isRunning) this.#show(planner, undefined);
-    for (const task of [this.loading, this.saving, ...Object.values(this.flying)]) task.cancel();
+  stopFlying(): void {
+    for (const planner of FLIGHT_PLANNERS) {
+      if (this.flying[planner].isRunning) this.#show(planner, undefined);
+      this.flying[planner].cancel();
+    }
   }
 
-  save(what: "flights" | "tracks", format: MazeFormat): Promise<void> {
-    const name = `maze-${this.scene?.maze.seed}-${what}.${format}`;
-    const sampling = { duration_s: this.playback.durationS, interval_s: this.trackIntervalS };
-    return this.saving.run(
-      (call) =>
-        what === "tracks"
-          ? this.maze.exportTracks(format, { ...sampling, ...call })
-          : this.maze.exportFlights(format, { planners: this.planners, ...call }),
-      (bytes) => saveFile(name, bytes),
+  close(): void {
+    this.stopFlying();
+    for (const task of [this.opening, this.loading, this.saving]) task.cancel();
+    this.maze.close();
+  }
+
+  save(what: "flights" | "tracks" | "scene", format: MazeFormat): Promise<void> {
+    return this.export(
+      () => this.loading,
+      async (scene, call) => {
+        const name = `maze-${scene.maze.seed}${what === "scene" ? "" : `-${what}`}.${format}`;
+        return [{ name, data: await this.#write(what, format, scene, call) }];
+      },
     );
   }
 
-  saveScene(): void {
-    saveFile(`maze-${this.scene?.maze.seed}.json`, new TextEncoder().encode(JSON.stringify(this.scene, null, 2)));
+  protected get judge(): Result<MazeScene> {
+    return this.loading;
   }
 
-  #accept(scene: MazeScene): void {
-    this.scene = this.draft = scene;
-    this.#flyAll();
+  protected override get faults(): Faults {
+    const { code, message = "" } = (this.failure ?? {}) as Partial<CairnError>;
+    const key = code === "bad_setting" && keyOf(message);
+    return key ? { [key]: withLabels(message) } : {};
   }
 
-  #flyAll(): void {
-    for (const planner of FLIGHT_PLANNERS) void this.#fly(planner);
+  async #load(source: Source, call: CallOptions): Promise<MazeScene> {
+    this.#defaults ??= await this.maze.load({}, call);
+    call.signal?.throwIfAborted();
+    return this.maze.load(source, call);
   }
 
-  async #fly(planner: FlightPlanner): Promise<void> {
+  async #write(
+    what: string,
+    format: MazeFormat,
+    scene: MazeScene,
+    call: CallOptions,
+  ): Promise<Uint8Array<ArrayBuffer>> {
+    if (what === "flights") return this.maze.exportFlights(format, { planners: this.planners, ...call });
+    if (what === "scene") {
+      const indent = scene.maze.obstacles.length > MOST_INDENTED_SPHERES ? 0 : 2;
+      return new TextEncoder().encode(JSON.stringify(scene, null, indent));
+    }
+    // The flights decide how long the tracks are.
+    await this.#flown;
+    const sampling = { duration_s: this.playback.durationS, interval_s: this.work.document?.track_interval_s };
+    return this.maze.exportTracks(format, { ...sampling, ...call });
+  }
+
+  async #fly(planner: FlightPlanner, scene: MazeScene): Promise<void> {
     const task = this.flying[planner];
     await task.run(
-      async (call) => (this.planners.includes(planner) ? this.maze.fly(planner, call) : undefined),
+      async (call) => (plannersOf(scene).includes(planner) ? this.maze.fly(planner, call) : undefined),
       (flight) => this.#show(planner, flight),
     );
     if (task.error && !task.isRunning) this.#show(planner, undefined);

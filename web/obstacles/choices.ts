@@ -1,4 +1,5 @@
 import type { Distribution, ObstacleSettings, RowCol, SceneOptions } from "../api/index.ts";
+import type { Kind } from "../ui/work/work.ts";
 
 /** A link leaves out whatever has these values, so within one version of the links they never change. */
 export const DEFAULTS = {
@@ -29,6 +30,34 @@ export const DEFAULTS = {
 
 /** All that the user has chosen. The core judges the values. */
 export type Choices = typeof DEFAULTS;
+
+export const OBSTACLES: Kind<Choices> = {
+  workspace: "obstacles",
+  title: ({ site, size, seed, index }) =>
+    `${site ? "Route's site" : "Canyons"}, ${size} cells, seed ${seed}, index ${index}`,
+};
+
+/** The labels of the choices that are typed. */
+export const TYPED = {
+  seed: "Seed",
+  index: "Index",
+  pixel_size_m: "Cell size (m)",
+  rounds: "Most shapes",
+  penalty: "Penalty (m)",
+  a: "Beta a",
+  b: "Beta b",
+  lambda: "Rate λ",
+};
+export type TypedKey = keyof typeof TYPED;
+
+const CORE_NAMES: Record<string, string> = { candidates_per_mask: "rounds", obstacle_penalty: "penalty" };
+
+/** The core's message about a value begins with the path of its key. */
+export function typedKeyOf(message: string): TypedKey | undefined {
+  const [, name = ""] = /^(?:\w+\.)*(\w+) is /.exec(message) ?? [];
+  const key = CORE_NAMES[name] ?? name;
+  return Object.hasOwn(TYPED, key) ? (key as TypedKey) : undefined;
+}
 
 const LINK_VERSION = "1";
 

@@ -4,11 +4,10 @@ import { download } from "../api/download.ts";
 import type { Ground, ObstacleScene } from "../api/index.ts";
 import { DropTarget } from "../ui/files.ts";
 import layoutCss from "../ui/layout.css?inline";
-import { progressCard } from "../ui/parts.ts";
 import type { Shared } from "../ui/share.ts";
 import themeCss from "../ui/theme.css?inline";
 import { type Parts, WorkspaceElement } from "../ui/workspace-element.ts";
-import { toLink } from "./choices.ts";
+import { DEFAULTS, toLink } from "./choices.ts";
 import { ShapeExplorer } from "./panel/explorer.ts";
 import { obstaclesSection } from "./panel/obstacles.ts";
 import { routesSection } from "./panel/routes.ts";
@@ -33,81 +32,84 @@ export class CairnObstacles extends WorkspaceElement {
   declare ground?: () => Promise<Ground | undefined>;
 
   readonly #update = () => this.requestUpdate();
-  readonly #workspace = new Workspace({
+  /** @internal */
+  protected readonly workspace = new Workspace({
     onChange: this.#update,
-    onChoice: () => this.dispatchEvent(new Event("statechange")),
-    onWorkerFailure: (error) => this.onWorkerFailure(error),
+    onWorkerFailure: () => this.onWorkerFailure(),
     ground: () => this.ground?.(),
   });
   readonly #replay = new Replay(this.#update);
-  readonly #view = new SceneView(this.#workspace, this.#replay);
-  readonly #explorer = new ShapeExplorer(this.#workspace.obstacles, this.#update);
+  readonly #view = new SceneView(this.workspace, this.#replay);
+  readonly #explorer = new ShapeExplorer(this.workspace.obstacles, this.#update);
   readonly #drop = new DropTarget(
     this,
     "Drop a PASSAGE configuration",
-    ([file]) => file && this.#workspace.readConfig(() => file.data),
+    ([file]) => file && this.workspace.readConfig(() => file.data),
   );
   #profiles?: Profiles;
-  #seen?: ObstacleScene;
+  #seen: { scene?: ObstacleScene; state: string } = { state: this.state };
 
   /** All that reproduces the scene, as a query string. */
   get state(): string {
-    return toLink(this.#workspace.choices);
+    return toLink(this.workspace.choices);
   }
 
   set state(link: string | null) {
-    this.#workspace.openLink(link ?? "");
-    if (this.hasUpdated && this.isConnected) void this.#workspace.make();
+    this.workspace.openLink(link ?? "");
+    // It is the host's doing, and so fires no `statechange`.
+    this.#seen.state = this.state;
   }
 
   /** The scene of the present `state`, once it has been made. */
   get scene(): ObstacleScene | undefined {
-    return this.#workspace.isCurrent ? this.#workspace.shown?.scene : undefined;
+    return this.workspace.opening.isRunning ? undefined : this.workspace.making.current?.scene;
   }
 
   protected override resume(): void {
     this.#explorer.redraw();
-    void this.#workspace.make();
+    this.#start();
   }
 
   protected override release(): void {
     this.#replay.pause();
     this.#profiles?.remove();
     this.#profiles = undefined;
-    this.#workspace.cancel();
-    this.#workspace.obstacles.close();
+    this.workspace.close();
   }
 
   protected override willUpdate(changed: PropertyValues<this>): void {
     const { src, seed } = this;
-    const workspace = this.#workspace;
-    if (seed && changed.has("seed")) workspace.choose({ seed: Number(seed) });
-    if (!this.hasUpdated && !workspace.making.isRunning) void workspace.make();
-    if (src && changed.has("src")) void workspace.readConfig((call) => download(src, call));
+    const workspace = this.workspace;
+    if (seed && changed.has("seed")) workspace.impose({ seed: Number(seed) });
+    if (src && changed.has("src")) void workspace.readConfig((call) => download(src, call), true);
+    if (!this.hasUpdated) this.#start();
   }
 
   protected override share(): Shared {
     const caveat = "A link cannot carry the site from Route. Whoever opens it needs the same site open there.";
-    return { state: this.state, caveat: this.#workspace.choices.site ? caveat : undefined };
+    return { state: this.state, caveat: this.workspace.choices.site ? caveat : undefined };
   }
 
   protected override parts(): Parts {
-    const workspace = this.#workspace;
+    const workspace = this.workspace;
     const { making } = workspace;
+    const stale = workspace.isStale ? "stale" : "";
     this.#replay.follow(workspace.shown?.scene);
     return {
       label: "Scene settings",
       drop: this.#drop,
       panel: html`
-        <div class="sections">
+        <div class="sections ${stale}" ?inert=${!workspace.work.document}>
           ${sceneSection(workspace, this.ground !== undefined)} ${routesSection(workspace, this.#update)}
           ${this.readOnly ? nothing : [obstaclesSection(workspace), this.#explorer.render()]}
-        </div>
-        ${downloadBar(workspace)}`,
+        </div>`,
+      footer: downloadBar(workspace),
+      footnote: workspace.isStale && workspace.shown ? "The faded scene is from before the last change." : undefined,
+      messages: [this.#explorer.drawing.error],
+      tasks: [["Making the scene", making]],
       stage: html`
-        <div class="stage" aria-busy=${making.isRunning}>
+        <div class="stage ${stale}" aria-busy=${making.isPending}>
           ${this.#view.render(Boolean(this.readOnly))}
-          ${making.isRunning ? progressCard(making.progress, "Making the scene", () => workspace.cancel()) : nothing}
         </div>
         ${this.#replay.render()}
         <div class="profiles" role="img" aria-label="Height along each route"></div>`,
@@ -120,10 +122,17 @@ export class CairnObstacles extends WorkspaceElement {
       this.#view.cursorM = distanceM;
       this.requestUpdate();
     });
-    this.#profiles.show(this.#workspace.shown?.scene, this.#workspace.hiddenObjectives);
+    this.#profiles.show(this.workspace.shown?.scene, this.workspace.hiddenObjectives);
 
-    const hasNewScene = this.scene !== this.#seen;
-    this.#seen = this.scene;
-    if (hasNewScene) this.dispatchEvent(new Event("scenechange"));
+    const before = this.#seen;
+    this.#seen = { scene: this.scene, state: this.state };
+    if (this.state !== before.state) this.dispatchEvent(new Event("statechange"));
+    if (this.scene !== before.scene) this.dispatchEvent(new Event("scenechange"));
+  }
+
+  #start(): void {
+    const { workspace } = this;
+    if (workspace.work.document) void workspace.make();
+    else void workspace.restoreOr(() => workspace.work.open(DEFAULTS, "starter"));
   }
 }

@@ -1,130 +1,169 @@
 import { type CallOptions, type Ground, type Objective, type ObstacleScene, Obstacles } from "../api/index.ts";
-import { saveFile } from "../ui/files.ts";
-import { Task } from "../ui/task.ts";
-import { type Choices, DEFAULTS, fromLink, fromSettings, toSceneOptions } from "./choices.ts";
+import { plainWords } from "../ui/format.ts";
+import { type Faults, quoted } from "../ui/work/fields.ts";
+import { Result } from "../ui/work/result.ts";
+import { BaseWorkspace } from "../ui/work/workspace.ts";
+import {
+  type Choices,
+  DEFAULTS,
+  fromLink,
+  fromSettings,
+  OBSTACLES,
+  TYPED,
+  toSceneOptions,
+  typedKeyOf,
+} from "./choices.ts";
 
 export const SIZES = [64, 128, 256, 512, 1024];
 const [SMALLEST_SIZE, LARGEST_SIZE] = [Math.min(...SIZES), Math.max(...SIZES)];
 /** Up to this size a scene takes so little time that it is better finished than cancelled: a drag then shows each. */
 const LARGEST_QUICK_SIZE = 256;
+const QUICK_PATIENCE_MS = 2000;
 
 export interface Host {
   onChange(): void;
-  /** The user changed a choice. */
-  onChoice(): void;
-  onWorkerFailure(error: Error): void;
+  onWorkerFailure(): void;
   ground(): Promise<Ground | undefined> | undefined;
 }
 
 /** The state of the Obstacles workspace and all that a user can do to it. It knows nothing of how it is shown. */
-export class Workspace {
+export class Workspace extends BaseWorkspace<Choices> {
   readonly obstacles: Obstacles;
-  readonly making: Task;
-  /** Reading a link, a configuration or the site from Route. */
-  readonly opening: Task;
-  readonly saving: Task;
+  readonly making: Result<{ scene: ObstacleScene; choices: Choices; siteId: string }>;
   readonly hiddenObjectives = new Set<Objective>();
 
-  choices: Choices = DEFAULTS;
-  /** The last that could be made, and what it was made of. */
-  shown?: { scene: ObstacleScene; choices: Choices; siteId: string };
   /** The site from Route, while the worker holds it. */
   site?: { name: string; id: string; largest_size: number };
 
-  #isStale = false;
-
   constructor(private readonly host: Host) {
+    super(OBSTACLES, host.onChange);
     this.obstacles = new Obstacles({ onWorkerFailure: host.onWorkerFailure });
-    this.making = new Task(host.onChange);
-    this.opening = new Task(host.onChange);
-    this.saving = new Task(host.onChange);
+    this.making = new Result(() => [this.work.document], host.onChange);
+  }
+
+  get choices(): Choices {
+    return this.work.document ?? DEFAULTS;
+  }
+
+  /** The last that could be made, and what it was made of. */
+  get shown() {
+    return this.making.last;
+  }
+
+  /** Whether the scene shown is not the one chosen, and none is on its way. */
+  get isStale(): boolean {
+    return !this.making.current && !this.making.isPending;
   }
 
   get largestSize(): number {
     return Math.max(Math.min(this.site?.largest_size ?? LARGEST_SIZE, LARGEST_SIZE), SMALLEST_SIZE);
   }
 
-  /** Whether the scene shown is the one chosen. */
-  get isCurrent(): boolean {
-    return this.shown?.choices === this.choices && !this.making.isRunning && !this.opening.isRunning;
+  get failure(): Error | undefined {
+    return this.making.failure;
   }
 
-  choose(change: Partial<Choices>): void {
-    const keys = Object.keys(change) as (keyof Choices)[];
-    if (keys.every((key) => change[key] === this.choices[key])) return;
-    // Another crop has its own endpoints.
-    const isOtherCrop = keys.some((key) => ["size", "seed", "index"].includes(key));
-    const isQuick = this.choices.size <= LARGEST_QUICK_SIZE;
-    this.choices = { ...this.choices, ...(isOtherCrop && { start: "", goal: "" }), ...change };
-    this.host.onChoice();
+  override reword(message: string): string {
+    const key = typedKeyOf(message);
+    return plainWords(key ? message.replace(/^\S+/, quoted(TYPED[key])) : message);
+  }
+
+  /** Successive choices of one `gesture`, such as a drag, are undone together. */
+  choose(change: Partial<Choices>, gesture?: string): void {
     this.opening.cancel();
-    if (this.making.isRunning && isQuick) this.#isStale = true;
-    else void this.make();
+    this.work.edit(this.#with(change), gesture);
+  }
+
+  /** What the host's attributes ask for is opened like a link, and so replaces no work. */
+  impose(change: Partial<Choices>): void {
+    this.work.open(this.#with(change), "link");
   }
 
   openLink(link: string): void {
     try {
-      this.choices = fromLink(link);
+      const choices = fromLink(link);
+      this.opening.cancel();
+      this.work.open(choices, "link");
     } catch (error) {
-      void this.opening.run(() => Promise.reject(error));
+      void this.open(() => Promise.reject(error));
     }
   }
 
   /** Takes the site that Route has now. */
   useSite(): Promise<void> {
-    return this.opening.run(
-      () => this.#takeSite(),
-      (ground) => {
-        const size = Math.min(this.choices.size, this.largestSize);
-        const cellM = Number(((ground.cell_m[0] + ground.cell_m[1]) / 2).toPrecision(3));
-        this.choose({ site: this.site?.id, size, pixel_size_m: cellM });
-        // A link may have chosen all this before there was a site to make it on.
-        if (!this.making.isRunning) void this.make();
-      },
-    );
+    return this.open(async ({ signal }) => {
+      const ground = await this.#takeSite();
+      signal.throwIfAborted();
+      const cellM = Number(((ground.cell_m[0] + ground.cell_m[1]) / 2).toPrecision(3));
+      const size = Math.min(this.choices.size, this.largestSize);
+      // What was chosen for this same site stays, though there may have been no site to make it on.
+      if (this.site?.id === this.choices.site) void this.make();
+      else this.work.edit(this.#with({ site: this.site?.id, size, pixel_size_m: cellM }));
+    });
   }
 
   useBuiltIn(): void {
     this.choose({ site: "", pixel_size_m: DEFAULTS.pixel_size_m });
   }
 
-  readConfig(file: (call: CallOptions) => Blob | Promise<Blob>): Promise<void> {
-    return this.opening.run(
-      async (call) => this.obstacles.readConfig(await (await file(call)).slice(0, 1e6).text()),
-      (settings) => this.choose(fromSettings(settings)),
-    );
+  readConfig(file: (call: CallOptions) => Blob | Promise<Blob>, isFromHost = false): Promise<void> {
+    return this.open(async (call) => {
+      const change = fromSettings(await this.obstacles.readConfig(await (await file(call)).slice(0, 1e6).text()));
+      call.signal.throwIfAborted();
+      if (isFromHost) this.impose(change);
+      else this.work.edit(this.#with(change));
+    });
   }
 
-  async make(): Promise<void> {
+  make(patienceMs = 0): Promise<void> {
     const { choices } = this;
-    this.#isStale = false;
-    await this.making.run(
-      (call) => this.#sceneOf(choices, call),
-      (scene) => {
-        this.shown = { scene, choices, siteId: this.site?.id ?? "" };
-      },
-    );
-    if (this.#isStale && !this.making.isRunning) await this.make();
-  }
-
-  cancel(): void {
-    this.#isStale = false;
-    this.making.cancel();
+    const work = async (call: CallOptions) => {
+      const scene = await this.#sceneOf(choices, call);
+      return { scene, choices, siteId: this.site?.id ?? "" };
+    };
+    return this.making.make(work, patienceMs);
   }
 
   /** The scene shown or, given a count, that many of its seed with the endpoints that they draw. */
   save(count?: number): Promise<void> {
-    const { choices } = this;
-    const { size, seed, index } = choices;
     const batch = count === undefined ? {} : { count, index: 0, start: undefined, goal: undefined };
-    const name = count === undefined ? `scene-${size}-${seed}-${index}` : `scenes-${size}-${seed}`;
-    return this.saving.run(
-      async (call) => {
+    return this.export(
+      () => this.making,
+      async ({ choices }, call) => {
+        const { size, seed, index } = choices;
+        const name = count === undefined ? `scene-${size}-${seed}-${index}` : `scenes-${size}-${seed}`;
         await this.#holdTerrainOf(choices);
-        return this.obstacles.exportScenes({ ...toSceneOptions(choices), ...batch }, call);
+        const data = await this.obstacles.exportScenes({ ...toSceneOptions(choices), ...batch }, call);
+        return [{ name: `${name}.zip`, data }];
       },
-      (bytes) => saveFile(`${name}.zip`, bytes),
     );
+  }
+
+  close(): void {
+    for (const task of [this.making, this.opening, this.saving]) task.cancel();
+    this.obstacles.close();
+  }
+
+  follow(before?: Choices): void {
+    void this.make(before && before.size <= LARGEST_QUICK_SIZE ? QUICK_PATIENCE_MS : 0);
+  }
+
+  protected get judge(): Result<unknown> {
+    return this.making;
+  }
+
+  protected override get faults(): Faults {
+    const message = this.failure?.message ?? "";
+    const key = typedKeyOf(message);
+    return key ? { [key]: this.reword(message) } : {};
+  }
+
+  /** Another crop has its own endpoints. */
+  #with(change: Partial<Choices>): Choices {
+    const isOtherCrop = (["size", "seed", "index"] as const).some(
+      (key) => key in change && change[key] !== this.choices[key],
+    );
+    return { ...this.choices, ...(isOtherCrop && { start: "", goal: "" }), ...change };
   }
 
   async #sceneOf(choices: Choices, call: CallOptions): Promise<ObstacleScene> {

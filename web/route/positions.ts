@@ -10,14 +10,26 @@ function ordinates(position: Position): [number, number] {
   return "lat" in position ? [position.lon, position.lat] : [position.x, position.y];
 }
 
-/** Whether a position lies in the box around the site. One in the site's own coordinates is given the benefit of the doubt. */
-export function isNearSite(position: Position, site: SiteInfo): boolean {
-  if ("lat" in position !== (site.center !== null)) return "x" in position;
-  const corners = site.outline.map(ordinates);
-  return ordinates(position).every((value, axis) => {
-    const edges = corners.map((corner) => corner[axis] as number);
-    return value >= Math.min(...edges) && value <= Math.max(...edges);
+/** The least and the most of each ordinate. */
+type Box = [low: number, high: number][];
+
+export function boxAround(positions: Position[]): Box {
+  return [0, 1].map((axis) => {
+    const values = positions.map((position) => ordinates(position)[axis] as number);
+    return [values.reduce((a, b) => Math.min(a, b), Infinity), values.reduce((a, b) => Math.max(a, b), -Infinity)];
   });
+}
+
+export function overlap(one: Box, other: Box, margin = 0): boolean {
+  return one.every(([low, high], axis) => {
+    const [otherLow = 0, otherHigh = 0] = other[axis] ?? [];
+    return low <= otherHigh + margin && high >= otherLow - margin;
+  });
+}
+
+/** Without whatever else the place has, such as a label. */
+export function positionOf(place: Position): Position {
+  return "lat" in place ? { lat: place.lat, lon: place.lon } : { x: place.x, y: place.y };
 }
 
 /** The point of the route that lies `distanceM` along it. */
@@ -41,15 +53,6 @@ export function stretchOf(route: Route, fromM: number, toM: number): Position[] 
 export function cornersOf(zone: Zone): Position[] {
   if ("center" in zone) return [zone.center];
   return "fence" in zone ? zone.fence : zone.polygon;
-}
-
-/** About 100 km. A nearer zone that misses the site gets a warning, which is safer than dropping it. */
-const FAR_DEG = 1;
-
-export function couldBeOnSite(zone: Zone, { center }: SiteInfo): boolean {
-  return cornersOf(zone).some(
-    (corner) => "x" in corner || (center && Math.hypot(corner.lat - center.lat, corner.lon - center.lon) < FAR_DEG),
-  );
 }
 
 /** The whole site, at about two pixels a cell. */

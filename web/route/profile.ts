@@ -43,7 +43,7 @@ export class Profile {
         axes: [
           axis(inUnit(" m"), { size: 22, space: 70 }),
           axis(inUnit(" m"), { scale: "m", size: 62, space: 24 }),
-          axis(inUnit("°"), { scale: "deg", side: 1, size: 44, space: 24, grid: { show: false } }),
+          axis(inUnit("°"), { scale: "deg", side: 1, size: 44, space: 14, grid: { show: false } }),
         ],
         hooks: { draw: [(chart) => this.#markStops(chart), (chart) => this.#markFindings(chart)] },
       },

@@ -1,264 +1,341 @@
 import {
+  type CallOptions,
+  type LoadOptions,
   type Mission,
   Planner,
   type Route,
   type Rover,
   type SiteInfo,
-  type TerrainInput,
   type TerrainOptions,
   type TerrainPreview,
-  type TileSource,
-  type Waypoint,
 } from "../api/index.ts";
-import { type NamedFile, saveFile } from "../ui/files.ts";
-import { Task } from "../ui/task.ts";
+import type { NamedFile } from "../ui/files.ts";
+import type { Faults } from "../ui/work/fields.ts";
+import type { Result } from "../ui/work/result.ts";
+import type { Entry } from "../ui/work/shelf.ts";
+import { BaseWorkspace } from "../ui/work/workspace.ts";
 import { Layers } from "./map/layers.ts";
-import { couldBeOnSite, isNearSite } from "./positions.ts";
+import { isSetting, withSettingLabels } from "./settings.ts";
 import { Audit } from "./state/audit.ts";
-import { Draft, type Plan } from "./state/draft.ts";
+import { carriedTo, leftOn } from "./state/carry.ts";
+import { isSynthetic, NO_PLAN, type Plan, ROUTE, type RouteDocument, type Terrain } from "./state/document.ts";
+import { Draft } from "./state/draft.ts";
 import { sortFiles } from "./state/file-kinds.ts";
-import { writeLink } from "./state/link.ts";
-import { exampleOrigin, filesOrigin, linkOrigin, type Origin, tilesOrigin } from "./state/origins.ts";
+import { type MissionFiles, readFiles, withIntake } from "./state/intake.ts";
+import { Limits } from "./state/limits.ts";
+import { readLink, writeLink } from "./state/link.ts";
+import { Places } from "./state/places.ts";
 import { Planning } from "./state/planning.ts";
+import { type Source, Sources } from "./state/sources.ts";
 import { StressTest } from "./state/stress.ts";
+import type { Subject } from "./state/subject.ts";
 
-const NO_PLAN: Plan = {
-  waypoints: [],
-  zones: [],
-  order: undefined,
-  finish: undefined,
-  model: undefined,
-  from: undefined,
-};
+/** Terrain to open, with all that comes with it. */
+export interface Request {
+  source: Source;
+  options?: TerrainOptions;
+  files?: MissionFiles;
+  /** A link's, which is taken whole. */
+  mission?: Mission;
+  from?: Entry<unknown>["source"];
+  /** It is the open terrain with other options, so the mission stays as it is. */
+  isCorrection?: boolean;
+}
 
 /** The state of the Route workspace and all that a user can do to it. It knows nothing of how it is shown. */
-export class Workspace {
+export class Workspace extends BaseWorkspace<RouteDocument> implements Subject {
   readonly planner: Planner;
+  readonly sources: Sources;
   readonly layers = new Layers();
-  readonly draft = new Draft((before) => this.#onEdit(before));
-  readonly loading: Task;
+  readonly draft = new Draft(this.work);
+  readonly limits: Limits;
   readonly planning: Planning;
   readonly audit: Audit;
   readonly stress: StressTest;
-  /** Reading a file of waypoints, of zones or of rover settings, and saving anything. */
-  readonly reading: Task;
-  readonly zoning: Task;
-  readonly configuring: Task;
-  readonly saving: Task;
+  readonly places: Places;
 
+  /** Always that of the document's terrain. */
   site?: SiteInfo;
-  origin?: Origin;
-  options: TerrainOptions = {};
-  /** The load last tried, which may have failed for want of an option. */
-  attempt?: { origin: Origin; options: TerrainOptions };
-  waypointWarnings: string[] = [];
-  zoneWarnings: string[] = [];
-  /** Waypoints that were cleared or left behind on other terrain, until the user moves on. */
-  setAside: Waypoint[] = [];
-  rover?: Rover;
-  #usualRover?: Rover;
+  /** The request last tried, until it succeeds. It may have failed for want of an option. */
+  attempt?: Request;
+  /** As the site file has it, or will. */
+  #filedSite?: SiteInfo;
   #preview?: TerrainPreview;
 
   constructor(
-    readonly onChange: () => void,
-    onWorkerFailure: (error: Error) => void,
+    onChange: () => void,
+    private readonly onWorkerFailure: () => void,
   ) {
+    super(ROUTE, onChange);
     this.planner = new Planner({ onWorkerFailure });
-    this.loading = new Task(onChange);
-    this.planning = new Planning(this.planner, onChange);
-    this.audit = new Audit(this.planner, onChange);
-    this.stress = new StressTest(this, onChange);
-    this.reading = new Task(onChange);
-    this.zoning = new Task(onChange);
-    this.configuring = new Task(onChange);
-    this.saving = new Task(onChange);
+    this.sources = new Sources(this.planner);
+    this.limits = new Limits(this.planner, () => this.plan.rover, onChange);
+    this.planning = new Planning(this);
+    this.audit = new Audit(this);
+    this.stress = new StressTest(this);
+    this.places = new Places(this);
   }
 
-  get waypoints(): Waypoint[] {
-    return this.draft.plan.waypoints;
+  get terrain(): Terrain | undefined {
+    return this.work.document?.terrain;
+  }
+
+  get isSynthetic(): boolean {
+    return Boolean(this.terrain && isSynthetic(this.terrain));
+  }
+
+  get plan(): Plan {
+    return this.draft.plan;
+  }
+
+  /** The last that the core accepted, for drawing. */
+  get rover(): Rover | undefined {
+    return this.limits.last?.rover;
+  }
+
+  /** With every setting of the rover. */
+  get mission(): Mission {
+    return { ...this.plan, rover: this.limits.current?.rover ?? { ...this.limits.usual, ...this.plan.rover } };
   }
 
   /** Of the survey that is being loaded. */
   get preview(): TerrainPreview | undefined {
-    return this.loading.isRunning ? this.#preview : undefined;
+    return this.opening.isRunning ? this.#preview : undefined;
   }
 
-  get mission(): Mission {
-    return { ...this.draft.plan, rover: this.rover };
+  /** The one that the map, the profile, the 3D view and the exports are about: a route under check, or else the planned one. */
+  get shown(): Result<Route> {
+    return this.audit.file ? this.audit : this.planning;
   }
 
-  /** The one that the map, the profile and the 3D view are about: a route under check, or else the planned one. */
   get shownRoute(): Route | undefined {
-    return this.audit.file ? this.audit.route : this.planning.route;
+    return this.audit.file ? this.audit.current : this.planning.route;
+  }
+
+  /** What "Bring back" would restore. */
+  get leftBehind(): Plan | undefined {
+    const { document } = this.work;
+    return document?.mission.waypoints.length === 0 ? leftOn(document, this.work.earlier) : undefined;
   }
 
   get link(): string | undefined {
-    const address = this.origin?.address;
-    return address && writeLink({ ...address, options: this.options, mission: this.mission }, this.#usualRover);
+    const { address, options = {} } = this.terrain ?? {};
+    return address && writeLink({ ...address, options, mission: this.mission }, this.limits.usual);
   }
 
-  openExample(): Promise<void> {
-    return this.open(exampleOrigin(this.planner));
+  get failure(): Error | undefined {
+    // Why there is no way through is a long story, which `noWay` tells.
+    const isNoWay = this.shown === this.planning && this.planning.blockage;
+    return this.limits.refusal ?? (isNoWay ? undefined : this.shown.failure);
   }
 
-  openTerrain(inputs: TerrainInput[]): Promise<void> {
-    return this.open(filesOrigin(this.planner, inputs));
+  override reword(message: string): string {
+    return withSettingLabels(message);
   }
 
-  openTiles(bounds: [number, number, number, number], source: TileSource): Promise<void> {
-    return this.open(tilesOrigin(this.planner, { bounds, source }));
+  async acceptedMission(): Promise<Mission> {
+    const rover = await this.limits.accepted();
+    return { ...this.plan, rover };
   }
 
-  async openLink(state: string): Promise<void> {
-    try {
-      await this.open(...linkOrigin(this.planner, state));
-    } catch (error) {
-      await this.loading.run(() => Promise.reject(error));
-    }
+  async onCopy<T>(call: CallOptions, work: (planner: Planner) => Promise<T>): Promise<T> {
+    const data = await this.work.file(this.terrain?.id ?? "");
+    call.signal?.throwIfAborted();
+    const planner = new Planner({ onWorkerFailure: this.onWorkerFailure });
+    return planner
+      .load({ name: "site.cairn", data }, { signal: call.signal })
+      .then(() => work(planner))
+      .finally(() => planner.close());
   }
 
-  async open(origin: Origin, options: TerrainOptions = {}): Promise<void> {
-    const isAgain = origin === this.origin;
-    this.attempt = { origin, options };
-    this.loading.cancel();
-    this.#preview = undefined;
-    const onPreview = (preview: TerrainPreview) => {
-      this.#preview = preview;
-    };
-    await this.loading.run(async (call) => {
-      this.#usualRover ??= await this.planner.readRover();
-      this.rover ??= this.#usualRover;
-      const brought = isAgain ? undefined : await origin.mission?.();
-      // Or it would cancel the load that has replaced it.
-      call.signal.throwIfAborted();
-      // A load that ends has replaced the planner's site, even if a cancel came at the last moment.
-      const site = await origin.load(options, { ...call, onPreview });
-      this.#showSite(site, origin, options, brought ?? (isAgain ? undefined : (site.mission ?? undefined)));
+  /** All of the request or none of it. */
+  openTerrain(request: Request): Promise<void> {
+    this.attempt = request;
+    return this.open((call) => this.#take(request, call));
+  }
+
+  openLink(state: string): Promise<void> {
+    return this.open(async (call) => {
+      const { src, tiles, options, mission } = readLink(state);
+      this.attempt = { source: { address: { src, tiles } }, options, mission, from: "link" };
+      await this.#take(this.attempt, call);
     });
   }
 
   /** Takes any mix of terrain, waypoints, zones, rover settings and a route to check. */
-  async openFiles(files: NamedFile[]): Promise<void> {
-    const { terrain, rover, waypoints, zones, route } = await sortFiles(files, this.planner);
-    if (terrain) {
-      const origin = filesOrigin(this.planner, terrain);
-      await this.open(origin);
-      // The other files belong to terrain that a later request has replaced.
-      if (this.attempt?.origin !== origin) return;
-    }
-    if (rover?.[0]) await this.setRover(rover[0].data);
-    if (waypoints?.[0]) await this.readWaypoints(waypoints[0].data);
-    if (zones) await this.readZones(zones);
-    if (route?.[0]) await this.audit.open(route[0], this.mission);
+  async openFiles(given: NamedFile[]): Promise<void> {
+    const { terrain, ...files } = await sortFiles(given, this.planner);
+    if (terrain) await this.openTerrain({ source: { inputs: terrain }, files });
+    else await this.read(files);
   }
 
-  readWaypoints(content: string | Blob): Promise<void> {
-    return this.reading.run(
-      () => this.planner.readWaypoints(content),
-      ({ waypoints, warnings }) => this.setWaypoints(waypoints, warnings),
-    );
+  /** Adds to the mission as one edit, on the terrain that is on its way if there is any. */
+  read(files: MissionFiles): Promise<void> {
+    return this.openNext(async ({ signal }) => {
+      this.attempt = undefined;
+      if (!this.site) throw new Error("Open terrain first.");
+      const intake = await readFiles(this.planner, files);
+      signal.throwIfAborted();
+      this.draft.edit(withIntake(this.plan, intake));
+      if (files.route?.[0]) void this.audit.open(files.route[0]);
+    });
   }
 
-  /** All of the files or none. */
-  readZones(files: NamedFile[]): Promise<void> {
-    const read = ({ name, data }: NamedFile) =>
-      this.planner
-        .readZones(data)
-        .catch((error) => Promise.reject(new Error(`No zones were added. ${name}: ${error.message}`)));
-    return this.zoning.run(
-      () => Promise.all(files.map(read)),
-      (lists) => {
-        this.draft.addZones(lists.flatMap(({ zones }) => zones));
-        this.zoneWarnings = lists.flatMap(({ warnings }) => warnings);
-      },
-    );
+  chooseImagery(change: Pick<RouteDocument, "imagery" | "own_imagery">): void {
+    const { document } = this.work;
+    if (document) this.work.edit({ ...document, ...change });
   }
 
-  /** Unlike a new list, these leave the rover where it is. */
-  appendWaypoints(more: Waypoint[], warnings: string[] = []): void {
-    this.draft.edit({ waypoints: [...this.waypoints, ...more] });
-    this.waypointWarnings = warnings;
-  }
-
-  setWaypoints(waypoints: Waypoint[], warnings: string[] = [], setAside: Waypoint[] = []): void {
-    this.draft.edit({ waypoints, from: undefined });
-    [this.waypointWarnings, this.setAside] = [warnings, setAside];
-  }
-
-  /** Takes YAML or JSON. A bad setting leaves the rover as it was. */
-  setRover(settings: string | Blob): Promise<void> {
-    return this.configuring.run(
-      () => this.planner.readRover(settings),
-      (rover) => {
-        this.rover = rover;
-        void this.audit.check(this.mission);
-        void this.replan();
-      },
-    );
-  }
-
-  replan(): Promise<void> {
-    this.stress.clear();
-    return this.planning.plan(this.mission, this.site, this.draft.isInGesture);
+  async replan(): Promise<void> {
+    await this.planning.plan(this.work.history.isInGesture);
+    await this.planning.rival.settled();
+    // The points model has read the survey again, for nodes that a reload will need.
+    if (this.planner.site !== this.#filedSite && !this.opening.isRunning && this.isAwake) this.#fileSite();
   }
 
   /** The planner loads the site again by itself. */
   resume(): void {
-    void this.audit.check(this.mission);
+    if (!this.site) return;
+    void this.limits.judge();
+    void this.places.find();
+    void this.audit.check();
     void this.replan();
   }
 
   /** Work that waits its turn would start the workers again. */
   close(): void {
-    for (const task of [this.loading, this.audit, this.stress, this.saving]) if (task.isRunning) task.cancel();
+    const { opening, saving, limits, planning, audit, stress, places } = this;
+    for (const task of [opening, saving, limits, planning, planning.rival, audit, stress, places]) task.cancel();
     this.planner.close();
   }
 
-  /** `name` gives the format. */
-  save(name: string, route?: Route): Promise<void> {
-    const source = this.origin?.isSynthetic ? undefined : this.layers.source;
-    const imagery = { url: source?.url ?? "", max_zoom: source?.nativeZoom, credit: source?.credit };
-    return this.saving.run(
-      (call) => this.planner.exportFiles({ name, route, mission: this.mission, imagery }, call),
-      (files) => {
-        for (const file of files) saveFile(file.name, file.data);
-      },
+  /** A file about the route that is shown. `name` gives the format. */
+  saveRoute(name: string): Promise<void> {
+    return this.export(
+      () => this.shown,
+      (route, call) => this.#write(name, route, call),
     );
   }
 
-  #onEdit(before: Plan): void {
-    const { waypoints, zones } = this.draft.plan;
-    if (waypoints !== before.waypoints) {
-      [this.waypointWarnings, this.setAside] = [[], []];
-      this.reading.cancel();
-    }
-    if (zones !== before.zones) {
-      this.zoneWarnings = [];
-      this.zoning.cancel();
-      void this.audit.check(this.mission);
-    }
-    void this.replan();
+  /** A file that needs no route. */
+  saveSite(name: string): Promise<void> {
+    return this.export(
+      () => this.limits,
+      (_, call) => this.#write(name, undefined, call),
+    );
   }
 
-  /** A mission that the site brings replaces the one shown; if it has no waypoints, it only adds its rover and zones. */
-  #showSite(site: SiteInfo, origin: Origin, options: TerrainOptions, brought: Mission = { waypoints: [] }): void {
-    const { plan } = this.draft;
-    const { rover, ...broughtPlan } = brought;
-    const isFirst = !this.site;
-    const isStranded = !plan.waypoints.some((waypoint) => isNearSite(waypoint, site));
-    const isWorthKeeping = isStranded && plan.waypoints.length > 0 && !this.origin?.isSynthetic;
-    const setAside = isWorthKeeping ? plan.waypoints : this.setAside;
-    [this.site, this.origin, this.options] = [site, origin, options];
-    if (rover) this.rover = { ...this.rover, ...rover } as Rover;
-    this.audit.close();
-    this.planning.clear();
+  saveZones(): Promise<void> {
+    return this.export(
+      () => this.limits,
+      async () => [{ name: "zones.geojson", data: await this.planner.exportZones(this.plan.zones) }],
+    );
+  }
 
-    const zones = [...plan.zones.filter((zone) => couldBeOnSite(zone, site)), ...(brought.zones ?? [])];
-    if (isFirst || brought.waypoints.length > 0) this.draft.edit({ ...NO_PLAN, ...broughtPlan });
-    else if (isStranded) this.draft.edit({ waypoints: [], from: undefined, model: brought.model, zones });
-    else if (brought.zones?.length) this.draft.edit({ zones });
-    else void this.replan();
-    if (isFirst) this.draft.forget();
-    this.setAside = setAside;
+  protected get judge(): Limits {
+    return this.limits;
+  }
+
+  protected override get faults(): Faults {
+    const refusals = Object.entries(this.limits.current?.refusals ?? {}).filter(([key]) => isSetting(key));
+    return Object.fromEntries(refusals.map(([key, { message }]) => [key, this.reword(message)]));
+  }
+
+  follow(): void {
+    const { imagery, own_imagery } = this.work.document ?? {};
+    Object.assign(this.layers, { chosen: imagery, own: own_imagery });
+    if (!this.limits.isAsked) void this.limits.judge();
+    if (!this.stress.isAsked) this.stress.clear();
+    if (!this.places.isAsked) void this.places.find();
+    if (!this.audit.isAsked) void this.audit.check();
+    if (!this.planning.isAsked) void this.replan();
+  }
+
+  protected override enter({ terrain }: RouteDocument, commit: () => void): Promise<void> | void {
+    if (terrain.id === this.terrain?.id) return commit();
+    this.attempt = undefined;
+    return this.open(async (call) => {
+      const site = await this.#loadAgain(terrain, await this.#loadCall(call));
+      // An upgraded record learns these only now.
+      Object.assign(terrain, { name: site.name, crs: site.crs, outline: site.outline });
+      this.#showSite(site, commit);
+    });
+  }
+
+  async #take(request: Request, call: Required<CallOptions>): Promise<void> {
+    const { source, options = {}, files = {}, from, isCorrection } = request;
+    // Whether two bare numbers are x and y depends on the terrain, and nothing may be awaited once that is loaded.
+    const [onEarth, local] = await Promise.allSettled([
+      readFiles(this.planner, files, { frame: "geographic" }),
+      readFiles(this.planner, files, { frame: "local" }),
+    ]);
+    // A host's terrain is shown even if its waypoints are wrong.
+    const needsFiles = from === undefined;
+    if (needsFiles && onEarth.status === "rejected" && local.status === "rejected") throw onEarth.reason;
+    if (request.mission?.rover) await this.planner.readRover(JSON.stringify(request.mission.rover));
+    const loadCall = await this.#loadCall(call);
+    const example =
+      isSynthetic(source) && !isCorrection ? { waypoints: await this.sources.exampleWaypoints() } : undefined;
+    const site = await this.sources.load(source, options, loadCall);
+
+    // A load that ends has replaced the planner's site, even if a cancel came at the last moment.
+    const intake = site.center ? onEarth : local;
+    const old = this.work.document;
+    if (needsFiles && intake.status === "rejected") {
+      // Not to be cancelled, or the planner would be left with a site that is not the document's.
+      if (old) this.#showSite(await this.#loadAgain(old.terrain, {}), () => {});
+      throw intake.reason;
+    }
+    const terrain = this.sources.describe(source, options, site);
+    const carried = request.mission
+      ? { ...NO_PLAN, ...request.mission }
+      : carriedTo(terrain, old, example ?? site.mission ?? undefined);
+    const mission = intake.status === "fulfilled" ? withIntake(carried, intake.value) : carried;
+    this.attempt = undefined;
+    this.#showSite(site, () =>
+      isCorrection && old ? this.work.edit({ ...old, terrain }) : this.work.open({ ...old, terrain, mission }, from),
+    );
+    if (files.route?.[0]) void this.audit.open(files.route[0]);
+    if (intake.status === "rejected") throw intake.reason;
+  }
+
+  /** The site now open has to be stored before the planner lets go of it. */
+  async #loadCall(call: Required<CallOptions>): Promise<LoadOptions> {
+    this.#preview = undefined;
+    await this.work.autosave?.flush();
+    call.signal.throwIfAborted();
+    return { ...call, onPreview: (preview) => (this.#preview = preview) };
+  }
+
+  async #loadAgain(terrain: Terrain, call: LoadOptions): Promise<SiteInfo> {
+    return this.sources.loadAgain(terrain, this.work.heldFile(terrain.id), call);
+  }
+
+  #showSite(site: SiteInfo, commit: () => void): void {
+    [this.site, this.#filedSite, this.#preview] = [site, site, undefined];
+    this.audit.close();
+    for (const result of [this.planning, this.places]) result.clear();
+    commit();
+    if (!this.work.heldFile(this.terrain?.id ?? "")) this.#fileSite();
+    // The document may be the same as it was.
+    if (this.isAwake) this.follow();
+  }
+
+  #fileSite(): void {
+    const { site, terrain, planner } = this;
+    this.#filedSite = planner.site;
+    this.work.attach(terrain?.id ?? "", async () => {
+      // With the rover that is planned for, the ground is assessed only once.
+      const mission = { waypoints: [], rover: (await this.limits.settled())?.rover };
+      const [file] = this.isAwake ? await planner.exportFiles({ name: "site.cairn", mission }) : [];
+      if (!file || this.site !== site) throw new Error(`${site?.name} was closed before it could be stored`);
+      return new Blob([file.data]);
+    });
+  }
+
+  #write(name: string, route: Route | undefined, call: CallOptions): ReturnType<Planner["exportFiles"]> {
+    const source = this.isSynthetic ? undefined : this.layers.source;
+    const imagery = { url: source?.url ?? "", max_zoom: source?.nativeZoom, credit: source?.credit };
+    return this.planner.exportFiles({ name, route, mission: this.mission, imagery }, call);
   }
 }

@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Configuration } from "../api/index.ts";
-import { errorNotice, viewSwitch, warningNotices } from "../ui/parts.ts";
+import { viewSwitch, warningNotices } from "../ui/parts.ts";
 import { summaryOf } from "./gallery.ts";
 import type { ModelView } from "./model-view.ts";
 import { sceneFigure } from "./scene.ts";
@@ -23,6 +23,10 @@ export class Detail {
     private readonly onChange: () => void,
   ) {}
 
+  get error(): Error | undefined {
+    return this.#shown.is3d ? this.#modelError : undefined;
+  }
+
   render(): TemplateResult {
     const { configuration, map, picture, is3d } = this.#shown;
     const figure = configuration && sceneFigure(configuration, picture, 0.012);
@@ -36,7 +40,7 @@ export class Detail {
           ${is3d ? nothing : figure}
           <div class="model" ?hidden=${!is3d} tabindex="0" role="img" aria-label="The floorplan in 3D"></div>
           ${picture?.has_mesh ? viewSwitch(is3d, choose) : nothing}
-          ${configuration ? legend(configuration) : nothing} ${is3d ? errorNotice(this.#modelError) : nothing}
+          ${configuration ? legend(configuration) : nothing}
         </div>
         <div class="parameters">
           <p class="row spread"><strong class="name">${configuration?.name}</strong>
@@ -54,8 +58,8 @@ export class Detail {
     if (!is3d || !campaign || !configuration) return;
     this.#model ??= import("./model-view.ts")
       .then(({ ModelView }) => new ModelView(host))
-      .catch((error: Error) => {
-        this.#modelError = new Error(`The 3D view could not start. It needs WebGL. (${error.message})`);
+      .catch(() => {
+        this.#modelError = new Error("The 3D view could not start. It needs WebGL.");
         this.onChange();
         return undefined;
       });

@@ -1,4 +1,4 @@
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { defaultKeymap } from "@codemirror/commands";
 import { yaml } from "@codemirror/lang-yaml";
 import { HighlightStyle, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
@@ -6,7 +6,7 @@ import { EditorState, type Extension, Transaction } from "@codemirror/state";
 import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import type { Problem } from "./problems.ts";
-import { isPlan, type Project } from "./project.ts";
+import { isPlan } from "./project.ts";
 
 type Place = NonNullable<Problem["place"]>;
 
@@ -43,39 +43,48 @@ const typingOver = EditorView.domEventHandlers({
   },
 });
 
-/** Shows a project's open file, and keeps each file's history of edits. */
+/** The least change that turns one text into another. */
+function difference(old: string, text: string): { from: number; to: number; insert: string } {
+  const shorter = Math.min(old.length, text.length);
+  let [head, tail] = [0, 0];
+  while (head < shorter && old[head] === text[head]) head++;
+  while (head + tail < shorter && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
+  return { from: head, to: old.length - tail, insert: text.slice(head, text.length - tail) };
+}
+
+/** Shows a file of the project. Its undo is the workspace's. */
 export class Editor {
   isReadOnly = false;
   readonly #view: EditorView;
-  readonly #states = new Map<Project, Map<string, EditorState>>();
-  #shown?: { project: Project; path: string; revision: number };
-  #loading: Promise<void> = Promise.resolve();
+  #file: unknown[] = [];
+  #text?: string;
   #marked = "";
 
   constructor(
     parent: HTMLElement,
-    private readonly onEdit: (path: string, text: string) => void,
+    private readonly onEdit: (text: string) => void,
   ) {
     this.#view = new EditorView({ parent, root: parent.getRootNode() as ShadowRoot });
   }
 
-  /** A new `revision` reads the file again. */
-  show(project: Project, revision: number, problems: Problem[]): void {
-    const path = project.openPath;
-    this.#loading = this.#loading.then(async () => {
-      const shown = this.#shown;
-      if (shown?.project !== project || shown.path !== path || shown.revision !== revision) {
-        // A file that has gone from the disk is reported by the expansion.
-        this.#load(project, path, await project.text(path).catch(() => ""));
-        this.#shown = { project, path, revision };
-      }
-      this.#mark(problems.filter(({ place }) => place?.path === path));
-    });
+  /** `owner` tells files of the same path apart. There is no `text` while the file is being read. */
+  show(owner: unknown, path: string, text: string | undefined, problems: Problem[]): void {
+    const view = this.#view;
+    if (owner !== this.#file[0] || path !== this.#file[1] || (text === undefined) !== (this.#text === undefined)) {
+      const extensions = [this.#extensions(path), EditorState.readOnly.of(text === undefined)];
+      view.setState(EditorState.create({ doc: text, extensions }));
+      this.#marked = "";
+    } else if (text !== undefined && text !== this.#text) {
+      const changes = difference(view.state.doc.toString(), view.state.toText(text).toString());
+      const selection = { anchor: changes.from + changes.insert.length };
+      view.dispatch({ changes, selection, scrollIntoView: true, annotations: Transaction.remote.of(true) });
+    }
+    [this.#file, this.#text] = [[owner, path], text];
+    this.#mark(problems.filter(({ place }) => place?.path === path));
   }
 
   /** Call it after `show`. */
-  async reveal(place: Place): Promise<void> {
-    await this.#loading;
+  reveal(place: Place): void {
     const anchor = this.#range(place).from;
     this.#view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
     this.#view.focus();
@@ -85,35 +94,21 @@ export class Editor {
     this.#view.destroy();
   }
 
-  #load(project: Project, path: string, text: string): void {
-    if (this.#shown) this.#statesOf(this.#shown.project).set(this.#shown.path, this.#view.state);
-    const state =
-      this.#statesOf(project).get(path) ?? EditorState.create({ doc: text, extensions: this.#extensions(path) });
-    const isCurrent = state.doc.eq(state.toText(text));
-    // As an edit, so that it can be undone.
-    this.#view.setState(
-      isCurrent ? state : state.update({ changes: { from: 0, to: state.doc.length, insert: text } }).state,
-    );
-    this.#marked = "";
-  }
-
-  #statesOf(project: Project): Map<string, EditorState> {
-    if (!this.#states.has(project)) this.#states.set(project, new Map());
-    return this.#states.get(project) as Map<string, EditorState>;
-  }
-
   #extensions(path: string): Extension {
     return [
       lineNumbers(),
       highlightActiveLine(),
-      history(),
       typingOver,
       EditorState.changeFilter.of((change) => !this.isReadOnly || !change.annotation(Transaction.userEvent)),
-      keymap.of([...defaultKeymap, ...historyKeymap]),
+      keymap.of(defaultKeymap),
       isPlan(path) ? planLanguage : yaml(),
       syntaxHighlighting(highlighting),
       EditorView.contentAttributes.of({ "aria-label": `Text of ${path}`, tabindex: "0" }),
-      EditorView.updateListener.of(({ docChanged, state }) => docChanged && this.onEdit(path, state.doc.toString())),
+      EditorView.updateListener.of(({ docChanged, state, transactions }) => {
+        if (!docChanged || transactions.some((each) => each.annotation(Transaction.remote))) return;
+        this.#text = state.doc.toString();
+        this.onEdit(this.#text);
+      }),
     ];
   }
 

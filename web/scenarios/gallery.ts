@@ -1,6 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { repeat } from "lit/directives/repeat.js";
 import type { Configuration } from "../api/index.ts";
+import { counted } from "../ui/format.ts";
 import { inputValue } from "../ui/parts.ts";
 import type { Preview } from "./preview.ts";
 import { sceneFigure } from "./scene.ts";
@@ -9,8 +10,6 @@ import type { Workspace } from "./workspace.ts";
 const LEAST_CARD_WIDTH_PX = 176;
 const ROW_HEIGHT_PX = 212;
 const MOST_FACTS = 3;
-
-const counted = (count: number, noun: string) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 function shortText(value: unknown): string {
   if (typeof value === "number") return Number.isInteger(value) ? String(value) : String(Number(value.toPrecision(4)));
@@ -35,7 +34,6 @@ export function summaryOf({ path_length_m, obstacles }: Configuration): string {
 /** Every configuration, of which only the rows in sight are in the DOM. */
 export class Gallery {
   #list?: HTMLElement;
-  #filter = "";
   #matches?: { names: string[]; filter: string; indices: number[] };
   readonly #observer: ResizeObserver;
 
@@ -70,7 +68,7 @@ export class Gallery {
     const layout = `height: ${rows * ROW_HEIGHT_PX}px; padding-top: ${rowsAbove * ROW_HEIGHT_PX}px;
       grid: auto-flow ${ROW_HEIGHT_PX}px / repeat(${columns}, minmax(0, 1fr))`;
     const filter = (event: Event) => {
-      this.#filter = inputValue(event).trim().toLowerCase();
+      this.workspace.filter = inputValue(event);
       this.#list?.scrollTo(0, 0);
       this.onChange();
     };
@@ -78,7 +76,7 @@ export class Gallery {
     return html`
       <div class="bar row spread">
         <h2 class="count" role="status">${preview ? share + counted(total, "configuration") : nothing}</h2>
-        <input type="search" placeholder="Filter by name" aria-label="Filter by name" @input=${filter} />
+        <input type="search" placeholder="Filter by name" aria-label="Filter by name" .value=${this.workspace.filter} @input=${filter} />
       </div>
       <div class="gallery" role="listbox" aria-label="Configurations" tabindex="0"
         aria-activedescendant=${inSight.includes(selected) ? `card-${selected}` : nothing}
@@ -96,9 +94,10 @@ export class Gallery {
   /** Of the configurations that pass the filter. */
   get #indices(): number[] {
     const names = this.workspace.preview?.campaign.names ?? [];
-    if (this.#matches?.names !== names || this.#matches.filter !== this.#filter) {
-      const indices = [...names.keys()].filter((index) => names[index]?.includes(this.#filter));
-      this.#matches = { names, filter: this.#filter, indices };
+    const filter = this.workspace.filter.trim().toLowerCase();
+    if (this.#matches?.names !== names || this.#matches.filter !== filter) {
+      const indices = [...names.keys()].filter((index) => names[index]?.includes(filter));
+      this.#matches = { names, filter, indices };
     }
     return this.#matches.indices;
   }

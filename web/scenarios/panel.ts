@@ -1,32 +1,33 @@
 import { html, nothing, type TemplateResult } from "lit";
+import { live } from "lit/directives/live.js";
 import type { Ground } from "../api/index.ts";
 import { type NamedFile, pickButton } from "../ui/files.ts";
-import { errorNotice, icon, inputValue } from "../ui/parts.ts";
+import { icon, inputValue } from "../ui/parts.ts";
+import { EXAMPLES } from "./examples.ts";
 import type { Problem } from "./problems.ts";
-import type { Project } from "./project.ts";
+import { has, textPathsOf } from "./project.ts";
 import type { Workspace } from "./workspace.ts";
 
 export function projectSection(workspace: Workspace, ground?: () => Promise<Ground | undefined>): TemplateResult {
-  const { projects, project } = workspace;
-  const group = (label: string, members: Project[]) => {
-    const options = members.map(
-      (one) => html`<option value=${projects.indexOf(one)} .selected=${one === project}>${one.title}</option>`,
-    );
-    return members.length > 0 ? html`<optgroup label=${label}>${options}</optgroup>` : nothing;
+  const { project, work } = workspace;
+  // In an order that using them does not change, so that the arrow keys can walk it.
+  const own = work.readable
+    .filter(({ document }) => !document.example)
+    .sort((a, b) => a.document.title.localeCompare(b.document.title) || a.id.localeCompare(b.id));
+  const chosen = project.example ?? work.entry?.id;
+  const option = (value: string, title: string) =>
+    html`<option value=${value} .selected=${live(value === chosen)}>${title}</option>`;
+  const choose = (event: Event) => {
+    const entry = own.find(({ id }) => id === inputValue(event));
+    void (entry ? workspace.reopen(entry) : workspace.openExample(inputValue(event)));
   };
-  const choose = (event: Event) => workspace.show(projects[Number(inputValue(event))] as Project);
   const open = (files: NamedFile[]) => workspace.openFiles(files);
   return html`
     <section class="stack">
       <strong class="viewing">${project.title}</strong>
       <select class="edits" aria-label="Project" @change=${choose}>
-        ${group(
-          "Examples",
-          projects.filter(({ key }) => key),
-        )} ${group(
-          "Yours",
-          projects.filter(({ key }) => !key),
-        )}
+        <optgroup label="Examples">${Object.entries(EXAMPLES).map(([key, title]) => option(key, title))}</optgroup>
+        ${own.length > 0 ? html`<optgroup label="Yours">${own.map(({ id, name, document }) => option(id, name ?? document.title))}</optgroup>` : nothing}
       </select>
       <div class="row sources edits">
         ${pickButton(html`${icon("open")}Folder`, open, "", true)} ${pickButton(html`${icon("open")}Zip or files`, open)}
@@ -37,18 +38,18 @@ export function projectSection(workspace: Workspace, ground?: () => Promise<Grou
             : nothing
         }
       </div>
-      ${errorNotice(workspace.transferring.error)}
     </section>`;
 }
 
 export function fileBar(workspace: Workspace): TemplateResult {
-  const { textPaths, openPath, edits } = workspace.project;
+  const { project, openPath } = workspace;
+  const isEdited = (path: string) => Object.hasOwn(project.edits, path);
   return html`
     <div class="row files">
-      <select class="grow" aria-label="File" @change=${(event: Event) => workspace.openPath(inputValue(event))}>
-        ${textPaths.map((path) => html`<option value=${path} .selected=${path === openPath}>${path}${edits.has(path) ? " (edited)" : ""}</option>`)}
+      <select class="grow" aria-label="File" @change=${(event: Event) => workspace.showFile(inputValue(event))}>
+        ${textPathsOf(project).map((path) => html`<option value=${path} .selected=${path === openPath}>${path}${isEdited(path) ? " (edited)" : ""}</option>`)}
       </select>
-      <button class="quiet edits" ?disabled=${!edits.has(openPath)} @click=${() => workspace.revert()}>Revert</button>
+      <button class="quiet edits" ?disabled=${!isEdited(openPath)} @click=${() => workspace.revert()}>Revert</button>
     </div>`;
 }
 
@@ -58,7 +59,7 @@ export function problemList(
 ): TemplateResult {
   const notice = ({ message, severity, place }: Problem) => {
     const body =
-      place && workspace.project.has(place.path)
+      place && has(workspace.project, place.path)
         ? html`<button class="place" @click=${() => reveal(place)}>${place.path}, line ${place.line}</button>: ${place.text}`
         : message;
     return html`<p class="notice ${severity}" role=${severity === "error" ? "alert" : nothing}>${icon("warning")}<span>${body}</span></p>`;
@@ -67,14 +68,14 @@ export function problemList(
 }
 
 export function downloadBar(workspace: Workspace): TemplateResult {
-  const isBusy = workspace.transferring.isRunning;
+  const isBusy = workspace.saving.isRunning;
   return html`
-    <footer class="row">
-      <button class="primary grow" ?disabled=${isBusy || !workspace.current} @click=${() => workspace.downloadCampaign()}>
+    <div class="row downloads">
+      <button class="primary grow" ?disabled=${isBusy || !workspace.canExport(workspace.expanding)} @click=${() => workspace.downloadCampaign()}>
         ${icon("download")}Download configurations
       </button>
       <button ?disabled=${isBusy} title="The files in the editor, with your edits" @click=${() => workspace.downloadSources()}>
         ${icon("download")}Sources
       </button>
-    </footer>`;
+    </div>`;
 }

@@ -1,3 +1,5 @@
+import { plainWords } from "../ui/format.ts";
+
 export interface Problem {
   message: string;
   severity: "error" | "warning";
@@ -9,8 +11,8 @@ export interface Problem {
 const PLACE = /^(.+?)(?:, line|: Line) (\d+)(?:, column (\d+))?: (.*)$/s;
 
 export function problemOf(message: string, severity: Problem["severity"]): Problem {
-  const [, path, line, column = 1, text = ""] = PLACE.exec(message) ?? [];
-  const reworded = message.replace(/^(Out of memory\.).*/, "$1 Ask for fewer or smaller maps.");
+  const [, path, line, column = 1, text = ""] = PLACE.exec(plainWords(message)) ?? [];
+  const reworded = plainWords(message).replace(/^(Out of memory\.).*/, "$1 Ask for fewer or smaller maps.");
   return {
     message: reworded,
     severity,

@@ -1,48 +1,62 @@
 import { download } from "../api/download.ts";
-import { CairnError, type Ground, Scenarios } from "../api/index.ts";
-import { type NamedFile, saveFile } from "../ui/files.ts";
-import { Task } from "../ui/task.ts";
-import { EXAMPLES, exampleProject, outdoorFiles, plansFiles } from "./examples.ts";
+import { CairnError, type CallOptions, type Ground, type ScenarioFile, Scenarios } from "../api/index.ts";
+import type { NamedFile } from "../ui/files.ts";
+import { Result } from "../ui/work/result.ts";
+import { newId } from "../ui/work/shelf.ts";
+import { BaseWorkspace } from "../ui/work/workspace.ts";
+import { exampleProject, FIRST_EXAMPLE, outdoorFiles } from "./examples.ts";
+import { onSoundEntry, type Trial, take } from "./intake.ts";
+import { readLink } from "./link.ts";
 import { Preview } from "./preview.ts";
 import { type Problem, problemOf } from "./problems.ts";
-import { type Content, isPlan, isVast, Project } from "./project.ts";
+import {
+  folderOf,
+  has,
+  isVast,
+  nameOf,
+  newProject,
+  type Project,
+  pathsOf,
+  SCENARIOS,
+  textPathsOf,
+  withEdit,
+  withFiles,
+} from "./project.ts";
 
 /** Long enough to finish typing a word. */
 const TYPING_PAUSE_MS = 300;
-const LINK_VERSION = "1";
-const EDIT_PREFIX = "file:";
+/** Typing after a longer pause is undone apart. */
+const UNDO_PAUSE_MS = 800;
 
-const codeOf = ({ error }: Task) => (error as CairnError | undefined)?.code;
-const stemOf = (path: string) => path.replace(/^.*\//, "").replace(/\.\w+$/, "");
+const stemOf = (path: string) => nameOf(path).replace(/\.\w+$/, "");
 
 /** What the element shows and does, without its DOM. */
-export class Workspace {
+export class Workspace extends BaseWorkspace<Project> {
   readonly scenarios: Scenarios;
-  /** Opening a project closes none, so that no edit is lost. */
-  readonly projects = Object.keys(EXAMPLES).map(exampleProject);
-  project = this.projects[0] as Project;
-  /** Of the last expansion of this entry that succeeded. */
-  preview?: Preview;
+  readonly expanding: Result<Preview>;
+  /** The file in the editor, the configuration in the viewer, and what the gallery's names must hold. */
+  openPath = "";
   selected = 0;
-  readonly expanding: Task;
-  /** Opening files and downloading them. */
-  readonly transferring: Task;
-  /** Counts the times that files changed other than by typing. */
-  revision = 0;
-  #isFresh = false;
+  filter = "";
+  /** Of the user's files, by id, once they have been read. */
+  readonly #texts = new Map<string, string | undefined>();
+  /** The work, and the .vast file of it, that the gallery is of. */
+  #shown: unknown[] = [];
+  #typedMs = 0;
 
-  constructor(
-    private readonly onChange: () => void,
-    onWorkerFailure: (error: Error) => void,
-  ) {
+  constructor(onChange: () => void, onWorkerFailure: () => void) {
+    super(SCENARIOS, onChange);
     this.scenarios = new Scenarios({ onWorkerFailure });
-    this.expanding = new Task(onChange);
-    this.transferring = new Task(onChange);
+    this.expanding = new Result(() => [this.work.document], onChange);
   }
 
-  /** The preview, if it shows the files as they now are. */
-  get current(): Preview | undefined {
-    return this.#isFresh ? this.preview : undefined;
+  get project(): Project {
+    return this.work.document ?? FIRST_EXAMPLE;
+  }
+
+  /** Of the last expansion of this entry that succeeded. */
+  get preview(): Preview | undefined {
+    return this.expanding.last;
   }
 
   get problems(): Problem[] {
@@ -51,60 +65,57 @@ export class Workspace {
     return this.preview?.campaign.warnings.map((warning) => problemOf(warning, "warning")) ?? [];
   }
 
+  /** Mistakes in the files are listed under the editor. */
+  get failure(): undefined {
+    return undefined;
+  }
+
   /** Whether the last expansion failed for what the files say, so that trying again would not help. */
   get needsEdit(): boolean {
-    return ![undefined, "worker_failed", "download_failed"].includes(codeOf(this.expanding));
+    const code = (this.expanding.error as CairnError | undefined)?.code;
+    return ![undefined, "worker_failed", "download_failed"].includes(code);
   }
 
-  /** An example with its edits. Files of the user's own stay out of links. */
-  get state(): string {
-    const { key, edits } = this.project;
-    if (!key) return "";
-    const query = new URLSearchParams({ v: LINK_VERSION, example: key });
-    for (const [path, text] of edits) query.set(EDIT_PREFIX + path, text);
-    return query.toString();
-  }
-
-  set state(text: string) {
-    const query = new URLSearchParams(text);
-    const project = this.projects.find(({ key }) => key === query.get("example"));
-    if (!project || query.get("v") !== LINK_VERSION) return;
-    project.edits.clear();
-    for (const path of project.textPaths) {
-      const edited = query.get(EDIT_PREFIX + path);
-      if (edited !== null) project.edit(path, edited);
+  /** Nothing while it is being read. */
+  get openText(): string | undefined {
+    const { edits, texts, files } = this.project;
+    const id = files[this.openPath];
+    if (id && !this.#texts.has(id)) {
+      this.#texts.set(id, undefined);
+      void this.#read(id).then(this.onChange);
     }
-    this.revision++;
-    this.show(project);
+    return edits[this.openPath] ?? texts[this.openPath] ?? this.#texts.get(id ?? "");
   }
 
-  show(project: Project, entry = project.entry): void {
-    if (!this.projects.includes(project)) this.projects.push(project);
-    if (entry !== project.entry) project.entry = project.openPath = entry;
-    this.project = project;
-    this.expanding.cancel();
-    this.transferring.cancel();
-    this.#dropPreview();
-    this.selected = 0;
-    void this.expand();
+  /** With the edits that it was left with. */
+  async openExample(key: string): Promise<void> {
+    const edited = this.work.readable.find(({ document, is_edited }) => document.example === key && is_edited);
+    if (edited) await this.reopen(edited);
+    else await this.enter(this.project, () => this.work.open(exampleProject(key)));
+  }
+
+  openLink(state: string): void {
+    void this.open(async () => this.work.open(readLink(state), "link"));
   }
 
   /** Opening a .vast file also expands it. */
-  openPath(path: string): void {
-    this.project.openPath = path;
-    if (isVast(path) && path !== this.project.entry) this.show(this.project, path);
+  async showFile(path: string): Promise<void> {
+    const id = this.project.files[path];
+    if (id && this.#texts.get(id) === undefined) await this.#read(id);
+    if (!has(this.project, path)) return;
+    if (isVast(path)) this.work.edit({ ...this.project, entry: path });
+    this.openPath = path;
     this.onChange();
   }
 
-  edit(path: string, text: string): void {
-    this.project.edit(path, text);
-    void this.expand(TYPING_PAUSE_MS);
+  type(text: string): void {
+    if (performance.now() - this.#typedMs > UNDO_PAUSE_MS) this.work.history.endGesture();
+    this.#typedMs = performance.now();
+    this.work.edit(withEdit(this.project, this.openPath, text), `typing ${this.openPath}`);
   }
 
   revert(): void {
-    this.project.edits.delete(this.project.openPath);
-    this.revision++;
-    void this.expand();
+    this.work.edit(withEdit(this.project, this.openPath));
   }
 
   select(index: number): void {
@@ -113,29 +124,19 @@ export class Workspace {
   }
 
   expand(afterMs = 0): Promise<void> {
-    this.#isFresh = false;
-    return this.expanding.run(
-      async (call) => {
-        await new Promise((resolve) => setTimeout(resolve, afterMs));
-        call.signal.throwIfAborted();
-        const { sources, entry } = this.project;
-        const preview = new Preview(await this.scenarios.expand(sources, { entry, ...call }), this.onChange);
-        const replaced = this.preview;
-        await preview.prepare(Math.min(this.selected, preview.campaign.names.length - 1));
-        if (call.signal.aborted) {
-          preview.release();
-          // The worker no longer holds the campaign that is on show.
-          if (this.preview === replaced) this.#dropPreview();
-        }
-        return preview;
-      },
-      (preview) => {
-        this.preview?.release();
-        this.preview = preview;
-        this.#isFresh = true;
-        this.select(Math.min(this.selected, preview.campaign.names.length - 1));
-      },
-    );
+    const { project } = this;
+    return this.expanding.make(async (call) => {
+      await new Promise((resolve) => setTimeout(resolve, afterMs));
+      const preview = new Preview(await this.#expand(project, call), this.onChange);
+      const replaced = this.preview;
+      const selected = () => Math.min(this.selected, preview.campaign.names.length - 1);
+      await preview.prepare(selected());
+      // The worker no longer holds the campaign that is on show.
+      if (this.preview === replaced) this.#dropPreview();
+      if (call.signal.aborted) preview.release();
+      else this.selected = selected();
+      return preview;
+    });
   }
 
   openFiles(files: NamedFile[]): Promise<void> {
@@ -144,97 +145,185 @@ export class Workspace {
 
   openUrl(url: string, entry?: string): Promise<void> {
     const { pathname, href } = new URL(url, location.href);
-    return this.#open(
-      async (signal) => [{ name: pathname.replace(/^.*\//, ""), data: await download(url, { signal }) }],
-      { src: href, entry },
-    );
+    return this.#open(async (call) => [{ name: nameOf(pathname), data: await download(url, call) }], href, entry);
   }
 
   /** Adds the site's map to the user's own files, or else opens it alone, with a .vast file that uses it. */
   openGround(ground: () => Promise<Ground | undefined>): Promise<void> {
-    return this.transferring.run(
-      async () => {
-        const site = await ground();
-        if (!site) throw new CairnError({ code: "no_site", message: "Open a site in Route first, then come back." });
-        return { site, map: await this.scenarios.mapOfGround(site) };
-      },
-      ({ site, map }) => {
-        const example = outdoorFiles(Math.min(site.cells[0] * site.cell_m[0], site.cells[1] * site.cell_m[1]));
-        const wouldOverwrite = map.some(({ name }) => this.project.has(this.project.folder + name));
-        const project =
-          this.project.key || wouldOverwrite ? new Project(`Outdoors: ${site.name}`, example) : this.project;
-        project.add(new Map([...example].filter(([name]) => !project.has(project.folder + name))));
-        project.add(new Map(map.map(({ name, data }) => [name, new Blob([data])])));
-        this.revision++;
-        this.show(project, `${project.folder}outdoors.vast`);
-      },
-    );
+    return this.open(async ({ signal }) => {
+      const site = await ground();
+      if (!site) throw new CairnError({ code: "no_site", message: "Open a site in Route first, then come back." });
+      const map = await this.scenarios.mapOfGround(site);
+      const title = `Outdoors: ${site.name}`;
+      const open = this.project;
+      const isHere = !open.example && (open.ground || !map.some(({ name }) => has(open, folderOf(open) + name)));
+      const earlier = isHere ? undefined : this.work.readable.find(({ document }) => document.title === title);
+      const step = earlier && (await this.work.fetch(earlier));
+      signal.throwIfAborted();
+      if (step) this.work.goTo(step);
+
+      const base = isHere || step ? this.project : newProject(title, {});
+      const folder = folderOf(base);
+      const template = Object.entries(outdoorFiles(site)).map(([name, text]) => [folder + name, text] as const);
+      const texts = { ...base.texts, ...Object.fromEntries(template.filter(([path]) => !base.files[path])) };
+      const files = this.#attach(map.map(({ name, data }) => ({ name: folder + name, data })));
+      const project = {
+        ...withFiles({ ...base, texts }, files),
+        entry: `${folder}outdoors.vast`,
+        ground: Object.keys(files),
+      };
+      if (base.title.startsWith("Outdoors: ")) project.title = title;
+      if (isHere || step) this.work.edit(project);
+      else this.work.open(project);
+    });
   }
 
   downloadCampaign(): Promise<void> {
-    const name = `${stemOf(this.project.entry)}.zip`;
-    return this.transferring.run(
-      async (call) => this.current?.campaign.zip(call),
-      (bytes) => bytes && saveFile(name, bytes),
+    return this.export(
+      () => this.expanding,
+      async ({ campaign }, call) => {
+        const { project } = this;
+        let data = await campaign.zip(call);
+        // The configurations name the map from Route, which exists nowhere else.
+        const map = (await this.#sources(project)).filter(({ name }) => project.ground?.includes(name));
+        if (map.length > 0) {
+          const beside = map.map((file) => ({ ...file, name: nameOf(file.name) }));
+          data = await this.scenarios.pack([...(await this.scenarios.unpack(data, call)), ...beside], call);
+        }
+        return [{ name: `${stemOf(project.entry)}.zip`, data }];
+      },
     );
   }
 
+  /** Even with a mistake in them. */
   downloadSources(): Promise<void> {
-    const name = `${stemOf(this.project.entry)}-sources.zip`;
-    return this.transferring.run(
-      (call) => this.scenarios.pack(this.project.sources, call),
-      (bytes) => saveFile(name, bytes),
-    );
+    const { project } = this;
+    return this.download(async (call) => [
+      {
+        name: `${stemOf(project.entry)}-sources.zip`,
+        data: await this.scenarios.pack(await this.#sources(project), call),
+      },
+    ]);
   }
 
   close(): void {
-    this.expanding.cancel();
-    this.transferring.cancel();
+    for (const task of [this.expanding, this.opening, this.saving]) task.cancel();
     this.#dropPreview();
     this.scenarios.close();
   }
 
-  #dropPreview(): void {
-    this.preview?.release();
-    this.preview = undefined;
+  protected get judge(): Result<Preview> {
+    return this.expanding;
   }
 
-  #open(
-    fetchFiles: (signal: AbortSignal) => Promise<{ name: string; data: Blob }[]>,
-    { src, entry }: { src?: string; entry?: string } = {},
-  ): Promise<void> {
-    return this.transferring.run(
-      async (call) => {
-        const given = await fetchFiles(call.signal);
-        const [first] = given;
-        const isArchive = first && given.length === 1 && /\.zip$/i.test(first.name);
-        const files = isArchive ? await this.scenarios.unpack(first.data, call) : given;
-        const contents = new Map(files.map(({ name, data }) => [name.replace(/^\/+/, ""), new Blob([data])]));
-        const project = this.#projectFor(contents, first?.name.split("/").find(Boolean) ?? "");
-        if (entry && !project.has(entry)) {
-          throw new CairnError({ code: "file_access", message: `There is no file ${entry} in ${project.title}.` });
-        }
-        return Object.assign(project, { src });
-      },
-      (project) => this.show(project, entry),
-    );
-  }
-
-  /** Files without a .vast file are floorplans to look at, or else what the user's own project still lacked. */
-  #projectFor(files: Map<string, Content>, title: string): Project {
-    const paths = [...files.keys()];
-    if (paths.some(isVast)) return new Project(title, files);
-    const isOwn = !this.project.key;
-    const lacksFile = isOwn && codeOf(this.expanding) === "file_access";
-    if (paths.some(isPlan) && !lacksFile) return new Project(title, new Map([...plansFiles(paths), ...files]));
-    if (!isOwn || paths.length === 0) {
-      throw new CairnError({
-        code: "unsupported_file",
-        message: "There is no .vast, .fpm or .variation file among these.",
-      });
+  follow(before?: Project): void {
+    const { project } = this;
+    const shown = [this.work.entry, project.entry];
+    if (shown.some((part, index) => part !== this.#shown[index])) {
+      [this.#shown, this.openPath, this.selected, this.filter] = [shown, project.entry, 0, ""];
+      this.expanding.cancel();
+      this.#dropPreview();
+    } else {
+      // Undo shows the file that it changes.
+      const changed = textPathsOf(project).find((path) => before && before.edits[path] !== project.edits[path]);
+      this.openPath = changed ?? (has(project, this.openPath) ? this.openPath : project.entry);
     }
-    this.project.add(files);
-    this.revision++;
-    return this.project;
+    void this.expand(this.work.history.isInGesture ? TYPING_PAUSE_MS : 0);
+  }
+
+  #dropPreview(): void {
+    this.expanding.last?.release();
+    this.expanding.last = undefined;
+  }
+
+  async #read(id: string): Promise<string> {
+    // A file that has gone from the disk is reported by the expansion.
+    const text = await this.work
+      .file(id)
+      .then((blob) => blob.text())
+      .catch(() => "");
+    this.#texts.set(id, text);
+    return text;
+  }
+
+  #sources(project: Project): Promise<ScenarioFile[]> {
+    const { edits, texts, files } = project;
+    const source = async (name: string) => ({
+      name,
+      data:
+        Object.hasOwn(edits, name) || !Object.hasOwn(files, name)
+          ? (edits[name] ?? texts[name] ?? "")
+          : await this.work.file(files[name] as string),
+    });
+    return Promise.all(pathsOf(project).map(source));
+  }
+
+  async #expand(project: Project, call: Required<CallOptions>): ReturnType<Scenarios["expand"]> {
+    const sources = await this.#sources(project);
+    // Or it would cancel the expansion that has replaced it.
+    call.signal.throwIfAborted();
+    return this.scenarios.expand(sources, { entry: project.entry, ...call });
+  }
+
+  /** Gives their ids by path. */
+  #attach(files: { name: string; data: BlobPart }[]): Project["files"] {
+    const attached = files.map(({ name, data }) => {
+      const id = newId();
+      this.work.attach(id, new Blob([data]));
+      return [name.replace(/^\/+/, ""), id];
+    });
+    return Object.fromEntries(attached);
+  }
+
+  async #open(
+    fetchFiles: (call: CallOptions) => Promise<{ name: string; data: Blob }[]>,
+    src?: string,
+    entry?: string,
+  ): Promise<void> {
+    let hasTried = false;
+    // Files dropped one after another each belong to the project that the one before has made.
+    await this[src ? "open" : "openNext"](async (call) => {
+      const given = await fetchFiles(call);
+      const [first] = given;
+      const isArchive = first && given.length === 1 && /\.zip$/i.test(first.name);
+      const files = this.#attach(isArchive ? await this.scenarios.unpack(first.data, call) : given);
+      const attempt: Trial = async (project) => {
+        hasTried = true;
+        this.expanding.cancel();
+        const failure = await this.#expand(project, call).then(
+          () => undefined,
+          (error: Error) => error,
+        );
+        call.signal.throwIfAborted();
+        return failure;
+      };
+      const title = first?.name.split("/").find(Boolean) ?? "";
+      const open = src ? undefined : await this.#described();
+      const taken = await take(files, title, open, attempt);
+      if (entry && !has(taken.project, entry))
+        throw new CairnError({ code: "file_access", message: `There is no file ${entry} in ${title}.` });
+      const project = entry
+        ? { ...taken.project, entry }
+        : taken.isNew
+          ? await onSoundEntry(taken.project, attempt)
+          : taken.project;
+      call.signal.throwIfAborted();
+      hasTried = false;
+      if (taken.isNew) this.work.open({ ...project, src }, src ? "link" : "user");
+      // With whatever has been typed meanwhile.
+      else if (this.project === open?.project) this.work.edit(project);
+      else this.work.edit(withFiles({ ...this.project, loose: project.loose }, project.files));
+    });
+    // A trial has taken the place of the open project's campaign.
+    if (hasTried && this.isAwake) void this.expand();
+  }
+
+  async #described(): Promise<Parameters<typeof take>[2]> {
+    await this.expanding.settled();
+    const { project } = this;
+    const { edits, texts, files } = project;
+    const { failure } = this.expanding;
+    const textOf = (path: string) => edits[path] ?? texts[path] ?? this.#read(files[path] as string);
+    return { project, failure, texts: failure ? await Promise.all(textPathsOf(project).map(textOf)) : [] };
   }
 }

@@ -1,16 +1,20 @@
 import { html, nothing, svg, type TemplateResult } from "lit";
+import { keyed } from "lit/directives/keyed.js";
 import { live } from "lit/directives/live.js";
+import { ref } from "lit/directives/ref.js";
 import type { Progress } from "../api/index.ts";
-import { withoutFlags } from "./format.ts";
+import { plainWords } from "./format.ts";
 
 const ICONS = {
   check: "M3 8.5l3.5 3.5L13 4.5",
+  chevron: "M4.5 6.5L8 10l3.5-3.5",
   circle: "M8 2.5a5.5 5.5 0 100 11 5.5 5.5 0 000-11z",
   close: "M4 4l8 8M12 4l-8 8",
   code: "M5 4.5L1.5 8 5 11.5M11 4.5L14.5 8 11 11.5",
   down: "M8 3v10M4 9l4 4 4-4",
   download: "M8 2.5v8M4.5 7.5L8 11l3.5-3.5M3 13.5h10",
   edit: "M3 13l.7-3L11 2.7 13.3 5 6 12.3z",
+  frame: "M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10",
   link: "M6.5 9.5l3-3M7 4.5l1-1a3.2 3.2 0 014.5 4.5l-1 1M9 11.5l-1 1A3.2 3.2 0 013.5 8l1-1",
   open: "M2 12.5v-9h4l1.5 1.5H14v7.5z",
   polygon: "M8 2.2l5.8 4.2-2.2 6.9H4.4L2.2 6.4z",
@@ -48,16 +52,48 @@ export function menuField<Value extends string>(
     </label>`;
 }
 
-export function errorNotice(error: Error | undefined, reword = withoutFlags): TemplateResult | typeof nothing {
-  if (!error) return nothing;
-  return html`<p class="notice error" role="alert">${icon("warning")}<span>${reword(error.message)}</span></p>`;
+const bringIntoSight = (element?: Element) => queueMicrotask(() => element?.scrollIntoView({ block: "nearest" }));
+
+/** What is wrong with what has just been typed, right below it. */
+export function inputError(message: string | undefined, id?: string): TemplateResult | typeof nothing {
+  if (message === undefined) return nothing;
+  return html`${keyed(message, html`<p class="fault" id=${id ?? nothing} role="alert" ${ref(bringIntoSight)}>${plainWords(message)}</p>`)}`;
+}
+
+/**
+ * A menu of things to do. Browsers step through a closed one at each key, which would do them all, so those keys open it.
+ */
+export function actionMenu(
+  label: string,
+  className: string,
+  options: unknown,
+  onChoose: (value: string) => void,
+  isEnabled = true,
+): TemplateResult {
+  const choose = (event: Event) => {
+    onChoose(inputValue(event));
+    (event.target as HTMLSelectElement).value = "";
+  };
+  const open = (event: KeyboardEvent) => {
+    if (event.altKey || event.ctrlKey || event.metaKey || !/^(\S|Arrow.*|Page.*|Home|End)$/.test(event.key)) return;
+    event.preventDefault();
+    try {
+      (event.target as HTMLSelectElement).showPicker();
+    } catch {
+      // Not every browser or frame allows it. The space bar still opens the menu.
+    }
+  };
+  return html`
+    <select class=${className} aria-label=${label} ?disabled=${!isEnabled} @change=${choose} @keydown=${open}>
+      <option value="" hidden selected>${label}</option>${options}
+    </select>`;
 }
 
 export function warningNotices(warnings: string[] = []): TemplateResult[] {
-  return warnings.map((warning) => html`<p class="notice">${icon("warning")}<span>${withoutFlags(warning)}</span></p>`);
+  return warnings.map((warning) => html`<p class="notice">${icon("warning")}<span>${plainWords(warning)}</span></p>`);
 }
 
-/** Over the stage, once the work has lasted long enough to be noticed. */
+/** Shown once the work has lasted long enough to be noticed. */
 export function progressCard(progress: Progress | undefined, title: string, onCancel: () => void): TemplateResult {
   return html`
     <div class="card status busy row" role="status">

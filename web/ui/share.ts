@@ -23,7 +23,7 @@ export class ShareBar {
 
   constructor(
     private readonly host: Host,
-    private readonly describe: () => Shared,
+    private readonly describe: () => Promise<Shared>,
   ) {}
 
   render(): TemplateResult | typeof nothing {
@@ -52,7 +52,7 @@ export class ShareBar {
   }
 
   async #copy(what: "link" | "embed code"): Promise<void> {
-    const shared = this.describe();
+    const shared = await this.describe();
     this.#copied = this.#text = undefined;
     this.#warning = "obstacle" in shared ? shared.obstacle : shared.caveat;
     if ("state" in shared) {

@@ -40,6 +40,11 @@ export class Task {
     this.#end();
   }
 
+  /** Forgets the last failure. */
+  dismiss(): void {
+    this.error = undefined;
+  }
+
   #end(error?: Error): void {
     this.#controller = undefined;
     this.progress = undefined;

@@ -1,8 +1,8 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { FLIGHT_PLANNERS, type Flight, type FlightPlanner } from "../../api/index.ts";
-import { errorNotice, warningNotices } from "../../ui/parts.ts";
+import { warningNotices } from "../../ui/parts.ts";
+import { withLabels } from "../settings.ts";
 import type { Workspace } from "../workspace.ts";
-import { withLabels } from "./fields.ts";
 
 export const PLANNER_TITLES: Record<FlightPlanner, string> = { safe: "Safe", field: "Field" };
 
@@ -24,7 +24,7 @@ function figures(flight: Flight | undefined): TemplateResult {
 export function flightsSection(workspace: Workspace): TemplateResult {
   const { flying, planners } = workspace;
   const row = (planner: FlightPlanner) => html`
-    <tr class=${flying[planner].isRunning ? "stale" : ""}>
+    <tr class=${flying[planner].isRunning || !workspace.loading.current ? "stale" : ""}>
       <th scope="row" class="planner by-${planner}" title=${METHODS[planner]}>${PLANNER_TITLES[planner]}</th>
       ${figures(workspace.flights[planner])}
     </tr>`;
@@ -38,7 +38,6 @@ export function flightsSection(workspace: Workspace): TemplateResult {
         <tbody>${FLIGHT_PLANNERS.map(row)}</tbody>
       </table>
       ${planners.includes("safe") ? nothing : html`<p class="muted">The safe planner needs spheres that reflect exactly.</p>`}
-      ${errorNotice(flying.safe.error ?? flying.field.error, withLabels)}
       ${warningNotices(failures.map(withLabels))}
     </section>`;
 }

@@ -1,9 +1,11 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { pickButton } from "../../ui/files.ts";
 import { iconButton, menuField } from "../../ui/parts.ts";
-import { MOST_LISTED_SPHERES } from "../view/handles.ts";
+import { numberWithin } from "../../ui/work/fields.ts";
+import { LONGEST_S } from "../playback.ts";
+import { MOST_LISTED_SPHERES } from "../settings.ts";
 import type { Workspace } from "../workspace.ts";
-import { fields, setter, sphereFields } from "./fields.ts";
+import { fieldAt, fields, sphereFields } from "./fields.ts";
 
 const RULES = { reflect: "Reflect exactly", peng: "Peng's Euler steps" };
 
@@ -24,7 +26,7 @@ function addedSphere(workspace: Workspace, index: number): TemplateResult {
 }
 
 function spheresSection(workspace: Workspace): TemplateResult {
-  const { seed = "", rule = "reflect", obstacles = [] } = workspace.draft?.maze ?? {};
+  const { rule = "reflect", obstacles = [] } = workspace.draft?.maze ?? {};
   const shuffle = () => workspace.edit(({ maze }) => Object.assign(maze, { seed: Math.floor(Math.random() * 1e6) }));
   const setRule = (rule: keyof typeof RULES) => workspace.edit(({ maze }) => Object.assign(maze, { rule }));
   const unlisted = obstacles.length - MOST_LISTED_SPHERES;
@@ -32,12 +34,10 @@ function spheresSection(workspace: Workspace): TemplateResult {
     <section class="stack" aria-labelledby="spheres-title">
       <div class="row spread">
         <h2 id="spheres-title">Spheres</h2>
-        ${pickButton("Open quad.yaml or a scene", ([file]) => file && workspace.open(() => file.data), "quiet")}
+        ${pickButton("Open quad.yaml or a scene", ([file]) => file && workspace.openScene(() => file.data), "quiet")}
       </div>
       <div class="thirds">
-        <label class="field span-2" title="maze.seed">Seed
-          <input inputmode="numeric" .value=${String(seed)} @change=${setter(workspace, "maze.seed")} />
-        </label>
+        ${workspace.fields.labelled({ ...fieldAt(workspace, "maze.seed", "Seed"), className: "span-2" })}
         <button @click=${shuffle}>New seed</button>
         ${fields(workspace, "maze.num_obstacles", "maze.obstacles_radius_bounds", "maze.obstacles_velocity_bounds")}
         <div class="span-2">${menuField("Bounce rule", RULES, rule, setRule)}</div>
@@ -49,18 +49,25 @@ function spheresSection(workspace: Workspace): TemplateResult {
     </section>`;
 }
 
-function timeFields(workspace: Workspace): TemplateResult {
-  const { playback } = workspace;
-  const typed = (event: Event) => (event.target as HTMLInputElement).valueAsNumber;
-  const setDuration = (event: Event) => playback.chooseDuration(typed(event) > 0 ? typed(event) : undefined);
-  const setSampling = (event: Event) => Object.assign(workspace, { trackIntervalS: typed(event) });
-  return html`
-    <label class="field">Duration (s)
-      <input type="number" min="0" step="any" placeholder=${playback.naturalDurationS} .value=${String(playback.chosenDurationS ?? "")} @change=${setDuration} />
-    </label>
-    <label class="field">Track every (s)
-      <input type="number" min="0" step="any" value=${workspace.trackIntervalS} @change=${setSampling} />
-    </label>`;
+function timeFields(workspace: Workspace): TemplateResult[] {
+  const { duration_s, track_interval_s } = workspace.work.document ?? {};
+  return [
+    workspace.fields.labelled({
+      name: "duration",
+      label: "Duration (s)",
+      value: duration_s,
+      step: "any",
+      placeholder: String(workspace.playback.naturalDurationS),
+      onCommit: (text) => workspace.set({ duration_s: numberWithin(text || "0", 0, LONGEST_S) || undefined }),
+    }),
+    workspace.fields.labelled({
+      name: "interval",
+      label: "Track every (s)",
+      value: track_interval_s,
+      step: "any",
+      onCommit: (text) => workspace.set({ track_interval_s: numberWithin(text, 0.001, LONGEST_S) }),
+    }),
+  ];
 }
 
 export function settingsSections(workspace: Workspace): TemplateResult | typeof nothing {

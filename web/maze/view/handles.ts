@@ -1,10 +1,8 @@
 import { html, render, type TemplateResult } from "lit";
 import { type PerspectiveCamera, Plane, Raycaster, Vector2, Vector3 } from "three";
 import type { MazeScene, Xyz } from "../../api/index.ts";
+import { MOST_LISTED_SPHERES } from "../settings.ts";
 import type { Workspace } from "../workspace.ts";
-
-/** Of those added by hand. A file can hold thousands. */
-export const MOST_LISTED_SPHERES = 20;
 
 const NUDGES: Record<string, Xyz | undefined> = {
   ArrowLeft: [-1, 0, 0],
@@ -109,6 +107,6 @@ export class Handles {
     this.workspace.edit((draft) => {
       const place = handle.placeIn(draft);
       if (place) Object.assign(place, this.workspace.keptInside(to(place), handle.radiusM));
-    });
+    }, handle.name);
   }
 }

@@ -1,6 +1,6 @@
 import { html, type TemplateResult } from "lit";
 import { inputValue } from "../../ui/parts.ts";
-import type { Choices } from "../choices.ts";
+import { type Choices, TYPED, type TypedKey } from "../choices.ts";
 import type { Workspace } from "../workspace.ts";
 
 type KeyOf<Value> = { [Key in keyof Choices]: Choices[Key] extends Value ? Key : never }[keyof Choices];
@@ -30,10 +30,10 @@ export function slider(label: string, value: number, scale: Scale, onInput: (val
     </label>`;
 }
 
-export function numberField(workspace: Workspace, label: string, key: NumberKey, step = "any"): TemplateResult {
-  const typed = (event: Event) => inputValue(event) && workspace.choose({ [key]: Number(inputValue(event)) });
-  return html`
-    <label class="field">${label}
-      <input type="number" min="0" step=${step} .value=${String(workspace.choices[key])} @change=${typed} />
-    </label>`;
+export function numberField(workspace: Workspace, key: TypedKey, step: 1 | "any" = "any"): TemplateResult {
+  const onCommit = (text: string) => {
+    if (text === "") throw new Error("Give a number.");
+    workspace.choose({ [key]: Number(text) });
+  };
+  return workspace.fields.labelled({ name: key, label: TYPED[key], value: workspace.choices[key], step, onCommit });
 }

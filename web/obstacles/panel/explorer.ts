@@ -1,6 +1,5 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Obstacles, Superellipse } from "../../api/index.ts";
-import { errorNotice } from "../../ui/parts.ts";
 import { Task } from "../../ui/task.ts";
 import { outlinePath } from "../stage/paint.ts";
 import { EXPONENTS, type Scale, slider } from "./controls.ts";
@@ -12,7 +11,7 @@ const GRID_LINES = Array.from({ length: SIDE - 1 }, (_, at) => `M${at + 1} 0V${S
 
 /** One shape, with the cells that the core finds in it. */
 export class ShapeExplorer {
-  readonly #drawing: Task;
+  readonly drawing: Task;
   #shape: Superellipse = { center: [16, 16], a: 12, b: 8, angle_deg: 30, n: 4 };
   #cells: number[] = [];
 
@@ -20,7 +19,7 @@ export class ShapeExplorer {
     private readonly obstacles: Obstacles,
     onChange: () => void,
   ) {
-    this.#drawing = new Task(onChange);
+    this.drawing = new Task(onChange);
   }
 
   redraw(): void {
@@ -50,14 +49,13 @@ export class ShapeExplorer {
               ${slider("Height 2b", 2 * b, EXTENTS, (cells) => this.#change({ b: cells / 2 }))}
             </div>
           </div>
-          ${errorNotice(this.#drawing.error)}
         </details>
       </section>`;
   }
 
   #change(change: Partial<Superellipse>): void {
     this.#shape = { ...this.#shape, ...change };
-    void this.#drawing.run(
+    void this.drawing.run(
       () => this.obstacles.rasterize(this.#shape, SIDE),
       (mask) => {
         this.#cells = [...mask.keys()].filter((index) => mask[index]);

@@ -15,17 +15,22 @@ function change(before: number, after: number): string {
   return after > 10 * before ? `×${COSTS.format(after / before)}` : formatChange(after / before - 1);
 }
 
-function figures(scene: ObstacleScene, objective: Objective): TemplateResult {
+function figures(scene: ObstacleScene, objective: Objective, isRaised: boolean): TemplateResult {
   const [free, around] = scene.routes.filter((route) => route.objective === objective) as [SceneRoute, SceneRoute];
   const lengthM = (route: SceneRoute) => distancesM(route, scene).at(-1) ?? 0;
   const cell = (route: SceneRoute) =>
     route.cost === null
       ? html`<td>None</td>`
       : html`<td title="Cost ${route.cost}">${COSTS.format(route.cost)}<small>${formatDistance(lengthM(route))}</small></td>`;
+  // Raised obstacles stretch the range of heights, by which these two objectives scale their costs.
+  const costChange = (before: number, after: number) =>
+    isRaised && objective !== "energy"
+      ? html`<span title="With raised obstacles, the two costs are on different scales">–</span>`
+      : change(before, after);
   const detour =
     free.cost === null || around.cost === null
       ? nothing
-      : html`${change(free.cost, around.cost)}<small>${change(lengthM(free), lengthM(around))}</small>`;
+      : html`${costChange(free.cost, around.cost)}<small>${change(lengthM(free), lengthM(around))}</small>`;
   return html`${cell(free)} ${cell(around)}<td>${detour}</td>`;
 }
 
@@ -53,11 +58,11 @@ export function routesSection(workspace: Workspace, onToggle: () => void): Templ
         <th scope="row">
           <label title=${meaning}><input type="checkbox" .style=${`accent-color: ${colour}`} .checked=${!hidden.has(objective)} @change=${toggle} />${name}</label>
         </th>
-        ${figures(shown.scene, objective)}
+        ${figures(shown.scene, objective, shown.choices.policy === "penalty")}
       </tr>`;
   };
   return html`
-    <section class="stack" aria-labelledby="routes-title">
+    <section class="stack outcome" aria-labelledby="routes-title">
       <h2 id="routes-title">Exact routes</h2>
       <table class="figures routes">
         <thead>

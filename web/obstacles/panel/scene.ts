@@ -1,5 +1,5 @@
 import { html, nothing, type TemplateResult } from "lit";
-import { errorNotice, icon, menuField, onSubmit, warningNotices } from "../../ui/parts.ts";
+import { icon, menuField, onSubmit, warningNotices } from "../../ui/parts.ts";
 import { SIZES, type Workspace } from "../workspace.ts";
 import { numberField } from "./controls.ts";
 
@@ -20,11 +20,9 @@ function terrainRow(workspace: Workspace, offersSite: boolean): TemplateResult {
 }
 
 export function sceneSection(workspace: Workspace, offersSite: boolean): TemplateResult {
-  const { choices, site, making, opening } = workspace;
+  const { choices, site, failure, isStale } = workspace;
   const sizes = [...SIZES.filter((size) => size < workspace.largestSize), workspace.largestSize, choices.size];
   const isOtherSite = choices.site && site && site.id !== choices.site;
-  const isCancelled =
-    workspace.shown && !workspace.isCurrent && !making.isRunning && !opening.isRunning && !making.error;
   return html`
     <section class="stack" aria-labelledby="scene-title">
       <div class="row spread">
@@ -35,30 +33,20 @@ export function sceneSection(workspace: Workspace, offersSite: boolean): Templat
       <p class="viewing">${choices.size} × ${choices.size} cells, seed ${choices.seed}, index ${choices.index}</p>
       <div class="numbers edits">
         ${menuField("Size (cells)", Object.fromEntries(sizes.map((size) => [size, String(size)])), String(choices.size), (size) => workspace.choose({ size: Number(size) }))}
-        ${numberField(workspace, "Seed", "seed", "1")} ${numberField(workspace, "Index", "index", "1")}
-        <button @click=${() => workspace.choose({ index: choices.index + 1 })}>Next</button>
+        ${numberField(workspace, "seed", 1)} ${numberField(workspace, "index", 1)}
+        <button @click=${() => workspace.choose({ index: workspace.choices.index + 1 })}>Next</button>
       </div>
-      ${warningNotices(isOtherSite ? ["This link was made on another site than the one open in Route, so the ground and the routes differ."] : [])}
-      ${errorNotice(opening.error ?? making.error)}
-      ${isCancelled ? html`<button @click=${() => workspace.make()}>Make the scene</button>` : nothing}
+      ${warningNotices(isOtherSite ? ["This scene was made on another site than the one open in Route, so the ground and the routes differ."] : [])}
+      ${isStale && !failure ? html`<button @click=${() => workspace.make()}>Make the scene</button>` : nothing}
     </section>`;
 }
 
 export function downloadBar(workspace: Workspace): TemplateResult {
-  const { saving } = workspace;
-  const isReady = workspace.isCurrent && !saving.isRunning;
-  const progress = html`
-    <div class="row">
-      <progress class="grow" aria-label="Making the archive" value=${saving.progress?.fraction ?? nothing}></progress>
-      <button class="quiet" @click=${() => saving.cancel()}>Cancel</button>
-    </div>`;
+  const isReady = workspace.canExport(workspace.making) && !workspace.saving.isRunning;
   return html`
-    <footer class="stack">
-      ${errorNotice(saving.error)} ${saving.isRunning ? progress : nothing}
-      <form class="row" @submit=${onSubmit((value) => workspace.save(Number(value("count"))))}>
-        <button type="button" class="grow primary" aria-label="Download scene" ?disabled=${!isReady} @click=${() => workspace.save()}>${icon("download")} Download</button>
-        <button ?disabled=${!isReady} title="The first scenes of this seed, with these settings">Batch of</button>
-        <input name="count" class="count" type="number" min="1" value="20" required aria-label="Scenes in the batch" />
-      </form>
-    </footer>`;
+    <form class="row" @submit=${onSubmit((value) => workspace.save(Number(value("count"))))}>
+      <button type="button" class="grow primary" aria-label="Download scene" ?disabled=${!isReady} @click=${() => workspace.save()}>${icon("download")} Download</button>
+      <button ?disabled=${!isReady} title="The first scenes of this seed, with these settings">Batch of</button>
+      <input name="count" class="count" type="number" min="1" value="20" required aria-label="Scenes in the batch" />
+    </form>`;
 }

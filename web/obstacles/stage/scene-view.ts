@@ -65,7 +65,7 @@ export class SceneView {
 
   /** Where the user has put it, which is ahead of the scene while that is being made. */
   #cellOf(scene: ObstacleScene, end: End): RowCol {
-    const chosen = this.workspace.making.isRunning && this.workspace.choices[end];
+    const chosen = this.workspace.making.isPending && this.workspace.choices[end];
     return chosen ? (chosen.split(",").map(Number) as RowCol) : scene[end];
   }
 
@@ -74,7 +74,7 @@ export class SceneView {
     const moveTo = (cell: number[]) => {
       const text = cell.map((index) => Math.min(Math.max(Math.floor(index), 0), scene.size - 1)).join();
       if (text !== this.#cellOf(scene, end === "start" ? "goal" : "start").join())
-        this.workspace.choose({ [end]: text });
+        this.workspace.choose({ [end]: text }, end);
     };
     const grab = (event: PointerEvent) => (event.currentTarget as Element).setPointerCapture(event.pointerId);
     const drag = (event: PointerEvent) => {

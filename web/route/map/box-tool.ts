@@ -21,6 +21,8 @@ export function drawBox(map: LeafletMap, signal: AbortSignal, onDrawn: (bounds: 
     container.addEventListener(type, listener, { signal });
   listen("pointerdown", (event) => {
     if ((event.target as Element).closest(".leaflet-control")) return;
+    // Or the drag would select the text of the map's controls.
+    event.preventDefault();
     start = map.mouseEventToLatLng(event);
     container.setPointerCapture(event.pointerId);
   });

@@ -10,8 +10,8 @@ import {
 } from "leaflet";
 import type { Blockage, Position, Route, View } from "../../api/index.ts";
 import { textElement } from "../../ui/parts.ts";
-import { withSettingLabels } from "../panel/rover.ts";
 import { stretchOf } from "../positions.ts";
+import { withSettingLabels } from "../settings.ts";
 import { describeSpot, HAZARDS } from "../words.ts";
 import { pictureOf } from "./picture.ts";
 import type { Projection } from "./projection.ts";
@@ -50,9 +50,12 @@ export class FindingsLayer {
     for (const spot of route?.worst ?? []) this.#dot(spot, "spot", describeSpot(spot));
   }
 
+  /** A click on it shows its note, and does not reach the map, where it would add a waypoint. */
   #dot(position: Position, className: string, note: string): void {
     for (const place of this.#place(position))
-      circleMarker(place, { className, radius: 5 }).bindTooltip(textElement(note)).addTo(this.#group);
+      circleMarker(place, { className, radius: 5, bubblingMouseEvents: false })
+        .bindTooltip(textElement(note))
+        .addTo(this.#group);
   }
 
   #showViolations(route: Route): void {

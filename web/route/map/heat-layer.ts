@@ -4,7 +4,7 @@ import type { StressTest } from "../state/stress.ts";
 import { pictureOf } from "./picture.ts";
 import type { Projection } from "./projection.ts";
 
-type Result = StressTest["result"];
+type Result = StressTest["current"];
 
 /** More only pile up on the same few places. */
 const MOST_CUTS = 300;

@@ -2,13 +2,18 @@ import { IMAGERY, type Imagery } from "./imagery.ts";
 
 /** What the user has chosen to see. */
 export class Layers {
-  /** A key of `offered`, or "none". */
-  imagery = "esri";
+  /** Keys of `offered`, or "none": the host page's choice, and the user's. */
+  usual = "esri";
+  chosen?: string;
   hillshade = true;
   drivability = true;
   /** The host page's tiles, which replace the public ones, and the user's own. */
   host?: Imagery;
   own?: Imagery;
+
+  get imagery(): string {
+    return this.chosen === "none" || (this.chosen && this.chosen in this.offered) ? this.chosen : this.usual;
+  }
 
   get offered(): Record<string, Imagery> {
     return { ...(this.host ? { host: this.host } : IMAGERY), ...(this.own && { own: this.own }) };

@@ -58,7 +58,7 @@ export class MissionLayer {
 
   show(view: MissionView): void {
     const { projection, waypoints, from, route, faulty } = view;
-    if (waypoints !== this.#view.waypoints) this.#showRadii(view);
+    if (waypoints !== this.#view.waypoints || projection !== this.#view.projection) this.#showRadii(view);
     if (route !== this.#view.route) {
       const places = route?.points.flatMap((point) => projection.toMap(point) ?? []) ?? [];
       for (const line of [this.#casing, this.#line, this.#target]) line.setLatLngs(places);
@@ -73,7 +73,7 @@ export class MissionLayer {
         this.events.onMove(index, position),
       );
       const pin = this.#markers[index];
-      this.#put(pin, projection.toMap(waypoint) ?? this.#reachedPlace(index));
+      this.#put(pin, projection.toMap(waypoint));
       pin.getElement()?.classList.toggle("skipped", Boolean(waypoint.skip));
       pin.getElement()?.classList.toggle("faulty", faulty.includes(index));
       pin.getElement()?.setAttribute("title", waypoint.label || `Waypoint ${index + 1}`);
@@ -87,13 +87,6 @@ export class MissionLayer {
     const place = position && projection.toMap(position);
     if (place) this.#cursor.setLatLng(place).addTo(this.map);
     else this.#cursor.remove();
-  }
-
-  /** For a waypoint given in the site's own coordinates, which only the core can put on the map. */
-  #reachedPlace(index: number): LatLng | undefined {
-    const { route, projection } = this.#view;
-    const point = route?.points[route.stops[route.order.lastIndexOf(index)]?.point ?? -1];
-    return point && projection.toMap(point);
   }
 
   #put(pin: Marker, place?: LatLng): void {

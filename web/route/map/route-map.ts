@@ -1,7 +1,17 @@
-import { control, type LatLngBounds, Map as LeafletMap, latLngBounds, polygon, type TileLayer } from "leaflet";
+import {
+  Control,
+  control,
+  DomEvent,
+  type LatLngBounds,
+  Map as LeafletMap,
+  latLngBounds,
+  polygon,
+  type TileLayer,
+} from "leaflet";
+import { html, render } from "lit";
 import type { LatLon, Position, Rover, SiteInfo } from "../../api/index.ts";
-import { textElement } from "../../ui/parts.ts";
-import type { Origin } from "../state/origins.ts";
+import { icon, textElement } from "../../ui/parts.ts";
+import type { Terrain } from "../state/document.ts";
 import type { Workspace } from "../workspace.ts";
 import { drawBox } from "./box-tool.ts";
 import { FindingsLayer } from "./findings-layer.ts";
@@ -23,18 +33,25 @@ export interface MapSettings {
   isReadOnly: boolean;
 }
 
-const NOTHING = { waypoints: [], zones: [], from: undefined, rival: undefined, blockage: undefined };
+const NOTHING = { waypoints: [], zones: [], from: undefined };
 
 function toBounds(box: LatLngBounds): Bounds {
   const [southWest, northEast] = [box.getSouthWest().wrap(), box.getNorthEast().wrap()];
   return [southWest.lat, southWest.lng, northEast.lat, northEast.lng];
 }
 
-function creditHtml(credit: Origin["credit"]): string {
+function creditHtml(credit: Terrain["credit"]): string {
   if (!credit) return "";
   if (!credit.url) return textElement(credit.text).outerHTML;
   return Object.assign(document.createElement("a"), { href: credit.url, target: "_blank", textContent: credit.text })
     .outerHTML;
+}
+
+function buttonControl(label: string, onClick: () => void): Control {
+  const bar = Object.assign(document.createElement("div"), { className: "leaflet-bar" });
+  render(html`<button aria-label=${label} title=${label} @click=${onClick}>${icon("frame")}</button>`, bar);
+  DomEvent.disableClickPropagation(bar);
+  return Object.assign(new Control({ position: "topleft" }), { onAdd: () => bar });
 }
 
 /** Keeps a Leaflet map in step with the workspace. */
@@ -56,7 +73,7 @@ export class RouteMap {
   #isFitted = false;
   #addsWaypoints = false;
   /** What the layers show now, so that only what has changed is redrawn. */
-  #shown: { site?: SiteInfo; imagery?: Imagery; rover?: Rover; look?: string } = {};
+  #shown: { site?: SiteInfo; imagery?: Imagery; rover?: Rover; look?: string; places?: unknown } = {};
 
   constructor(
     container: HTMLElement,
@@ -72,13 +89,16 @@ export class RouteMap {
     });
     this.leaflet.setView([0, 0], 2).attributionControl.setPrefix(false);
     control.scale({ imperial: false }).addTo(this.leaflet);
+    buttonControl("Show the whole site", () => this.#fitSite()).addTo(this.leaflet);
+    // A long credit is cut to one line until it has the focus.
+    this.leaflet.attributionControl.getContainer()?.setAttribute("tabindex", "-1");
     this.#outline.addTo(this.leaflet);
-    const { draft } = workspace;
+    const { draft, work } = workspace;
     this.#zones = new ZoneLayer(this.leaflet, (index, zone) => draft.replaceZone(index, zone));
     this.mission = new MissionLayer(this.leaflet, {
-      onMove: (index, position) => draft.moveWaypoint(index, position),
+      onMove: (index, position) => draft.moveWaypoint(index, position, `waypoint ${index}`),
       onMoveRover: (from) => draft.edit({ from }, "rover"),
-      onDrop: () => draft.endGesture(),
+      onDrop: () => work.history.endGesture(),
       onHover,
     });
     this.#findings = new FindingsLayer(this.leaflet);
@@ -104,19 +124,22 @@ export class RouteMap {
   }
 
   update({ isExploring, tool, isReadOnly }: MapSettings): void {
-    const { site, origin, rover, layers } = this.workspace;
+    const { site, isSynthetic, rover, layers, places } = this.workspace;
     const { source: imagery, hillshade, drivability } = layers;
-    const isOnEarth = Boolean(site?.center) && !origin?.isSynthetic;
+    const isOnEarth = Boolean(site?.center) && !isSynthetic;
     // A made-up or unplaced site must not be seen against real imagery.
     const next = {
       site: isExploring && !isOnEarth ? undefined : site,
       imagery: isExploring || isOnEarth ? imagery : undefined,
       rover,
+      places: places.last,
     };
     const look = JSON.stringify([hillshade, drivability, Boolean(next.imagery)]);
     const ground = () => this.#look(groundPainter(hillshade));
     const overlay = () => this.#look(overlayPainter(hillshade && Boolean(next.imagery), drivability));
 
+    if (next.site !== this.#shown.site || next.places !== this.#shown.places)
+      this.#projection = projectionFor(next.site, next.places);
     if (next.site !== this.#shown.site) {
       this.#showSite(next.site, ground(), overlay());
     } else {
@@ -142,13 +165,20 @@ export class RouteMap {
     this.#shown.look = undefined;
   }
 
+  /** On a phone, the panel can push the map off the screen. */
+  reveal(): void {
+    this.leaflet.getContainer().scrollIntoView({ block: "nearest" });
+  }
+
   /** Brings a place on the site into the middle, near enough to see a rock. */
   focusOn(position: Position): void {
     const place = this.#projection.toMap(position);
+    this.reveal();
     if (place) this.leaflet.setView(place, Math.max(this.leaflet.getZoom(), 19), { animate: false });
   }
 
   goTo({ lat, lon }: LatLon): void {
+    this.reveal();
     this.leaflet.setView([lat, lon], 15, { animate: false });
   }
 
@@ -157,6 +187,7 @@ export class RouteMap {
   }
 
   drawBox(signal: AbortSignal, onDrawn: (bounds: Bounds) => void): void {
+    this.reveal();
     drawBox(this.leaflet, signal, (box) => onDrawn(toBounds(box)));
   }
 
@@ -170,15 +201,17 @@ export class RouteMap {
     const projection = this.#projection;
     const { waypoints, zones, from } = this.#shown.site ? draft.plan : NOTHING;
     const route = this.#shown.site && shownRoute;
-    const { rival, blockage } = this.#shown.site && !audit.file ? planning : NOTHING;
+    const isOfPlan = this.#shown.site && !audit.file;
+    const [rival, blockage] = isOfPlan ? [planning.rival.current, planning.blockage] : [];
     this.#zones.show(zones, projection);
     this.mission.show({ projection, waypoints, from, route, faulty: planning.faulty });
     this.#findings.show({ route, rival, blockage }, projection);
-    this.#heat.show(this.#shown.site && this.workspace.stress.result, projection);
+    this.#heat.show(this.#shown.site && this.workspace.stress.current, projection);
   }
 
   #look(paint: Painter): Look {
-    return { paint, draw: (view, signal) => this.workspace.planner.draw(view, this.workspace.rover, { signal }) };
+    const { planner, limits } = this.workspace;
+    return { paint, draw: async (view, signal) => planner.draw(view, (await limits.settled())?.rover, { signal }) };
   }
 
   #showSite(site: SiteInfo | undefined, ground: Look, overlay: Look): void {
@@ -186,20 +219,19 @@ export class RouteMap {
     this.#overlay?.remove();
     this.#ground = this.#overlay = undefined;
     this.leaflet.attributionControl.removeAttribution(this.#credit);
-    this.#projection = site ? projectionFor(site) : GEOGRAPHIC;
     const corners = site?.outline.flatMap((corner) => this.#projection.toMap(corner) ?? []) ?? [];
     this.#outline.setLatLngs(corners);
     if (!site) return;
     this.#fitSite();
     this.#ground = new TerrainLayer(latLngBounds(corners), 1, this.#projection, ground).addTo(this.leaflet);
     this.#overlay = new TerrainLayer(latLngBounds(corners), 3, this.#projection, overlay).addTo(this.leaflet);
-    this.#credit = creditHtml(this.workspace.origin?.credit);
+    this.#credit = creditHtml(this.workspace.terrain?.credit);
     this.leaflet.attributionControl.addAttribution(this.#credit);
   }
 
   #fitSite(): void {
     if (this.#outline.isEmpty()) return;
-    this.leaflet.fitBounds(this.#outline.getBounds(), { padding: [12, 12], animate: false });
+    this.leaflet.fitBounds(this.#outline.getBounds(), { padding: [12, 18], animate: false });
     this.#isFitted = true;
   }
 }

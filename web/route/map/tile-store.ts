@@ -2,7 +2,6 @@
 import { CRS, type LatLngBounds, Util } from "leaflet";
 import type { CallOptions } from "../../api/index.ts";
 import { inLanes } from "../../api/lanes.ts";
-import type { Imagery } from "./imagery.ts";
 
 const CACHE = "cairn-imagery-1";
 const LOWEST_ZOOM = 10;
@@ -12,6 +11,11 @@ const PARALLEL_DOWNLOADS = 6;
 
 /** Browsers offer the Cache API only over HTTPS and on localhost. */
 export const CAN_STORE = globalThis.isSecureContext;
+
+interface TileServer {
+  url: string;
+  nativeZoom: number;
+}
 
 export interface Kept {
   tiles: number;
@@ -25,7 +29,10 @@ export async function storedTile(address: string): Promise<Blob | undefined> {
   return (await caches.match(address, { cacheName: CACHE }))?.blob();
 }
 
-function tilesOver(bounds: LatLngBounds, { url, nativeZoom }: Imagery): { addresses: string[]; highestZoom: number } {
+function tilesOver(
+  bounds: LatLngBounds,
+  { url, nativeZoom }: TileServer,
+): { addresses: string[]; highestZoom: number } {
   const addresses: string[] = [];
   for (let z = Math.min(LOWEST_ZOOM, nativeZoom); z <= nativeZoom; z++) {
     const first = CRS.EPSG3857.latLngToPoint(bounds.getNorthWest(), z).divideBy(256).floor();
@@ -42,7 +49,7 @@ function tilesOver(bounds: LatLngBounds, { url, nativeZoom }: Imagery): { addres
 /** Tiles that are already kept are not fetched again, so a second try takes up where the first stopped. */
 export async function keepImagery(
   bounds: LatLngBounds,
-  imagery: Imagery,
+  imagery: TileServer,
   { signal, onProgress }: CallOptions,
 ): Promise<Kept> {
   const cache = await caches.open(CACHE);

@@ -1,5 +1,6 @@
 import { html, type TemplateResult } from "lit";
-import { errorNotice, icon, inputValue } from "../../ui/parts.ts";
+import { actionMenu, icon } from "../../ui/parts.ts";
+import { isPlannable } from "../state/planning.ts";
 import type { Workspace } from "../workspace.ts";
 
 type Need = "site" | "route" | "route on Earth";
@@ -21,13 +22,24 @@ const FORMATS: Record<string, Record<string, [title: string, need: Need]>> = {
   "For people": { "report.html": ["Report (HTML)", "route"] },
 };
 
+/** What the buttons are about, or why they are off. */
+export function downloadNote({ audit, shown, site, plan }: Workspace): string | undefined {
+  if (site && !shown.isPending && !shown.current)
+    return audit.file || isPlannable(plan) ? "There is no route to download." : undefined;
+  return audit.file && `Routes download as the one being checked, ${audit.file.name}.`;
+}
+
 export function downloadBar(workspace: Workspace): TemplateResult {
-  const { planning, saving, site } = workspace;
-  const route = planning.isRunning ? undefined : planning.route;
-  const has: Record<Need, unknown> = { site, route, "route on Earth": route && site?.center };
-  const save = (event: Event) => {
-    void workspace.save(inputValue(event), route);
-    (event.target as HTMLSelectElement).value = "";
+  const { audit, shown, site } = workspace;
+  const hasRoute = workspace.canExport(shown);
+  const has: Record<Need, unknown> = {
+    site: workspace.canExport(),
+    route: hasRoute,
+    "route on Earth": hasRoute && site?.center,
+  };
+  const save = (name: string) => {
+    const [, need] = Object.values(FORMATS).find((formats) => name in formats)?.[name] ?? [];
+    void (need === "site" ? workspace.saveSite(name) : workspace.saveRoute(audit.file ? `checked-${name}` : name));
   };
   const groups = Object.entries(FORMATS).map(
     ([group, formats]) =>
@@ -35,14 +47,9 @@ export function downloadBar(workspace: Workspace): TemplateResult {
   );
   const siteName = `${site?.name.replace(/\.\w+( and.*)?$/, "") || "site"}.cairn`;
   return html`
-    <footer class="stack">
-      ${errorNotice(saving.error)}
-      <div class="row">
-        <button class="grow primary" ?disabled=${!route} @click=${() => workspace.save("route.csv", route)}>${icon("download")} Download CSV</button>
-        <select class="formats" aria-label="Export" ?disabled=${!site} @change=${save}>
-          <option value="" hidden selected>Export</option>${groups}
-        </select>
-        <button title="The site, the mission and the rover, as one .cairn file" ?disabled=${!site} @click=${() => workspace.save(siteName)}>Save</button>
-      </div>
-    </footer>`;
+    <div class="row downloads">
+      <button class="grow primary" ?disabled=${!hasRoute} @click=${() => save("route.csv")}>${icon("download")} Download CSV</button>
+      ${actionMenu("Export", "formats", groups, save, workspace.canExport())}
+      <button title="The site, the mission and the rover, as one .cairn file" ?disabled=${!has.site} @click=${() => workspace.saveSite(siteName)}>Save</button>
+    </div>`;
 }

@@ -1,10 +1,11 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Blockage, Position, Route, Violation } from "../../api/index.ts";
-import { formatAngle, formatDistance } from "../../ui/format.ts";
-import { errorNotice, icon, iconButton, warningNotices } from "../../ui/parts.ts";
+import { counted, formatAngle, formatDistance } from "../../ui/format.ts";
+import type { Message } from "../../ui/messages.ts";
+import { icon, iconButton, warningNotices } from "../../ui/parts.ts";
+import { withSettingLabels } from "../settings.ts";
 import { describeSpot, HAZARDS } from "../words.ts";
 import type { Workspace } from "../workspace.ts";
-import { withSettingLabels } from "./rover.ts";
 
 /** Brings a place on the route into view. */
 export type GoTo = (place: Position & { distance_m: number }) => void;
@@ -50,30 +51,46 @@ export function blockageLegend({ causes }: Blockage): TemplateResult {
     </div>`;
 }
 
-function verdict({ violations, length_m, max_side_tilt_deg }: Route): TemplateResult {
+/** The first sentence of why there is no way through. The Route section has the rest. */
+export function noWay({ planning, audit }: Workspace, showDetails: () => void): Message | undefined {
+  const { failure, blockage } = planning;
+  if (!failure || !blockage || audit.file) return undefined;
+  const [text] = withSettingLabels(failure.message).split(/(?<=\.) (?=The rover)/);
+  return { tone: "error", text, about: failure, action: { label: "Details", run: showDetails } };
+}
+
+/** It stays for as long as the check does. */
+export function verdict({ audit }: Workspace, showDetails: () => void): Message | undefined {
+  if (!audit.current) return undefined;
+  const { violations, length_m, max_side_tilt_deg } = audit.current;
   const summary = `over ${formatDistance(length_m)}. The worst side tilt is ${formatAngle(max_side_tilt_deg)}.`;
-  const count = violations.length;
-  return count === 0
-    ? html`<p class="notice passed">${icon("check")}<span><b>Passed:</b> no violations ${summary}</span></p>`
-    : html`<p class="notice error">${icon("warning")}<span><b>Failed:</b> ${count} violation${count === 1 ? "" : "s"} ${summary}</span></p>`;
+  const isPassed = violations.length === 0;
+  return {
+    tone: isPassed ? "passed" : "error",
+    text: isPassed
+      ? html`<b>Passed:</b> no violations ${summary}`
+      : html`<b>Failed:</b> ${counted(violations.length, "violation")} ${summary}`,
+    action: { label: "Details", run: showDetails },
+    onDismiss: () => audit.close(),
+  };
 }
 
 export function auditSection(workspace: Workspace, goTo: GoTo): TemplateResult | typeof nothing {
   const { audit } = workspace;
-  const { file, route } = audit;
+  const { file, current: route } = audit;
   if (!file) return nothing;
   const useAsWaypoints = () => {
     audit.close();
-    void workspace.readWaypoints(file.data);
+    void workspace.read({ waypoints: [file] });
   };
   return html`
-    <section class="stack audit" aria-labelledby="audit-title" aria-live="polite">
+    <section class="stack audit" aria-labelledby="audit-title">
       <div class="row spread"><h2 id="audit-title">Route check</h2>${iconButton("close", "Close the check", () => audit.close())}</div>
       <strong class="label">${file.name}</strong>
-      ${route ? [verdict(route), violationList(route, goTo), worstSpots(route, goTo)] : nothing}
-      ${warningNotices(route?.warnings.map(withSettingLabels))} ${errorNotice(audit.error, withSettingLabels)}
+      ${route ? [violationList(route, goTo), worstSpots(route, goTo)] : nothing}
+      ${warningNotices(route?.warnings.map(withSettingLabels))}
       <div class="row">
-        <button class="grow" ?disabled=${!route} @click=${() => workspace.save("check.html", route)}>${icon("download")} Report</button>
+        <button class="grow" ?disabled=${!workspace.canExport(audit)} @click=${() => workspace.saveRoute("check.html")}>${icon("download")} Report</button>
         <button class="grow" @click=${useAsWaypoints}>Use as waypoints</button>
       </div>
     </section>`;

@@ -20,6 +20,7 @@ export function layersCard(
   layers: Layers,
   hasImagery: boolean,
   onChange: (change: Partial<Layers>) => void,
+  onChooseImagery: (key: string) => void,
 ): TemplateResult {
   const offered = hasImagery ? layers.offered : {};
   const toggle = (key: "hillshade" | "drivability", name: string) =>
@@ -29,7 +30,7 @@ export function layersCard(
     <div class="card layers" role="group" aria-label="Map layers">
       ${
         choices.length > 1
-          ? html`<select aria-label="Imagery" @change=${(event: Event) => onChange({ imagery: inputValue(event) })}>
+          ? html`<select aria-label="Imagery" @change=${(event: Event) => onChooseImagery(inputValue(event))}>
             ${choices.map(([key, name]) => html`<option value=${key} .selected=${key === layers.imagery}>${name}</option>`)}
           </select>`
           : nothing

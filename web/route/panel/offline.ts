@@ -1,11 +1,12 @@
 import { latLngBounds } from "leaflet";
 import { html, nothing, type TemplateResult } from "lit";
 import type { CallOptions, LatLon, SiteInfo } from "../../api/index.ts";
-import { errorNotice, icon, menuField, onSubmit } from "../../ui/parts.ts";
+import { icon, menuField, onSubmit } from "../../ui/parts.ts";
 import { Task } from "../../ui/task.ts";
+import { storageFailure } from "../../ui/work/autosave.ts";
+import { isAllSaved } from "../../ui/work/bar.ts";
 import { IMAGERY, type Imagery, isStorable } from "../map/imagery.ts";
 import { CAN_STORE, type Kept, keepImagery } from "../map/tile-store.ts";
-import { type Autosave, describeStorageFailure } from "../state/autosave.ts";
 import type { Workspace } from "../workspace.ts";
 
 /** So that the map has no hard edge at the site's. */
@@ -42,8 +43,8 @@ export class OfflineSection {
     });
   }
 
-  render(autosave: Autosave): TemplateResult {
-    const { site, origin } = this.workspace;
+  render(): TemplateResult {
+    const { site } = this.workspace;
     const fact = (isTrue: boolean, yes: string, no: string) =>
       html`<li class="row ${isTrue ? "done" : ""}">${icon(isTrue ? "check" : "circle")}${isTrue ? yes : no}</li>`;
     return html`
@@ -51,16 +52,16 @@ export class OfflineSection {
         <h2 id="offline-title">Offline</h2>
         <ul class="checklist muted">
           ${fact(this.#hasApp, "This page opens with no network.", CAN_STORE ? "This page is not stored yet." : "Only a page served over HTTPS can be stored.")}
-          ${fact(autosave.isSaved, "The site and mission are saved in this browser.", origin?.isLinked ? "Opened from a link: the address keeps your changes." : "The latest changes are not saved yet.")}
+          ${fact(isAllSaved(this.workspace), "The site and mission are saved in this browser.", "The latest changes are not saved yet.")}
           ${this.#kept?.site === site && this.#kept ? fact(true, this.#kept.note, "") : nothing}
         </ul>
-        ${site && CAN_STORE ? this.#form(site) : nothing} ${errorNotice(this.keeping.error)}
+        ${site && CAN_STORE ? this.#form(site) : nothing}
       </section>`;
   }
 
   #form(site: SiteInfo): TemplateResult {
-    const { layers, origin, onChange } = this.workspace;
-    const hasImagery = Boolean(site.center) && !origin?.isSynthetic;
+    const { layers, isSynthetic, onChange } = this.workspace;
+    const hasImagery = Boolean(site.center) && !isSynthetic;
     const sources = {
       ...(layers.host ? { host: "This page's imagery" } : { usgs: "USGS (United States only)" }),
       own: "Your own tile server",
@@ -71,9 +72,7 @@ export class OfflineSection {
       this.keeping.run(
         (call) =>
           this.#keep(site, hasImagery ? source : "none", value, call).catch((error) =>
-            Promise.reject(
-              call.signal.aborted ? error : describeStorageFailure(error, "The imagery could not be kept"),
-            ),
+            Promise.reject(call.signal.aborted ? error : storageFailure(error, "The imagery could not be kept")),
           ),
         (note) => {
           this.#kept = { site, note };
@@ -109,8 +108,8 @@ export class OfflineSection {
     if (!isStorable(imagery)) throw new Error("Esri's licence does not allow it");
     const bounds = latLngBounds((site.outline as LatLon[]).map(({ lat, lon }) => [lat, lon])).pad(MARGIN_SHARE);
     const kept = await keepImagery(bounds, imagery, call);
-    if (source === "own") layers.own = { ...imagery, nativeZoom: kept.highestZoom };
-    layers.imagery = source;
+    const own_imagery = source === "own" ? { ...imagery, nativeZoom: kept.highestZoom } : layers.own;
+    this.workspace.chooseImagery({ imagery: source, own_imagery });
     return describeKept(kept);
   }
 }

@@ -1,8 +1,9 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { TILE_SOURCES, type TileSource } from "../../api/index.ts";
-import { errorNotice, inputValue, onSubmit } from "../../ui/parts.ts";
+import { inputError, inputValue, onSubmit } from "../../ui/parts.ts";
 import { Task } from "../../ui/task.ts";
 import type { Bounds, RouteMap } from "../map/route-map.ts";
+import { sourceAt } from "../state/sources.ts";
 import type { Workspace } from "../workspace.ts";
 
 const SOURCE_NAMES = { aws: "AWS Terrain Tiles", mapterhorn: "Mapterhorn", custom: "Another server" };
@@ -29,7 +30,7 @@ export class OnlineTerrainFold {
 
   setOpen(isOpen: boolean): void {
     this.isOpen = isOpen;
-    this.#setDrawing(false);
+    this.setDrawing(false);
   }
 
   render(): TemplateResult {
@@ -45,18 +46,18 @@ export class OnlineTerrainFold {
             <input class="grow" name="place" required aria-label="Coordinate to go to" placeholder="38.4064, -110.7919" />
             <button>Go there</button>
           </form>
-          ${errorNotice(this.#locating.error)}
+          ${inputError(this.#locating.error?.message)}
           <select aria-label="Tile source" @change=${chooseSource}>
             ${Object.entries(SOURCE_NAMES).map(([key, name]) => html`<option value=${key}>${name}</option>`)}
           </select>
           ${this.#source === "custom" ? this.#customFields() : nothing}
           <div class="row">
-            <button class="grow primary" aria-pressed=${this.isDrawing} @click=${() => this.#setDrawing(!this.isDrawing)}>
+            <button class="grow primary" aria-pressed=${this.isDrawing} @click=${() => this.setDrawing(!this.isDrawing)}>
               ${this.isDrawing ? "Stop drawing" : "Draw a box"}
             </button>
             <button class="grow" @click=${() => this.#load(this.map()?.viewBounds())}>Use this view</button>
           </div>
-          <form class="row" @submit=${onSubmit((value) => this.workspace.openTerrain([value("address")]))}>
+          <form class="row" @submit=${onSubmit((value) => this.workspace.openTerrain({ source: sourceAt(value("address")) }))}>
             <input class="grow" name="address" type="url" required aria-label="Address of a terrain file" placeholder="Or a file: https://…/survey.laz" />
             <button>Open</button>
           </form>
@@ -87,7 +88,7 @@ export class OnlineTerrainFold {
     );
   }
 
-  #setDrawing(isDrawing: boolean): void {
+  setDrawing(isDrawing: boolean): void {
     this.#drawing?.abort();
     this.#drawing = isDrawing ? new AbortController() : undefined;
     if (this.#drawing) this.map()?.drawBox(this.#drawing.signal, (bounds) => this.#load(bounds));
@@ -95,11 +96,8 @@ export class OnlineTerrainFold {
   }
 
   #load(bounds?: Bounds): void {
-    this.#setDrawing(false);
-    if (bounds)
-      void this.workspace.openTiles(
-        bounds,
-        this.#source === "custom" ? { ...this.#custom } : TILE_SOURCES[this.#source],
-      );
+    this.setDrawing(false);
+    const source = this.#source === "custom" ? { ...this.#custom } : TILE_SOURCES[this.#source];
+    if (bounds) void this.workspace.openTerrain({ source: { address: { tiles: { bounds, source } } } });
   }
 }

@@ -1,9 +1,9 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Position } from "../../api/index.ts";
-import { errorNotice, iconButton, menuField, onSubmit } from "../../ui/parts.ts";
+import { iconButton, inputError, menuField, onSubmit } from "../../ui/parts.ts";
 import { Task } from "../../ui/task.ts";
 import type { Tool } from "../map/tools.ts";
-import { describePosition } from "../positions.ts";
+import { describePosition, positionOf } from "../positions.ts";
 import type { Workspace } from "../workspace.ts";
 
 /** Replanning from where the rover has got to. */
@@ -20,8 +20,8 @@ export class ResumeFold {
   }
 
   render(): TemplateResult {
-    const { draft, planner, waypoints } = this.workspace;
-    const { from } = draft.plan;
+    const { draft, planner } = this.workspace;
+    const { from, waypoints } = draft.plan;
     const targets = this.#targets().map((index) => [
       `#${index}`,
       `${index + 1}: ${waypoints[index]?.label || "Target"}`,
@@ -52,7 +52,7 @@ export class ResumeFold {
               },
             )}
           </div>
-          ${errorNotice(this.#parsing.error)}
+          ${inputError(this.#parsing.error?.message)}
           <div class="row">
             <button class="grow primary">Replan</button>
             <button type="button" class="grow" @click=${() => this.useTool({ kind: "position", onDone: (position) => this.#resume(position) })}>Pick on the map</button>
@@ -63,8 +63,8 @@ export class ResumeFold {
 
   /** In the order that they are driven. */
   #targets(): number[] {
-    const { planning, waypoints } = this.workspace;
-    const [start, ...rest] = planning.route?.order ?? waypoints.flatMap(({ skip }, index) => (skip ? [] : index));
+    const { planning, plan } = this.workspace;
+    const [start, ...rest] = planning.route?.order ?? plan.waypoints.flatMap(({ skip }, index) => (skip ? [] : index));
     return rest.filter((index) => index !== start);
   }
 
@@ -72,9 +72,6 @@ export class ResumeFold {
     const targets = this.#targets();
     const reached = targets.slice(0, targets.findIndex((index) => `#${index}` === this.#lastReached) + 1);
     this.#lastReached = "";
-    this.workspace.draft.resume(
-      "lat" in position ? { lat: position.lat, lon: position.lon } : { x: position.x, y: position.y },
-      reached,
-    );
+    this.workspace.draft.resume(positionOf(position), reached);
   }
 }

@@ -2,11 +2,11 @@ import { html, nothing, type TemplateResult } from "lit";
 import type { Measures, Model, Route } from "../../api/index.ts";
 import { pickButton } from "../../ui/files.ts";
 import { formatAngle, formatDistance, formatDuration } from "../../ui/format.ts";
-import { errorNotice, menuField, warningNotices } from "../../ui/parts.ts";
+import { menuField, warningNotices } from "../../ui/parts.ts";
+import { withSettingLabels } from "../settings.ts";
 import { isPlannable, modelOf } from "../state/planning.ts";
 import type { Workspace } from "../workspace.ts";
 import { blockageLegend, type GoTo, violationList, worstSpots } from "./findings.ts";
-import { withSettingLabels } from "./rover.ts";
 
 const ORDERS = { given: "As listed", best: "Best" };
 const FINISHES = { anywhere: "At any target", last: "At the last target", start: "Back at the start" };
@@ -55,8 +55,7 @@ function modelFold(workspace: Workspace): TemplateResult {
       <div class="stack">
         ${menuField("Model", MODELS, model, (chosen) => draft.edit({ model: chosen }))}
         <label class="row"><input type="checkbox" .checked=${planning.isComparing} @change=${compare} />Compare with the other model</label>
-        ${planning.route && planning.rival ? comparison(model, planning.route, planning.rival) : nothing}
-        ${errorNotice(planning.comparing.error, withSettingLabels)}
+        ${planning.current && planning.rival.current ? comparison(model, planning.current, planning.rival.current) : nothing}
       </div>
     </details>`;
 }
@@ -68,12 +67,14 @@ export function routeSection(workspace: Workspace, goTo: GoTo, resumeFold: unkno
   const { order = "given", finish = "anywhere" } = mission;
   const finishes =
     order === "best" ? FINISHES : { [finish === "last" ? "last" : "anywhere"]: FINISHES.last, start: FINISHES.start };
-  const isIdle = isPlannable(mission) && !route && !planning.isRunning && !planning.error;
+  // A refused setting says so on its field.
+  const failure = workspace.limits.refusal ? undefined : planning.failure;
+  const isIdle = isPlannable(mission) && !route && !planning.isPending && !planning.failure;
   return html`
-    <section class="stack" aria-labelledby="route-title" aria-busy=${planning.isRunning}>
+    <section class="stack" aria-labelledby="route-title" aria-busy=${planning.isPending}>
       <div class="row spread">
         <h2 id="route-title">Route</h2>
-        ${pickButton("Check a route file", ([file]) => file && audit.open(file, mission), "quiet edits")}
+        ${pickButton("Check a route file", ([file]) => file && audit.open(file), "quiet edits")}
       </div>
       <div class="fields edits">
         ${menuField("Order", ORDERS, order, (chosen) => draft.edit({ order: chosen }))}
@@ -81,7 +82,7 @@ export function routeSection(workspace: Workspace, goTo: GoTo, resumeFold: unkno
       </div>
       ${route ? legTable(route, Boolean(mission.from)) : nothing}
       ${route?.order_method === "exact" ? html`<p class="muted">No other order is cheaper.</p>` : nothing}
-      ${warningNotices(route?.warnings.map(withSettingLabels))} ${errorNotice(planning.error, withSettingLabels)}
+      ${warningNotices(route?.warnings.map(withSettingLabels))} ${failure ? html`<p class="muted">${withSettingLabels(failure.message)}</p>` : nothing}
       ${blockage ? blockageLegend(blockage) : nothing} ${route ? [violationList(route, goTo), worstSpots(route, goTo)] : nothing}
       ${isIdle ? html`<button @click=${() => workspace.replan()}>Plan the route</button>` : nothing}
       ${resumeFold} ${modelFold(workspace)}

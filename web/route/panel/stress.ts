@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Spread, Stress } from "../../api/index.ts";
 import { formatChange, formatDistance, formatPercent } from "../../ui/format.ts";
-import { errorNotice, onSubmit, warningNotices } from "../../ui/parts.ts";
+import { onSubmit, warningNotices } from "../../ui/parts.ts";
 import { heatColour } from "../map/heat-layer.ts";
 import type { Workspace } from "../workspace.ts";
 
@@ -49,7 +49,8 @@ function findings(stress: Stress): TemplateResult {
     ${warningNotices(stress.warnings)}`;
 }
 
-export function stressSection({ stress, planning }: Workspace): TemplateResult {
+export function stressSection(workspace: Workspace): TemplateResult {
+  const { stress, planning } = workspace;
   const field = (label: string, name: string, value: number, max?: number) =>
     html`<label class="field">${label}<input name=${name} type="number" min="0" max=${max ?? nothing} step="any" value=${value} required /></label>`;
   const start = onSubmit((value) => {
@@ -66,15 +67,14 @@ export function stressSection({ stress, planning }: Workspace): TemplateResult {
     <section class="stack stress" aria-labelledby="stress-title">
       <div class="row spread">
         <h2 id="stress-title">Stress test</h2>
-        ${stress.result ? html`<button class="quiet" @click=${() => stress.clear()}>Clear the results</button>` : nothing}
+        ${stress.current ? html`<button class="quiet" @click=${() => stress.clear()}>Clear the results</button>` : nothing}
       </div>
       <p class="muted">A survey misses the rocks that came after it. This drops random ones on the site, and replans among them.</p>
       <form class="fields" @submit=${start}>
         ${field("Coverage (%)", "percent", 10, 50)} ${field("Rocks from (m)", "min_size_m", 1)} ${field("Rocks up to (m)", "max_size_m", 4)}
         ${field("Trials", "trials", 100)} ${field("Seed", "seed", 1)}
-        <button ?disabled=${!planning.route || planning.isRunning}>Run test</button>
+        <button ?disabled=${!workspace.canExport(planning)}>Run test</button>
       </form>
-      ${errorNotice(stress.error, (message) => message.replace("min_size_m", "“Rocks from”").replace("max_size_m", "“Rocks up to”"))}
-      <div class="stack" aria-live="polite">${stress.result ? findings(stress.result) : nothing}</div>
+      <div class="stack" aria-live="polite">${stress.current ? findings(stress.current) : nothing}</div>
     </section>`;
 }

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { CairnError, type CrsEntry, type HeightUnit, type SiteInfo, type TerrainOptions } from "../../api/index.ts";
-import { inputValue, onSubmit } from "../../ui/parts.ts";
+import { inputError, inputValue, onSubmit } from "../../ui/parts.ts";
 import { Task } from "../../ui/task.ts";
 import type { Workspace } from "../workspace.ts";
 
@@ -10,14 +10,29 @@ const HEIGHT_UNITS = { "": "As in the file", m: "Metres", ft: "International fee
 /** Failures that an option here can cure. */
 const CURABLE = ["too_large", "bad_crs", "bad_setting", "bad_usage"];
 
-/** The core checks how many there are, and says what is wrong. */
+/** For each list: its label, an example, and how many numbers it has where that is fixed. */
+const LISTS = {
+  offset_m: { label: "Move east, north (m)", placeholder: "0, 0", count: 2 },
+  ignore_classes: { label: "Ignore LAS classes", placeholder: "None", count: undefined },
+  bounds: { label: "Crop to two corners", placeholder: "lat, lon, lat, lon", count: 4 },
+};
+type ListName = keyof typeof LISTS;
+
+const NO_OPTIONS: TerrainOptions = {};
+
 function numbersIn<T extends number[]>(text: string): T | undefined {
-  return text
-    ? (text
-        .replaceAll("−", "-")
-        .split(/[\s,;]+/)
-        .map(Number) as T)
-    : undefined;
+  return text.match(/[^\s,;]+/g)?.map((word) => Number(word.replace("−", "-"))) as T | undefined;
+}
+
+function faultIn(name: ListName, text: string): string | undefined {
+  const { count, placeholder } = LISTS[name];
+  const numbers = numbersIn(text);
+  if (!numbers) return undefined;
+  if (count)
+    return numbers.length === count && numbers.every(Number.isFinite)
+      ? undefined
+      : `Give ${count} numbers: ${placeholder}.`;
+  return numbers.every(Number.isInteger) ? undefined : "Give whole numbers, such as 6, 9.";
 }
 
 function facts({ crs_name, datum, height_m, points, known_share, assumptions }: SiteInfo): TemplateResult {
@@ -38,48 +53,68 @@ function facts({ crs_name, datum, height_m, points, known_share, assumptions }: 
 /** What Cairn made of the file, and the means to correct it. */
 export class TerrainOptionsFold {
   readonly #search: Task;
-  #systems: CrsEntry[] = [];
+  /** Undefined until there is something to search for. */
+  #systems?: CrsEntry[];
+  #options?: TerrainOptions;
+  #faults: Partial<Record<ListName, string>> = {};
 
   constructor(private readonly workspace: Workspace) {
     this.#search = new Task(workspace.onChange);
   }
 
   render(): TemplateResult | typeof nothing {
-    const { site, origin, attempt, loading } = this.workspace;
-    if (!attempt) return nothing;
-    const isCurable = loading.error instanceof CairnError && CURABLE.includes(loading.error.code);
+    const { site, terrain, sources, attempt, opening, onChange } = this.workspace;
+    const isCurable = opening.error instanceof CairnError && CURABLE.includes(opening.error.code);
     // After any other failure, the options are those of the site still on the map.
-    const subject = isCurable || !origin ? attempt.origin : origin;
-    const options = subject === attempt.origin ? attempt.options : this.workspace.options;
-    const apply = onSubmit((value) =>
-      this.workspace.open(subject, {
+    const failed = isCurable || !terrain ? attempt : undefined;
+    const source = terrain && sources.of(terrain);
+    const request = failed ?? (source && { source, options: terrain.options, isCorrection: true });
+    if (!request && !site) return nothing;
+    const isOfSite = !failed || failed.isCorrection;
+    const options = request?.options ?? NO_OPTIONS;
+    const apply = onSubmit((value) => {
+      const faults = (Object.keys(LISTS) as ListName[]).map((name) => [name, faultIn(name, value(name))]);
+      this.#faults = Object.fromEntries(faults);
+      onChange();
+      if (!request || faults.some(([, fault]) => fault)) return;
+      const chosen: TerrainOptions = {
         crs: value("crs") || undefined,
         z_unit: (value("z_unit") as HeightUnit) || undefined,
         cell_m: value("cell_m") ? Number(value("cell_m")) : undefined,
         bounds: numbersIn(value("bounds")),
         offset_m: numbersIn(value("offset_m")),
         ignore_classes: numbersIn(value("ignore_classes")),
-      }),
-    );
+      };
+      void this.workspace.openTerrain({ ...request, options: chosen });
+    });
+    if (options !== this.#options) [this.#options, this.#faults] = [options, {}];
     return html`
       <details ?open=${isCurable || site?.crs === null}>
-        <summary>${subject === origin || !isCurable ? "Details and corrections" : "Try that file with other settings"}</summary>
+        <summary>${isOfSite || !isCurable ? "Details and corrections" : "Try that file with other settings"}</summary>
         <form class="stack" @submit=${apply}>
-          ${site && subject === origin ? facts(site) : nothing} ${keyed(options, this.#fields(options))}
-          <button>Load again</button>
+          ${site && isOfSite ? facts(site) : nothing}
+          ${
+            request
+              ? html`${keyed(options, this.#fields(options))}<button>Load again</button>`
+              : html`<p class="muted">This browser keeps the site, but not the files that it was made from. To correct or crop it, open them again.</p>`
+          }
         </form>
       </details>`;
   }
 
   #fields(options: TerrainOptions): TemplateResult {
-    const list = (label: string, name: "bounds" | "offset_m" | "ignore_classes", placeholder: string) =>
-      html`<label class="field">${label}<input name=${name} value=${options[name]?.join(", ") ?? ""} placeholder=${placeholder} /></label>`;
+    const list = (name: ListName) => html`
+      <label class="field">${LISTS[name].label}
+        <input name=${name} value=${options[name]?.join(", ") ?? ""} placeholder=${LISTS[name].placeholder} aria-invalid=${Boolean(this.#faults[name])} />
+      </label>
+      ${inputError(this.#faults[name])}`;
     return html`
       <label class="field">Coordinate system
         <input name="crs" value=${options.crs ?? ""} placeholder="Search: nad83 utm 12n, utah, 26912" autocomplete="off"
           @input=${(event: Event) => this.#find(inputValue(event))} />
       </label>
-      ${this.#systems.length > 0 ? html`<ul class="choices" aria-label="Matching systems">${this.#systems.map((entry) => this.#choice(entry))}</ul>` : nothing}
+      ${this.#systems?.length === 0 ? html`<p class="muted" aria-live="polite">No system has all of those words. Try fewer, or give its EPSG code or WKT.</p>` : nothing}
+      ${this.#systems?.length ? html`<ul class="choices" aria-label="Matching systems">${this.#systems.map((entry) => this.#choice(entry))}</ul>` : nothing}
       <div class="fields">
         <label class="field">Height unit
           <select name="z_unit">
@@ -87,9 +122,9 @@ export class TerrainOptionsFold {
           </select>
         </label>
         <label class="field">Cell size (m)<input name="cell_m" type="number" step="any" value=${options.cell_m ?? ""} placeholder="Automatic" /></label>
-        ${list("Move east, north (m)", "offset_m", "0, 0")} ${list("Ignore LAS classes", "ignore_classes", "None")}
+        ${list("offset_m")} ${list("ignore_classes")}
       </div>
-      ${list("Crop to two corners", "bounds", "lat, lon, lat, lon")}`;
+      ${list("bounds")}`;
   }
 
   #choice({ code, name, area }: CrsEntry): TemplateResult {
@@ -104,7 +139,13 @@ export class TerrainOptionsFold {
 
   #find(query: string): Promise<void> {
     return this.#search.run(
-      async () => (query.trim().length > 1 ? this.workspace.planner.findCrs(query) : []),
+      async () => {
+        const { planner } = this.workspace;
+        if (query.trim().length < 2 || /^local$|[[=]/i.test(query.trim())) return undefined;
+        const found = await planner.findCrs(query);
+        // The catalogue writes "WGS 84" and "UTM zone 12N", where people write "wgs84" and "utm12n".
+        return found.length > 0 ? found : planner.findCrs(query.replace(/([a-z])[-_]?(\d)/gi, "$1 $2"));
+      },
       (systems) => {
         this.#systems = systems;
       },

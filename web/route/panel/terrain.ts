@@ -2,7 +2,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { type SiteInfo, TILE_SOURCES } from "../../api/index.ts";
 import { pickButton } from "../../ui/files.ts";
 import { formatDistance } from "../../ui/format.ts";
-import { errorNotice, icon, warningNotices } from "../../ui/parts.ts";
+import { actionMenu, icon, warningNotices } from "../../ui/parts.ts";
 import type { Bounds } from "../map/route-map.ts";
 import type { Workspace } from "../workspace.ts";
 
@@ -20,25 +20,22 @@ function summary(site: SiteInfo, isSynthetic = false): TemplateResult {
 }
 
 export function terrainSection(workspace: Workspace, folds: unknown): TemplateResult {
-  const { site, origin, loading } = workspace;
-  const openExample = (event: Event) => {
-    const menu = event.target as HTMLSelectElement;
-    if (menu.value === "synthetic") void workspace.openExample();
-    if (menu.value === "mdrs") void workspace.openTiles(MARS_DESERT_RESEARCH_STATION, TILE_SOURCES.aws);
-    menu.value = "";
+  const { site, isSynthetic } = workspace;
+  const examples = html`
+    <option value="synthetic">Synthetic badlands</option>
+    <option value="mdrs">Mars Desert Research Station (online)</option>`;
+  const openExample = (name: string) => {
+    const tiles = { bounds: MARS_DESERT_RESEARCH_STATION, source: TILE_SOURCES.aws };
+    void workspace.openTerrain({ source: { address: name === "mdrs" ? { tiles } : {} } });
   };
   return html`
     <section class="stack" aria-labelledby="terrain-title">
       <h2 id="terrain-title">Terrain</h2>
-      ${site ? summary(site, origin?.isSynthetic) : nothing}
+      ${site ? summary(site, isSynthetic) : nothing}
       <div class="row edits">
         ${pickButton(html`${icon("open")} Open LiDAR or DEM`, (files) => workspace.openFiles(files), "grow")}
-        <select class="examples" aria-label="Examples" @change=${openExample}>
-          <option value="" hidden selected>Examples</option>
-          <option value="synthetic">Synthetic badlands</option>
-          <option value="mdrs">Mars Desert Research Station (online)</option>
-        </select>
+        ${actionMenu("Examples", "examples", examples, openExample)}
       </div>
-      ${errorNotice(loading.error)} ${warningNotices(site?.warnings)} ${folds}
+      ${warningNotices(site?.warnings)} ${folds}
     </section>`;
 }

@@ -2,9 +2,11 @@ import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import type { Waypoint, WaypointList } from "../../api/index.ts";
 import { pickButton } from "../../ui/files.ts";
-import { errorNotice, iconButton, inputValue, warningNotices } from "../../ui/parts.ts";
+import { iconButton, inputError, inputValue, warningNotices } from "../../ui/parts.ts";
 import { Task } from "../../ui/task.ts";
-import { describePosition } from "../positions.ts";
+import { numberWithin } from "../../ui/work/fields.ts";
+import { describePosition, positionOf } from "../positions.ts";
+import { WARNINGS } from "../state/intake.ts";
 import type { Workspace } from "../workspace.ts";
 
 const LONGEST_ECHO = 50;
@@ -30,13 +32,14 @@ export class WaypointsSection {
 
   render(isReadOnly: boolean): TemplateResult {
     const { workspace } = this;
-    const { waypoints, setAside, draft } = workspace;
+    const { leftBehind, draft } = workspace;
+    const { waypoints } = workspace.plan;
     if (isReadOnly) {
       return html`
         <section class="stack" aria-labelledby="waypoints-title">
           <h2 id="waypoints-title">Waypoints</h2>
           <ol class="waypoints" tabindex="0">${waypoints.map((waypoint, index) => html`<li class="row ${waypoint.skip ? "skipped" : ""}">${summaryOf(waypoint, index)}</li>`)}</ol>
-          ${errorNotice(workspace.reading.error)} ${warningNotices(workspace.waypointWarnings)}
+          ${warningNotices(WARNINGS.get(waypoints))}
         </section>`;
     }
     const hints = [
@@ -48,17 +51,12 @@ export class WaypointsSection {
       <section class="stack" aria-labelledby="waypoints-title">
         <div class="row tight">
           <h2 id="waypoints-title" class="grow">Waypoints</h2>
-          ${
-            waypoints.length === 0 && setAside.length > 0
-              ? html`<button class="quiet" @click=${() => workspace.setWaypoints(setAside)}>Bring back the last ${setAside.length}</button>`
-              : nothing
-          }
-          ${waypoints.length > 0 ? html`<button class="quiet" @click=${() => workspace.setWaypoints([], [], waypoints)}>Clear</button>` : nothing}
-          ${iconButton("undo", "Undo", () => draft.undo(), draft.canUndo)} ${iconButton("redo", "Redo", () => draft.redo(), draft.canRedo)}
+          ${leftBehind ? html`<button class="quiet" @click=${() => draft.edit(leftBehind)}>Bring back the last ${leftBehind.waypoints.length}</button>` : nothing}
+          ${waypoints.length > 0 ? html`<button class="quiet" @click=${() => draft.edit({ waypoints: [], from: undefined })}>Clear</button>` : nothing}
         </div>
         ${waypoints.length > 0 ? html`<ol class="waypoints">${waypoints.map((waypoint, index) => this.#row(waypoint, index))}</ol>` : nothing}
         <p class="muted">${hints[Math.min(waypoints.length, 2)]}</p>
-        ${errorNotice(workspace.reading.error)} ${warningNotices(workspace.waypointWarnings)} ${this.#pasteFold()}
+        ${warningNotices(WARNINGS.get(waypoints))} ${this.#pasteFold()}
       </section>`;
   }
 
@@ -88,17 +86,31 @@ export class WaypointsSection {
       </li>`;
   }
 
-  #editor({ label = "", arrival_radius_m, skip = false }: Waypoint, index: number): TemplateResult {
-    const { draft, waypoints } = this.workspace;
-    const setRadius = (event: Event) =>
-      (event.target as HTMLInputElement).reportValidity() &&
-      draft.changeWaypoint(index, { arrival_radius_m: Number(inputValue(event)) || undefined });
+  #editor(waypoint: Waypoint, index: number): TemplateResult {
+    const { label, arrival_radius_m, skip = false } = waypoint;
+    const { draft, fields, planner } = this.workspace;
+    const { waypoints } = draft.plan;
+    const change = (more: Partial<Waypoint>) => draft.changeWaypoint(index, more);
+    const move = async (text: string) => {
+      const [found, other] = (await planner.readWaypoints(text)).waypoints;
+      if (!found || other) throw new Error("Give one position.");
+      // The list may have changed meanwhile.
+      const at = draft.plan.waypoints.indexOf(waypoint);
+      if (at >= 0) draft.moveWaypoint(at, positionOf(found));
+    };
     return html`
       <div class="echo editor stack">
         <div class="fields">
-          <label class="field">Name<input .value=${label} @change=${(event: Event) => draft.changeWaypoint(index, { label: inputValue(event).trim() })} /></label>
-          <label class="field">Arrival radius (m)<input type="number" min="0" max="1000" step="any" .value=${String(arrival_radius_m ?? "")} @change=${setRadius} /></label>
+          ${fields.labelled({ name: `label-${index}`, label: "Name", value: label, onCommit: (text) => change({ label: text }) })}
+          ${fields.labelled({
+            name: `arrival-${index}`,
+            label: "Arrival radius (m)",
+            value: arrival_radius_m,
+            step: "any",
+            onCommit: (text) => change({ arrival_radius_m: numberWithin(text || "0", 0, 1000) || undefined }),
+          })}
         </div>
+        ${fields.labelled({ name: `position-${index}`, label: "Position", value: describePosition(waypoint), onCommit: move })}
         <div class="row">
           <label class="row grow"><input type="checkbox" .checked=${live(skip)} @change=${() => draft.changeWaypoint(index, { skip: !skip })} />Skip</label>
           ${iconButton("up", "Move up", () => this.#reorder(index, index - 1), index > 0)}
@@ -116,8 +128,12 @@ export class WaypointsSection {
     const { workspace } = this;
     const understood = this.#parsing.error ? undefined : this.#understood;
     const found = understood?.waypoints ?? [];
-    const use = (how: "setWaypoints" | "appendWaypoints") => {
-      workspace[how](found, understood?.warnings);
+    const use = (isAppended: boolean) => {
+      const { waypoints: before, from } = workspace.plan;
+      const waypoints = isAppended ? [...before, ...found] : found;
+      WARNINGS.set(waypoints, understood?.warnings ?? []);
+      // A new list starts a new drive, but more targets leave the rover where it is.
+      workspace.draft.edit({ waypoints, from: isAppended ? from : undefined });
       void this.#parse("");
     };
     const isReady = found.length > 0 && !this.#parsing.isRunning;
@@ -129,9 +145,9 @@ export class WaypointsSection {
       <details>
         <summary>Paste coordinates or open a file</summary>
         <div class="stack">
-          <textarea rows="4" aria-label="Coordinates, one waypoint a line" spellcheck="false" placeholder=${example}
+          <textarea rows="4" aria-label="Coordinates, one waypoint a line" spellcheck="false" aria-invalid=${Boolean(this.#parsing.error)} placeholder=${example}
             .value=${this.#text} @input=${(event: Event) => this.#parse(inputValue(event))}></textarea>
-          ${errorNotice(this.#parsing.error)} ${warningNotices(understood?.warnings)}
+          ${inputError(this.#parsing.error?.message)} ${warningNotices(understood?.warnings)}
           ${
             found.length > 0
               ? html`<ol class="waypoints echo" aria-label="Understood as">${found.slice(0, LONGEST_ECHO).map((waypoint, index) => html`<li class="row">${summaryOf(waypoint, index)}</li>`)}</ol>`
@@ -139,9 +155,9 @@ export class WaypointsSection {
           }
           ${found.length > LONGEST_ECHO ? html`<p class="muted">And ${found.length - LONGEST_ECHO} more.</p>` : nothing}
           <div class="row">
-            <button class="grow primary" ?disabled=${!isReady} @click=${() => use("setWaypoints")}>Use these</button>
-            <button class="grow" ?disabled=${!isReady} @click=${() => use("appendWaypoints")}>Append</button>
-            ${pickButton("Open file", ([file]) => file && workspace.readWaypoints(file.data), "grow")}
+            <button class="grow primary" ?disabled=${!isReady} @click=${() => use(false)}>Use these</button>
+            <button class="grow" ?disabled=${!isReady} @click=${() => use(true)}>Append</button>
+            ${pickButton("Open file", ([file]) => file && workspace.read({ waypoints: [file] }), "grow")}
           </div>
         </div>
       </details>`;

@@ -1,6 +1,6 @@
 import { html, nothing, render, svg, type TemplateResult } from "lit";
 import { formatAngle, formatDistance } from "../../ui/format.ts";
-import { errorNotice, menuField } from "../../ui/parts.ts";
+import { menuField } from "../../ui/parts.ts";
 import { Task } from "../../ui/task.ts";
 import { drivabilityLegend, legendOf } from "../panel/layers.ts";
 import type { Workspace } from "../workspace.ts";
@@ -32,6 +32,10 @@ export class SceneView {
     this.#starting = new Task(workspace.onChange);
   }
 
+  get error(): Error | undefined {
+    return this.#starting.error ?? this.scene?.building.error;
+  }
+
   setOpen(isOpen: boolean): void {
     this.isOpen = isOpen;
     this.release();
@@ -56,7 +60,6 @@ export class SceneView {
       onChange();
     };
     const hasCloud = site?.points && this.#colouring !== "none";
-    const error = this.#starting.error ?? this.scene?.building.error;
     return html`
       <div class="scene" role="application" aria-label="3D view" tabindex="0" aria-busy=${!this.scene || this.scene.building.isRunning}></div>
       <div class="card layers" role="group" aria-label="3D layers">
@@ -67,8 +70,7 @@ export class SceneView {
       <div class="card drive row" ?hidden=${!shownRoute || !this.scene}>
         <button class="primary" @click=${() => this.scene?.toggleDriving()}>${this.scene?.isDriving ? "Pause" : "Drive"}</button>
         <div class="row gauges"></div>
-      </div>
-      ${error ? html`<div class="card status">${errorNotice(error)}</div>` : nothing}`;
+      </div>`;
   }
 
   /** Call it after rendering into `root`. */

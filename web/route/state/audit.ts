@@ -1,43 +1,54 @@
-import type { Limits, Planner, Route, WaypointList } from "../../api/index.ts";
+import type { Route, Spot, WaypointList } from "../../api/index.ts";
 import type { NamedFile } from "../../ui/files.ts";
-import { Task } from "../../ui/task.ts";
+import { Result } from "../../ui/work/result.ts";
+import { positionOf } from "../positions.ts";
+import type { Subject } from "./subject.ts";
+
+const TILTS = ["side_tilt", "climb", "descent"] as const;
+
+/** A violation also counts the crest within a cell, so it can be worse than the route's own measure. */
+function withWorstViolations(checked: Route): Route {
+  const route = { ...checked };
+  for (const violation of route.violations) {
+    const { value, limit, distance_m } = violation;
+    const kind = TILTS.find((tilt) => tilt === violation.kind);
+    if (!kind || value === null || limit === null || value <= route[`max_${kind}_deg`]) continue;
+    const spot: Spot = { ...positionOf(violation), kind, value_deg: value, limit_deg: limit, distance_m };
+    route[`max_${kind}_deg`] = value;
+    route.worst = route.worst.map((each) => (each.kind === kind ? spot : each));
+  }
+  return route;
+}
 
 /** Someone else's route, checked against the site, and again whenever the limits change. */
-export class Audit extends Task {
+export class Audit extends Result<Route> {
   file?: NamedFile;
-  route?: Route;
   #points?: WaypointList;
 
-  constructor(
-    private readonly planner: Planner,
-    onChange: () => void,
-  ) {
-    super(onChange);
+  constructor(private readonly subject: Subject) {
+    super(() => [subject.site, subject.plan.rover, subject.plan.zones], subject.onChange);
   }
 
-  open(file: NamedFile, limits: Limits): Promise<void> {
+  open(file: NamedFile): Promise<void> {
     this.close();
     this.file = file;
-    return this.check(limits);
+    return this.check();
   }
 
-  async check(limits: Limits): Promise<void> {
-    const { file } = this;
+  async check(): Promise<void> {
+    const { file, subject } = this;
     if (!file) return;
-    this.route = undefined;
-    await this.run(
-      async (call) => {
-        const points = this.#points ?? (await this.planner.readRoute(file.data));
-        return { points, route: await this.planner.check(points.waypoints, limits, call) };
-      },
-      ({ points, route }) => {
-        [this.#points, this.route] = [points, { ...route, warnings: [...points.warnings, ...route.warnings] }];
-      },
-    );
+    await this.make(async (call) => {
+      const points = this.#points ?? (await subject.planner.readRoute(file.data));
+      call.signal.throwIfAborted();
+      this.#points = points;
+      const route = await subject.planner.check(points.waypoints, await subject.acceptedMission(), call);
+      return { ...withWorstViolations(route), warnings: [...points.warnings, ...route.warnings] };
+    });
   }
 
   close(): void {
-    this.file = this.route = this.#points = undefined;
-    this.cancel();
+    this.file = this.#points = undefined;
+    this.clear();
   }
 }

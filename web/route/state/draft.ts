@@ -1,53 +1,23 @@
-import type { Mission, Position, Waypoint, Zone } from "../../api/index.ts";
+import type { LatLon, Position, Waypoint, XY, Zone } from "../../api/index.ts";
+import type { Work } from "../../ui/work/work.ts";
+import { NO_PLAN, type Plan, type RouteDocument } from "./document.ts";
 
-/** The part of a mission that can be undone. Never changed in place. */
-export type Plan = Omit<Mission, "rover" | "zones"> & { zones: Zone[] };
-
-const MOST_UNDO_STEPS = 200;
-
-/** The mission as the user edits it, with its history. */
+/** The edits that a user can make to the mission. */
 export class Draft {
-  plan: Plan = { waypoints: [], zones: [] };
-  #past: Plan[] = [];
-  #future: Plan[] = [];
-  #gesture?: string;
+  constructor(private readonly work: Work<RouteDocument>) {}
 
-  constructor(private readonly onEdit: (before: Plan) => void) {}
-
-  get isInGesture(): boolean {
-    return this.#gesture !== undefined;
-  }
-
-  get canUndo(): boolean {
-    return this.#past.length > 0;
-  }
-
-  get canRedo(): boolean {
-    return this.#future.length > 0;
+  get plan(): Plan {
+    return this.work.document?.mission ?? NO_PLAN;
   }
 
   /** Successive edits of one `gesture`, such as a drag, are undone together. */
   edit(change: Partial<Plan>, gesture?: string): void {
-    if (!gesture || gesture !== this.#gesture) this.#past = [...this.#past.slice(1 - MOST_UNDO_STEPS), this.plan];
-    this.#future = [];
-    this.#show({ ...this.plan, ...change }, gesture);
+    const { document } = this.work;
+    if (document) this.work.edit({ ...document, mission: { ...document.mission, ...change } }, gesture);
   }
 
-  endGesture(): void {
-    this.#gesture = undefined;
-  }
-
-  /** The present plan becomes the oldest. */
-  forget(): void {
-    [this.#past, this.#future] = [[], []];
-  }
-
-  undo(): void {
-    this.#travel(this.#past, this.#future);
-  }
-
-  redo(): void {
-    this.#travel(this.#future, this.#past);
+  setRover(key: string, value: unknown): void {
+    this.edit({ rover: { ...this.plan.rover, [key]: value } });
   }
 
   addWaypoint(position: Position): void {
@@ -59,12 +29,10 @@ export class Draft {
     this.edit({ waypoints: waypoints.with(index, { ...waypoints[index], ...change } as Waypoint) });
   }
 
-  moveWaypoint(index: number, position: Position): void {
-    const { label, arrival_radius_m, skip } = this.plan.waypoints[index] ?? {};
-    this.edit(
-      { waypoints: this.plan.waypoints.with(index, { ...position, label, arrival_radius_m, skip }) },
-      `waypoint ${index}`,
-    );
+  moveWaypoint(index: number, position: Position, gesture?: string): void {
+    const { waypoints } = this.plan;
+    const { lat, lon, x, y, ...rest } = waypoints[index] as Waypoint & Partial<LatLon & XY>;
+    this.edit({ waypoints: waypoints.with(index, { ...position, ...rest }) }, gesture);
   }
 
   reorderWaypoint(from: number, to: number): void {
@@ -95,18 +63,5 @@ export class Draft {
 
   removeZone(index: number): void {
     this.edit({ zones: this.plan.zones.toSpliced(index, 1) });
-  }
-
-  #travel(source: Plan[], destination: Plan[]): void {
-    const plan = source.pop();
-    if (!plan) return;
-    destination.push(this.plan);
-    this.#show(plan);
-  }
-
-  #show(plan: Plan, gesture?: string): void {
-    const before = this.plan;
-    [this.plan, this.#gesture] = [plan, gesture];
-    this.onEdit(before);
   }
 }

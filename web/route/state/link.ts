@@ -73,7 +73,7 @@ export function readLink(state: string): Link {
   // A credit is shown as a hyperlink, so it is never taken from a link.
   const known = Object.values(TILE_SOURCES).find(({ url }) => url === tiles?.url);
   return {
-    src: query.get("src") ?? undefined,
+    src: query.get("src") || undefined,
     tiles: tiles && { bounds: tiles.bounds, source: known ?? { url: tiles.url, max_zoom: tiles.max_zoom } },
     options: partOf(query, "options") ?? {},
     mission: partOf(query, "mission"),

@@ -1,6 +1,7 @@
-import type { Blockage, Mission, Model, Planner, Route, SiteInfo, View } from "../../api/index.ts";
-import { Task } from "../../ui/task.ts";
+import type { Blockage, CairnError, CallOptions, Mission, Model, Route, SiteInfo, View } from "../../api/index.ts";
+import { Result } from "../../ui/work/result.ts";
 import { viewOf } from "../positions.ts";
+import type { Subject } from "./subject.ts";
 
 const DRAG_PATIENCE_MS = 50;
 
@@ -16,71 +17,62 @@ export function isPlannable({ waypoints, from, finish }: Mission): boolean {
 }
 
 /** The route for the latest mission, or why there is none; and the other model's, if that is wanted. */
-export class Planning extends Task {
-  /** While a plan is running, the route before it. Never one that the latest plan failed to replace. */
-  route?: Route;
+export class Planning extends Result<Route> {
   blockage?: Blockage & { view: View };
   /** The waypoints that a failure is about. */
   faulty: number[] = [];
   isComparing = false;
-  readonly comparing: Task;
-  rival?: Route;
-  #requests = 0;
-  #running?: Promise<void>;
+  readonly rival: Result<Route>;
 
-  constructor(
-    private readonly planner: Planner,
-    onChange: () => void,
-  ) {
-    super(onChange);
-    this.comparing = new Task(onChange);
+  constructor(private readonly subject: Subject) {
+    const basis = () => [subject.site, subject.plan];
+    super(basis, subject.onChange);
+    this.rival = new Result(basis, subject.onChange);
   }
 
-  clear(): void {
-    this.#requests++;
-    [this.route, this.rival, this.blockage, this.faulty] = [undefined, undefined, undefined, []];
-    this.comparing.cancel();
-    this.cancel();
+  /** For drawing. While a plan is running, the route before it. Never one that the latest plan failed to replace. */
+  get route(): Route | undefined {
+    return this.isPending ? this.last : this.current;
   }
 
-  async plan(mission: Mission, site?: SiteInfo, isDragging = false): Promise<void> {
-    if (!site || !isPlannable(mission)) return this.clear();
-    const request = ++this.#requests;
-    // If every move of the pointer cancelled the plan before it, a route slower than the pointer would never be seen.
-    if (isDragging && this.isRunning) {
-      await Promise.race([this.#running, new Promise((resolve) => setTimeout(resolve, DRAG_PATIENCE_MS))]);
-      if (request !== this.#requests) return;
-    }
-    this.rival = undefined;
-    this.comparing.cancel();
-    this.#running = this.run(
-      (call) =>
-        this.planner.plan(mission, call).catch(async (error) => {
-          const view = viewOf(site);
-          const blockage = error.code === "no_route" ? await this.planner.blockage(view, call) : undefined;
-          if (!call.signal.aborted)
-            [this.route, this.blockage, this.faulty] = [
-              undefined,
-              blockage && { ...blockage, view },
-              blockage ? [blockage.from, blockage.to] : [error.waypoint ?? []].flat(),
-            ];
-          throw error;
-        }),
-      (route) => {
-        [this.route, this.blockage, this.faulty] = [route, undefined, []];
-        if (this.isComparing) void this.#compare(mission, site);
-      },
-    );
-    await this.#running;
+  override clear(): void {
+    [this.blockage, this.faulty] = [undefined, []];
+    this.rival.clear();
+    super.clear();
   }
 
-  #compare(mission: Mission, site: SiteInfo): Promise<void> {
+  async plan(isDragging = false): Promise<void> {
+    const { site, plan, planner } = this.subject;
+    if (!site || !isPlannable(plan)) return this.clear();
+    this.rival.clear();
+    const work = async (call: Required<CallOptions>) => {
+      try {
+        const mission = await this.subject.acceptedMission();
+        // Or it would cancel the plan that has replaced it.
+        call.signal.throwIfAborted();
+        const route = await planner.plan(mission, call);
+        call.signal.throwIfAborted();
+        [this.blockage, this.faulty] = [undefined, []];
+        if (this.isComparing && plan === this.subject.plan) this.#compare(mission, site);
+        return route;
+      } catch (error) {
+        await this.#explain(error as CairnError, viewOf(site), call);
+        throw error;
+      }
+    };
+    await this.make(work, isDragging ? DRAG_PATIENCE_MS : 0);
+  }
+
+  async #explain({ code, waypoint }: CairnError, view: View, call: Required<CallOptions>): Promise<void> {
+    const blockage = code === "no_route" ? await this.subject.planner.blockage(view, call) : undefined;
+    if (call.signal.aborted) return;
+    this.last = undefined;
+    this.blockage = blockage && { ...blockage, view };
+    this.faulty = blockage ? [blockage.from, blockage.to] : [waypoint ?? []].flat();
+  }
+
+  #compare(mission: Mission, site: SiteInfo): void {
     const model = modelOf(mission, site) === "surface" ? "points" : "surface";
-    return this.comparing.run(
-      (call) => this.planner.plan({ ...mission, model }, call),
-      (rival) => {
-        this.rival = rival;
-      },
-    );
+    void this.rival.make((call) => this.subject.planner.plan({ ...mission, model }, call));
   }
 }

@@ -1,33 +1,24 @@
 import type { Stress, StressSettings, View } from "../../api/index.ts";
-import { Task } from "../../ui/task.ts";
+import { Result } from "../../ui/work/result.ts";
 import { viewOf } from "../positions.ts";
-import type { Workspace } from "../workspace.ts";
+import type { Subject } from "./subject.ts";
 
-/** The stress test of the mission now planned. */
-export class StressTest extends Task {
-  result?: Stress & { view: View };
-
-  constructor(
-    private readonly workspace: Pick<Workspace, "planner" | "mission" | "site">,
-    onChange: () => void,
-  ) {
-    super(onChange);
+/** The stress test of the mission. */
+export class StressTest extends Result<Stress & { view: View }> {
+  constructor(private readonly subject: Subject) {
+    super(() => [subject.site, subject.plan], subject.onChange);
   }
 
   async test(settings: StressSettings): Promise<void> {
-    const { planner, mission, site } = this.workspace;
-    if (!site) return;
-    const view = viewOf(site);
-    await this.run(
-      (call) => planner.stress(mission, { ...settings, view }, call),
-      (stress) => {
-        this.result = { ...stress, view };
-      },
-    );
-  }
-
-  clear(): void {
-    this.result = undefined;
-    this.cancel();
+    const { subject } = this;
+    if (!subject.site) return;
+    const view = viewOf(subject.site);
+    await this.make(async (call) => {
+      const mission = await subject.acceptedMission();
+      return {
+        ...(await subject.onCopy(call, (planner) => planner.stress(mission, { ...settings, view }, call))),
+        view,
+      };
+    });
   }
 }

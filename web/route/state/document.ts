@@ -1,0 +1,63 @@
+import type { Mission, SiteInfo, TerrainOptions, TileSource, Zone } from "../../api/index.ts";
+import { counted } from "../../ui/format.ts";
+import { newId } from "../../ui/work/shelf.ts";
+import { type Kind, newEntry } from "../../ui/work/work.ts";
+import type { Imagery } from "../map/imagery.ts";
+import type { TerrainAddress } from "./link.ts";
+
+/** Its rover holds only what has been set, as it was typed. Keys that the page does not know are carried along. */
+export type Plan = Mission & { zones: Zone[] };
+
+/** Which site a mission is on. */
+export interface Terrain extends Pick<SiteInfo, "name" | "crs" | "outline"> {
+  /** Also that of its site file. */
+  id: string;
+  /** Missing for files on this computer. */
+  address?: TerrainAddress;
+  options: TerrainOptions;
+  credit?: TileSource["credit"];
+}
+
+export interface RouteDocument {
+  terrain: Terrain;
+  mission: Plan;
+  /** A key of the imagery on offer, once the user has chosen; and their own source. */
+  imagery?: string;
+  own_imagery?: Imagery;
+}
+
+/** The `work` record of autosave version 1. */
+interface FirstRecord extends Pick<RouteDocument, "imagery" | "own_imagery"> {
+  mission: Mission;
+  is_synthetic: boolean;
+  terrain_credit?: TileSource["credit"];
+}
+
+export const NO_PLAN: Plan = { waypoints: [], zones: [] };
+
+export function isSynthetic({ address }: Pick<Terrain, "address">): boolean {
+  return address !== undefined && !address.src && !address.tiles;
+}
+
+export const ROUTE: Kind<RouteDocument> = {
+  workspace: "route",
+
+  title({ terrain, mission: { waypoints, zones } }) {
+    const counts = [counted(waypoints.length, "waypoint"), zones.length > 0 && counted(zones.length, "zone")];
+    return [terrain.name, ...counts].filter(Boolean).join(", ");
+  },
+
+  // The synthetic site is made again, not stored.
+  fileIds: ({ terrain }) => (isSynthetic(terrain) ? [] : [terrain.id]),
+
+  upgrade(record, site) {
+    const { mission, is_synthetic, terrain_credit: credit, imagery, own_imagery } = record as FirstRecord;
+    const address = is_synthetic ? {} : undefined;
+    const terrain = { id: newId(), name: "Saved site", crs: null, outline: [], address, options: {}, credit };
+    const document = { terrain, mission: { ...NO_PLAN, ...mission }, imagery, own_imagery };
+    return {
+      entry: { ...newEntry(ROUTE, document, "user"), is_edited: true },
+      files: new Map(site ? [[terrain.id, site]] : []),
+    };
+  },
+};

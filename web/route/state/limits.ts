@@ -1,0 +1,59 @@
+import type { Planner, Rover } from "../../api/index.ts";
+import { Result } from "../../ui/work/result.ts";
+import { isSame } from "../../ui/work/shelf.ts";
+
+interface Judgement {
+  /** Every setting. Where one was refused, its default. */
+  rover: Rover;
+  /** By key. */
+  refusals: Record<string, Error>;
+}
+
+/** The core's judgement of the rover's settings, each on its own. */
+export class Limits extends Result<Judgement> {
+  usual?: Rover;
+
+  constructor(
+    private readonly planner: Planner,
+    private readonly settings: () => Partial<Rover> | undefined,
+    onChange: () => void,
+  ) {
+    super(() => [settings()], onChange);
+  }
+
+  get refusal(): Error | undefined {
+    return Object.values(this.current?.refusals ?? {})[0] ?? this.failure;
+  }
+
+  judge(): Promise<void> {
+    const accepted: Record<string, unknown> = { ...this.settings() };
+    return this.make(async ({ signal }) => {
+      this.usual ??= await this.planner.readRover();
+      const refusals: Judgement["refusals"] = {};
+      for (;;) {
+        signal.throwIfAborted();
+        try {
+          const rover = await this.planner.readRover(JSON.stringify(accepted));
+          // The map is drawn again for each new object.
+          return { rover: this.last && isSame(rover, this.last.rover) ? this.last.rover : rover, refusals };
+        } catch (error) {
+          const { message } = error as Error;
+          const named = message.match(/\w+/g)?.filter((word) => word in accepted) ?? [];
+          const key = named.find((word) => accepted[word] !== this.usual?.[word as keyof Rover]);
+          if (!key) throw error;
+          refusals[key] = new Error(
+            accepted[key] === null ? `${key} needs a number.` : message.replace(/^Line 1: /, ""),
+          );
+          delete accepted[key];
+        }
+      }
+    });
+  }
+
+  /** The rover, once it has been judged. Throws if any setting is refused. */
+  async accepted(): Promise<Rover> {
+    const judgement = await this.settled();
+    if (!judgement || this.refusal) throw this.refusal ?? new DOMException("It was cancelled.", "AbortError");
+    return judgement.rover;
+  }
+}

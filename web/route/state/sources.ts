@@ -1,0 +1,70 @@
+import type { LoadOptions, Planner, SiteInfo, TerrainInput, TerrainOptions, Waypoint } from "../../api/index.ts";
+import { newId } from "../../ui/work/shelf.ts";
+import { isSynthetic, type Terrain } from "./document.ts";
+import type { TerrainAddress } from "./link.ts";
+
+/** Where terrain comes from: files on this computer, or an address. */
+export interface Source {
+  inputs?: TerrainInput[];
+  address?: TerrainAddress;
+}
+
+export function sourceAt(src: string): Source {
+  const url = URL.parse(src, location.href);
+  return url?.protocol.startsWith("http") ? { address: { src: url.href } } : { inputs: [src] };
+}
+
+/** Loads terrain into the planner, and remembers the files that each site came from for as long as the page lasts. */
+export class Sources {
+  readonly #inputs = new Map<string, TerrainInput[]>();
+  #example?: Awaited<ReturnType<Planner["example"]>>;
+
+  constructor(private readonly planner: Planner) {}
+
+  /** Nothing once only its site file is left, whose options cannot change. */
+  of({ id, address }: Terrain): Source | undefined {
+    const inputs = this.#inputs.get(id);
+    return inputs || address ? { inputs, address } : undefined;
+  }
+
+  async exampleWaypoints(): Promise<Waypoint[]> {
+    this.#example ??= await this.planner.example();
+    return this.#example.waypoints;
+  }
+
+  async load({ inputs, address }: Source, options: TerrainOptions, call: LoadOptions): Promise<SiteInfo> {
+    if (address?.tiles) {
+      const { bounds, source } = address.tiles;
+      const { cell_m, offset_m, bounds: crop } = options;
+      const { signal, onProgress } = call;
+      return this.planner.loadTiles(crop ?? bounds, { source, cell_m, offset_m, signal, onProgress });
+    }
+    if (isSynthetic({ address })) await this.exampleWaypoints();
+    // Or it would cancel the load that has replaced it.
+    call.signal?.throwIfAborted();
+    return this.planner.load(inputs ?? address?.src ?? this.#example?.terrain ?? [], { ...options, ...call });
+  }
+
+  /** From its files, or else from its site file, which needs no network. */
+  loadAgain(terrain: Terrain, siteFile: Blob | undefined, call: LoadOptions): Promise<SiteInfo> {
+    const source = this.of(terrain);
+    const fromSiteFile = () => {
+      if (!siteFile) throw new Error(`${terrain.name} is no longer in this browser. Open its files again.`);
+      return this.planner.load({ name: `${terrain.name}.cairn`, data: siteFile }, call);
+    };
+    if (!source || (siteFile && !source.inputs && !isSynthetic(terrain))) return fromSiteFile();
+    // Files can be moved, or changed.
+    return this.load(source, terrain.options, call).catch((error) =>
+      siteFile && !call.signal?.aborted ? fromSiteFile() : Promise.reject(error),
+    );
+  }
+
+  /** The record of what has just been loaded. */
+  describe({ inputs, address }: Source, options: TerrainOptions, { name, crs, outline }: SiteInfo): Terrain {
+    const id = isSynthetic({ address }) ? `synthetic ${JSON.stringify(options)}` : newId();
+    if (inputs) this.#inputs.set(id, inputs);
+    const server = address?.tiles?.source;
+    const credit = server && (server.credit ?? { text: `Terrain from ${server.url.split("/")[2] ?? "this site"}` });
+    return { id, name, crs, outline, address, options, credit };
+  }
+}
