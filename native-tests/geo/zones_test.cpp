@@ -123,6 +123,7 @@ TEST_CASE("A waypoint file can give arrival radii and awkward names") {
   const auto first_in = [](const char* text) { return read_waypoints(text, FrameKind::geographic).waypoints.at(0); };
   const Waypoint expected{triangle[0], "=1+1", 2.5};
   CHECK(first_in("Name;Lat;Lon;Arrival radius (m)\n'=1+1;38;-110;2,5") == expected);
+  CHECK(first_in("name,lat,lon,arrival_radius\n=1+1,38,-110,2.5") == expected);
   CHECK(first_in(R"({"targets": [{"lat": 38, "lon": -110, "label": "=1+1", "radius_m": 2.5}]})") == expected);
   CHECK(first_in("38.0, -110.0, =1+1").label == "=1+1");
   CHECK(first_in("38.0 -110.0 <b>&\"").label == "<b>&\"");

@@ -52,6 +52,13 @@ LatLon moved(LatLon from, Vec2 east_north_m) {
   return to;
 }
 
+Vec2 east_north_m(LatLon from, LatLon to) {
+  double metres = 0;
+  double bearing_deg = 0;
+  geod_inverse(wgs84(), from.lat_deg, from.lon_deg, to.lat_deg, to.lon_deg, &metres, &bearing_deg, nullptr);
+  return Vec2{std::sin(to_radians(bearing_deg)), std::cos(to_radians(bearing_deg))} * metres;
+}
+
 LatLon from_utm(int zone, bool is_south, Vec2 east_north_m) {
   const std::string definition = fmt::format("+proj=utm +ellps=WGS84 +zone={}{}", zone, is_south ? " +south" : "");
   return unproject(own(proj_create(proj_context(), definition.c_str())).get(), east_north_m);

@@ -44,6 +44,8 @@ std::string describe(const Position& position);
 /// Along the ellipsoid.
 double distance_m(LatLon from, LatLon to);
 LatLon moved(LatLon from, Vec2 east_north_m);
+/// The offset that `moved` takes from one place to the other.
+Vec2 east_north_m(LatLon from, LatLon to);
 
 LatLon from_utm(int zone, bool is_south, Vec2 east_north_m);
 

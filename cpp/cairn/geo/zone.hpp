@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,12 @@ struct Zone {
 
   friend bool operator==(const Zone&, const Zone&) = default;
   [[nodiscard]] bool is_circle() const { return radius_m > 0; }
+  /// Whether it has the corners that its kind needs.
+  [[nodiscard]] bool has_shape() const {
+    if (is_circle()) return rings.size() == 1 && rings[0].size() == 1;
+    const auto is_long_enough = [&](const auto& ring) { return ring.size() >= (is_fence ? 2U : 3U); };
+    return radius_m == 0 && !rings.empty() && std::ranges::all_of(rings, is_long_enough);
+  }
 };
 
 }  // namespace cairn

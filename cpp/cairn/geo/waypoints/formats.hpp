@@ -63,19 +63,4 @@ void at(std::string_view unit, std::size_t number, Work work) {
   }
 }
 
-/// One step of a MAVLink mission, as both QGroundControl formats hold it.
-struct MissionItem {
-  int command = 0;
-  int frame = 0;
-  double lat_deg = 0;
-  double lon_deg = 0;
-  /// What a jump knows it by, and for a jump where it goes.
-  double number = 0;
-  double jumps_to = 0;
-};
-
-/// The home position, which is where the vehicle starts, then every item that sends it somewhere. As a line, also
-/// where its jumps and its return to launch take it.
-WaypointList mission_waypoints(const MissionItem& home, const std::vector<MissionItem>& items, Prefer prefer);
-
 }  // namespace cairn::waypoint_formats

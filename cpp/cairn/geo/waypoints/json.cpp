@@ -7,6 +7,7 @@
 #include "cairn/geo/coordinates.hpp"
 #include "cairn/geo/frame.hpp"
 #include "cairn/geo/waypoints/formats.hpp"
+#include "cairn/geo/waypoints/mavlink.hpp"
 
 namespace cairn::waypoint_formats {
 namespace {
@@ -26,6 +27,12 @@ const json& member(const json& object, std::string_view lowercase_key) {
 std::string text_of(const json& value) {
   if (value.is_string()) return value.get<std::string>();
   return value.is_number() ? value.dump() : "";
+}
+
+/// As JSON, a spreadsheet or a GIS program has it.
+bool is_yes(const json& value) {
+  const std::string text = lowercase(trim(text_of(value)));
+  return value == true || parse_number(text) == 1 || text == "true" || text == "yes";
 }
 
 double number_at(const json& list, std::size_t index) {
@@ -62,7 +69,8 @@ WaypointList read_list(const json& entries, FrameKind frame) {
 /// What a feature says of all its parts.
 class Feature {
  public:
-  Feature(const json& properties, std::size_t number) : number(number), properties_(properties) {
+  Feature(const json& properties, std::size_t number)
+      : number(number), is_keep_in(is_yes(member(properties, "keep_in"))), properties_(properties) {
     for (const std::string_view key : {"name", "label", "title"}) {
       if (label.empty()) label = text_of(member(properties, key));
     }
@@ -83,6 +91,7 @@ class Feature {
 
   std::size_t number;
   std::string label;
+  bool is_keep_in;
 
  private:
   const json& properties_;
@@ -180,14 +189,17 @@ WaypointList read_geojson(const json& root, FrameKind frame, Prefer prefer) {
 
 Zone shape_of(const Geometry& geometry, Pairs& position_of, Labels& labels) {
   const json& coordinates = *geometry.coordinates;
-  if (geometry.type == "point")
-    return {labels.copy_of(geometry.feature->label),
-            {{position_of(coordinates)}},
-            geometry.feature->radius_m().value_or(0)};
+  Zone zone{.name = labels.copy_of(geometry.feature->label),
+            .is_fence = geometry.type == "linestring",
+            .is_keep_in = geometry.feature->is_keep_in};
+  if (geometry.type == "point") {
+    zone.rings = {{position_of(coordinates)}};
+    zone.radius_m = geometry.feature->radius_m().value_or(0);
+    return zone;
+  }
   if (geometry.type == "linestring" && geometry.feature->radius_m()) {
     throw Error(ErrorCode::bad_waypoints, "a line cannot have a radius. Buffer it into a polygon");
   }
-  Zone zone{.name = labels.copy_of(geometry.feature->label), .is_fence = geometry.type == "linestring"};
   const auto add_ring = [&](const json& pairs) {
     if (pairs.size() < (zone.is_fence ? 2U : 3U)) throw Error(ErrorCode::bad_waypoints, "it has too few corners");
     zone.rings.emplace_back();
@@ -201,7 +213,6 @@ Zone shape_of(const Geometry& geometry, Pairs& position_of, Labels& labels) {
   return zone;
 }
 
-/// A fence that keeps the vehicle in is one that it may not cross. It is cut in two, since a closed line is a polygon.
 std::vector<Zone> read_geofence(const json& geofence) {
   std::vector<Zone> zones;
   for (const json& entry : member(geofence, "polygons")) {
@@ -210,35 +221,37 @@ std::vector<Zone> read_geofence(const json& geofence) {
       for (const json& pair : member(entry, "polygon")) corners.push_back(pair_of(pair, BarePair::lat_lon));
       if (corners.size() < 3) throw Error(ErrorCode::bad_waypoints, "it has too few corners");
     });
-    const bool keeps_in = member(entry, "inclusion") == true;
-    zones.push_back({.rings = {corners}, .is_fence = keeps_in});
-    if (keeps_in) zones.push_back({.rings = {{corners.back(), corners.front()}}, .is_fence = true});
+    zones.push_back({.rings = {corners}, .is_keep_in = is_yes(member(entry, "inclusion"))});
   }
   for (const json& entry : member(geofence, "circles")) {
     at("Fence", zones.size() + 1, [&] {
-      if (member(entry, "inclusion") == true)
-        throw Error(ErrorCode::bad_waypoints, "a circle to stay inside is not a no-go zone. Draw it as a polygon");
       const json& circle = member(entry, "circle");
-      zones.push_back({"",
-                       {{pair_of(member(circle, "center"), BarePair::lat_lon)}},
-                       radius_in("radius", text_of(member(circle, "radius"))).value_or(0)});
+      zones.push_back({.rings = {{pair_of(member(circle, "center"), BarePair::lat_lon)}},
+                       .radius_m = radius_in("radius", text_of(member(circle, "radius"))).value_or(0),
+                       .is_keep_in = is_yes(member(entry, "inclusion"))});
     });
   }
   return zones;
 }
 
 WaypointList read_plan(const json& mission, Prefer prefer) {
-  std::vector<MissionItem> items;
+  std::vector<mavlink::Item> items;
   const auto add_item = [&](const json& item) {
     const auto code = [&](std::string_view key) {
-      return member(item, key).is_number_integer() ? member(item, key).get<int>() : 0;
+      const double number = parse_number(text_of(member(item, key))).value_or(0);
+      return std::abs(number) < 1e6 ? static_cast<int>(number) : -1;
     };
     // Older plans keep the position apart from the four other parameters.
     const json& coordinate = member(item, "coordinate");
-    const json& numbers = coordinate.is_array() ? coordinate : member(item, "params");
+    const json& params = member(item, "params");
+    const json& numbers = coordinate.is_array() ? coordinate : params;
     const std::size_t first = coordinate.is_array() ? 0 : 4;
-    items.push_back({code("command"), code("frame"), number_at(numbers, first), number_at(numbers, first + 1),
-                     static_cast<double>(code("dojumpid")), number_at(member(item, "params"), 0)});
+    items.push_back({code("command"),
+                     code("frame"),
+                     number_at(numbers, first),
+                     number_at(numbers, first + 1),
+                     static_cast<double>(code("dojumpid")),
+                     {number_at(params, 0), number_at(params, 1), number_at(params, 2)}});
   };
   for (const json& item : member(mission, "items")) {
     // A survey carries the simple items that it expands to.
@@ -247,7 +260,8 @@ WaypointList read_plan(const json& mission, Prefer prefer) {
     for (const json& part : expanded) add_item(part);
   }
   const json& home = member(mission, "plannedhomeposition");
-  return mission_waypoints({.lat_deg = number_at(home, 0), .lon_deg = number_at(home, 1)}, items, prefer);
+  const mavlink::Mission whole{{.lat_deg = number_at(home, 0), .lon_deg = number_at(home, 1)}, std::move(items)};
+  return prefer == Prefer::lines ? driven_route(whole) : destinations(whole);
 }
 
 json parse(std::string_view text) {

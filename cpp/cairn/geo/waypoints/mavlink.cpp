@@ -1,69 +1,46 @@
+#include "cairn/geo/waypoints/mavlink.hpp"
+
 #include <algorithm>
-#include <array>
 
 #include "cairn/base/text.hpp"
 #include "cairn/files/numerals.hpp"
 #include "cairn/geo/coordinates.hpp"
 #include "cairn/geo/waypoints/formats.hpp"
 
-namespace cairn::waypoint_formats {
-namespace {
+namespace cairn {
 
-/// MAV_CMD_NAV_: WAYPOINT, LOITER_UNLIM, LOITER_TURNS, LOITER_TIME, LAND, TAKEOFF, LOITER_TO_ALT, SPLINE_WAYPOINT.
-constexpr std::array commands_with_destination{16, 17, 18, 19, 21, 22, 31, 82};
-constexpr int return_to_launch = 20;
-constexpr int do_jump = 177;
-/// The MAV_FRAME_GLOBAL family. In the other frames x and y are not degrees.
-constexpr std::array global_frames{0, 3, 5, 6, 10, 11};
-
-/// Ground stations write 0, 0 or NaN for "wherever the vehicle is".
-bool names_a_place(const MissionItem& item) {
-  return !std::isnan(item.lat_deg + item.lon_deg) && (item.lat_deg != 0 || item.lon_deg != 0);
+bool mavlink::Item::has_destination() const {
+  constexpr std::array commands{
+      command::waypoint,           command::loiter_forever,  command::loiter_turns, command::loiter_time,
+      command::loiter_to_altitude, command::spline_waypoint, command::land,         command::takeoff};
+  return std::ranges::count(commands, command) > 0 && names_a_place();
 }
 
-bool has_destination(const MissionItem& item) {
-  return std::ranges::count(commands_with_destination, item.command) > 0 && names_a_place(item);
-}
-
-void add_destination(WaypointList& list, const MissionItem& item, std::size_t number) {
-  at("Item", number, [&] {
-    if (std::ranges::count(global_frames, item.frame) == 0) {
-      throw Error(ErrorCode::bad_waypoints, "frame {} does not give latitude and longitude", item.frame);
+LatLon mavlink::Item::place(std::size_t ordinal) const {
+  // The MAV_FRAME_GLOBAL family. In the other frames x and y are not degrees.
+  constexpr std::array global_frames{0, 3, 5, 6, 10, 11};
+  LatLon checked;
+  waypoint_formats::at("Item", ordinal, [&] {
+    if (std::ranges::count(global_frames, frame) == 0) {
+      throw Error(ErrorCode::bad_waypoints, "frame {} does not give latitude and longitude", frame);
     }
-    add(list.waypoints, {checked_lat_lon(item.lat_deg, item.lon_deg), ""});
+    checked = checked_lat_lon(lat_deg, lon_deg);
   });
+  return checked;
 }
 
-/// A loop is driven once more, which covers every leg of it. A jump forward goes there and back.
-void follow_jump(WaypointList& list, const std::vector<MissionItem>& items, std::size_t jump) {
-  auto target = std::ranges::find(items, items[jump].jumps_to, &MissionItem::number);
-  target = std::find_if(target, items.end(), has_destination);
-  if (target == items.end() || list.waypoints.empty()) return;
-  const Waypoint before = list.waypoints.back();
-  const auto first = static_cast<std::size_t>(target - items.begin());
-  for (std::size_t index = first; index < std::max(jump, first + 1); ++index) {
-    if (has_destination(items[index])) add_destination(list, items[index], index + 1);
-  }
-  if (first > jump) add(list.waypoints, before);
-}
-
-}  // namespace
-
-WaypointList mission_waypoints(const MissionItem& home, const std::vector<MissionItem>& items, Prefer prefer) {
+WaypointList mavlink::destinations(const Mission& mission) {
   WaypointList list;
-  if (names_a_place(home)) {
-    at("Item", 0, [&] { add(list.waypoints, {checked_lat_lon(home.lat_deg, home.lon_deg), "Home"}); });
-  }
+  if (mission.home.names_a_place()) list.waypoints.push_back({mission.home.place(0), "Home"});
   std::size_t skipped = 0;
-  for (std::size_t index = 0; index < items.size(); ++index) {
-    const MissionItem& item = items[index];
-    if (has_destination(item)) {
-      add_destination(list, item, index + 1);
-    } else if (prefer == Prefer::lines && item.command == return_to_launch && !list.waypoints.empty()) {
-      add(list.waypoints, list.waypoints.front());
-    } else if (prefer == Prefer::lines && item.command == do_jump) {
-      follow_jump(list, items, index);
-    } else {
+  for (std::size_t index = 0; index < mission.items.size(); ++index) {
+    const Item& item = mission.items[index];
+    // These say how to drive a route, which is about to be planned afresh.
+    const bool is_manner = item.command == command::set_reverse ||
+                           (item.command == command::change_speed && item.params[0] == ground_speed);
+    if (item.has_destination()) {
+      waypoint_formats::add(list.waypoints, {item.place(index + 1), ""});
+    } else if (!is_manner) {
       ++skipped;
     }
   }
@@ -73,18 +50,19 @@ WaypointList mission_waypoints(const MissionItem& home, const std::vector<Missio
   return list;
 }
 
-WaypointList read_wpl(std::string_view text, Prefer prefer) {
+WaypointList waypoint_formats::read_wpl(std::string_view text, Prefer prefer) {
   enum Field : std::uint8_t {
     sequence = 0,
     frame = 2,
     command = 3,
-    first_parameter = 4,
+    param1 = 4,
+    param2 = 5,
+    param3 = 6,
     latitude = 8,
     longitude = 9,
     field_count = 12
   };
-  MissionItem home;
-  std::vector<MissionItem> items;
+  mavlink::Mission mission;
   const std::vector<std::string_view> lines = lines_of(text);
   for (std::size_t index = 0; index < lines.size(); ++index) {
     // Mission Planner has been known to write decimal commas between its tabs.
@@ -103,13 +81,16 @@ WaypointList read_wpl(std::string_view text, Prefer prefer) {
       const auto code = [&](Field field) {
         return std::abs(number(field)) < 1e6 ? static_cast<int>(number(field)) : -1;
       };
-      const MissionItem item{code(command),    code(frame),
-                             number(latitude), number(longitude),
-                             number(sequence), code(command) == do_jump ? number(first_parameter) : 0};
-      (code(sequence) == 0 ? home : items.emplace_back()) = item;
+      // Only a route depends on the parameters.
+      const auto param = [&](Field field) {
+        return prefer == Prefer::lines ? number(field) : parse_decimal(fields[field]).value_or(NAN);
+      };
+      const mavlink::Item item{code(command),     code(frame),      number(latitude),
+                               number(longitude), number(sequence), {param(param1), param(param2), param(param3)}};
+      (code(sequence) == 0 ? mission.home : mission.items.emplace_back()) = item;
     });
   }
-  return mission_waypoints(home, items, prefer);
+  return prefer == Prefer::lines ? driven_route(mission) : destinations(mission);
 }
 
-}  // namespace cairn::waypoint_formats
+}  // namespace cairn

@@ -135,7 +135,12 @@ ZoneList read_zones(std::string_view bytes, FrameKind frame) {
   if (const auto points = std::erase_if(list.zones, is_point); points > 0) {
     list.warnings.push_back(fmt::format("Points without a radius are not no-go zones, and were left out: {}.", points));
   }
-  for (Zone& zone : list.zones) close_up(zone);
+  for (Zone& zone : list.zones) {
+    close_up(zone);
+    if (zone.is_fence && zone.is_keep_in) {
+      throw Error(ErrorCode::bad_waypoints, "An open line has no inside to keep in. Close it, or take away keep_in.");
+    }
+  }
   if (list.zones.empty()) {
     throw Error(ErrorCode::bad_waypoints,
                 "No zones found. Give GeoJSON or KML with polygons, with lines, or with points that have a radius.");

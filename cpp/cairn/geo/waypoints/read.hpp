@@ -26,7 +26,8 @@ enum class FrameKind : std::uint8_t { geographic, local };
 /// them apart by content. Gives at least one waypoint, or throws `bad_waypoints` with the place of the mistake.
 WaypointList read_waypoints(std::string_view bytes, FrameKind frame);
 
-/// The same formats, but where a file has both lines and points, the lines.
+/// The same formats, but where a file has both lines and points, the lines. A MAVLink mission is read as a rover drives
+/// it.
 WaypointList read_route(std::string_view bytes, FrameKind frame);
 
 struct ZoneList {
