@@ -9,6 +9,7 @@
 #include "cairn/base/error.hpp"
 #include "cairn/base/text.hpp"
 #include "cairn/files/zip.hpp"
+#include "cairn/terrain/datum_warning.hpp"
 #include "cairn/terrain/graph_folder.hpp"
 #include "cairn/terrain/nodes.hpp"
 #include "cairn/terrain/raster/tiles.hpp"
@@ -164,13 +165,15 @@ Job<Site> SiteLoader::build() {
 }
 
 Site SiteLoader::reopen() const {
-  if (!options_.crs.empty() || !options_.z_unit.empty() || options_.cell_m || options_.bounds || options_.offset_m ||
+  if (!options_.crs.empty() || !options_.z_unit.empty() || options_.cell_m || options_.bounds ||
       !options_.ignore_classes.empty()) {
     throw Error(ErrorCode::bad_usage,
                 "{} is already placed and gridded. To change its terrain options, build it again from the survey.",
                 name_);
   }
-  return in_file(name_, [&] { return read_site_file(*files_.open(site_file_.value())); });
+  Site site = in_file(name_, [&] { return read_site_file(*files_.open(site_file_.value())); });
+  if (options_.offset_m) move_site(site, {(*options_.offset_m)[0], (*options_.offset_m)[1]});
+  return site;
 }
 
 Job<Site> SiteLoader::finish() {
@@ -182,6 +185,7 @@ Job<Site> SiteLoader::finish() {
     site->facts.name = name_;
     shorten(site->facts.warnings);
     warn_of_blind_spots(*site);
+    if (!options_.offset_m) warn_of_datum(*site);
   }
   // A terrain model still has all its points, where a survey has only those that were kept in decoding it.
   if (options_.nodes && !site->facts.points && !(site->nodes && site->nodes->thinning == *options_.nodes)) {

@@ -157,6 +157,14 @@ Box crop_in_crs(const std::array<double, 4>& corners, const Georeference& georef
   return crop;
 }
 
+/// Nothing for degrees.
+std::optional<double> nominal_metres_per_unit(const Georeference& georeference) {
+  const std::optional<Crs>& crs = georeference.crs();
+  return crs ? crs->metres_per_unit() : georeference.distance_m({0, 0}, {1, 0});
+}
+
+}  // namespace
+
 Vec2 shift_in_crs(Vec2 east_north_m, const Placement& placement) {
   if (!(norm(east_north_m) <= 1000)) throw Error(ErrorCode::bad_setting, "The offset may be at most 1,000 m.");
   const Georeference& georeference = placement.georeference;
@@ -165,14 +173,6 @@ Vec2 shift_in_crs(Vec2 east_north_m, const Placement& placement) {
   const LatLon target = moved(std::get<LatLon>(georeference.position_of(centre)), east_north_m);
   return georeference.crs_point_of(target).value_or(centre) - centre;
 }
-
-/// Nothing for degrees.
-std::optional<double> nominal_metres_per_unit(const Georeference& georeference) {
-  const std::optional<Crs>& crs = georeference.crs();
-  return crs ? crs->metres_per_unit() : georeference.distance_m({0, 0}, {1, 0});
-}
-
-}  // namespace
 
 Vec2 map_metres_per_unit(const Georeference& georeference, Vec2 near) {
   const std::optional<double> nominal = nominal_metres_per_unit(georeference);

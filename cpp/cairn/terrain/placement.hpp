@@ -36,6 +36,9 @@ struct Placement {
 
 Placement place(const std::vector<Footprint>& files, const LoadOptions& options);
 
+/// An offset on the ground as one in the CRS, in the middle of the bounds. Throws `bad_setting` if it is too large.
+Vec2 shift_in_crs(Vec2 east_north_m, const Placement& placement);
+
 /// What a unit of x and y counts as near a point: the CRS's own unit, unless the ground differs from that by 2%.
 Vec2 map_metres_per_unit(const Georeference& georeference, Vec2 near);
 

@@ -52,6 +52,8 @@ struct SiteFacts {
   /// Guesses that are nearly always right.
   std::vector<std::string> assumptions;
   std::vector<std::string> warnings;
+  /// East and north: the offset that would bring it to where GNSS finds its ground, if there is a warning about that.
+  std::optional<Vec2> datum_offset_m;
 };
 
 /// Terrain, ready for any rover.

@@ -5,6 +5,7 @@
 #include "cairn/files/json.hpp"
 #include "cairn/files/zip.hpp"
 #include "cairn/files/zstd.hpp"
+#include "cairn/terrain/datum_warning.hpp"
 #include "cairn/terrain/load_options.hpp"
 
 namespace cairn {
@@ -21,7 +22,7 @@ namespace {
 constexpr std::string_view manifest_name = "cairn.json";
 constexpr int file_version = 1;
 constexpr auto section_versions =
-    std::to_array<std::pair<std::string_view, int>>({{"site", 1}, {"cloud", 1}, {"nodes", 1}, {"mission", 1}});
+    std::to_array<std::pair<std::string_view, int>>({{"site", 1}, {"cloud", 1}, {"nodes", 1}, {"mission", 2}});
 
 constexpr std::size_t max_file_bytes = 2'000'000'000;
 constexpr std::size_t max_array_bytes = 2'000'000'000;
@@ -164,6 +165,7 @@ void write_ground(const Site& site, Writer& writer) {
             {"height_m", facts.height_m},
             {"assumptions", facts.assumptions},
             {"warnings", facts.warnings},
+            {"datum_offset_m", facts.datum_offset_m},
             {"has_roughness", writer.add_array("site/roughness_m", site.roughness_m.values()) > 0},
             {"has_cover", writer.add_array("site/cover", site.cover.values()) > 0},
             {"clutter_count", writer.add_array("site/clutter", site.clutter)}};
@@ -214,6 +216,11 @@ Site read_ground(const Reader& reader) {
   }
   reader.fill("site/clutter", site.clutter, whole<std::size_t>(json.at("clutter_count")));
   check_ground(site);
+  if (!json.contains("datum_offset_m")) {
+    warn_of_datum_if_unmoved(site);
+  } else if (const Json& offset_m = json["datum_offset_m"]; !offset_m.is_null()) {
+    site.facts.datum_offset_m = offset_m.get<Vec2>();
+  }
   return site;
 }
 
