@@ -40,9 +40,8 @@ class Planned {
 TEST_CASE("Every format reads back as the same line, and passes the check") {
   const std::string format = GENERATE("csv", "geojson", "gpx", "kml", "plan", "waypoints", "yaml");
   const Planned planned;
-  std::vector<Waypoint> points = read_route(planned.file("route." + format), FrameKind::geographic).waypoints;
+  const std::vector<Waypoint> points = read_route(planned.file("route." + format), FrameKind::geographic).waypoints;
   CHECK(check_route(planned.planner.graph(), points).finish().violations.empty());
-  if (format == "plan" || format == "waypoints") points.erase(points.begin());
   REQUIRE(points.size() == planned.route.points.size());
   for (std::size_t index = 0; index < points.size(); ++index) {
     CHECK(distance_m(std::get<LatLon>(points[index].position), std::get<LatLon>(planned.route.points[index].position)) <
@@ -69,7 +68,8 @@ TEST_CASE("A QGroundControl plan has every part that its documentation requires"
   CHECK(Json{plan.at("fileType"), plan.at("version"), mission.at("version"), plan.at("geoFence").at("version"),
              plan.at("rallyPoints").at("version")} == Json{"Plan", 1, 2, 2, 2});
   CHECK_THAT(mission.at("plannedHomePosition").at(2).get<double>(), WithinAbs(1300 - 0.5 * 7, 0.05));
-  const std::size_t stop = planned.route.stops[1].point;
+  // The speed comes first.
+  const std::size_t stop = planned.route.stops[1].point + 1;
   const Json& item = mission.at("items").at(stop);
   CHECK(Json{item.at("type"), item.at("command"), item.at("frame"), item.at("doJumpId"), item.at("params").size(),
              item.at("params")[1]} == Json{"SimpleItem", 16, 3, stop + 1, 7, 2.0});
@@ -84,8 +84,8 @@ TEST_CASE("Row 0 of a WPL file is home, so that the start is not lost") {
   CHECK(lines.at(0) == "QGC WPL 110");
   CHECK_THAT(std::string(lines.at(1)),
              Matches("0\t1\t0\t16\t0\t0\t0\t0\t38\\.40633\\d+\t-110\\.79198\\d+\t1296\\.\\d+\t1"));
-  CHECK_THAT(std::string(lines.at(2)),
-             Matches("1\t0\t3\t16\t0\t0\\.5\t0\t0\t38\\.40633\\d+\t-110\\.79198\\d+\t0\\.00\t1"));
+  CHECK_THAT(std::string(lines.at(3)),
+             Matches("2\t0\t3\t16\t0\t0\\.5\t0\t0\t38\\.40633\\d+\t-110\\.79198\\d+\t0\\.00\t1"));
 }
 
 TEST_CASE("nav2's yaw is anticlockwise from east") {
@@ -133,9 +133,12 @@ TEST_CASE("The GeoTIFF lies where the terrain does") {
 }
 
 TEST_CASE("Zones survive GeoJSON") {
-  const std::vector<Zone> zones{{"=1+1", {{LatLon{38, -110}}}, 2.5},
-                                {.rings = {{LatLon{38, -110}, LatLon{38, -109}, LatLon{39, -109}}}},
-                                {.rings = {{LatLon{38, -110}, LatLon{38, -109}}}, .is_fence = true}};
+  const std::vector<Zone> zones{
+      {"=1+1", {{LatLon{38, -110}}}, 2.5},
+      {.rings = {{LatLon{38, -110}, LatLon{38, -109}, LatLon{39, -109}}}},
+      {.rings = {{LatLon{38, -110}, LatLon{38, -109}}}, .is_fence = true},
+      {"Range", {{LatLon{38, -110}}}, 900, false, true},
+      {.rings = {{LatLon{38, -110}, LatLon{38, -109}, LatLon{39, -109}}}, .is_keep_in = true}};
   CHECK(read_zones(zones_geojson(zones), FrameKind::geographic).zones == zones);
 }
 

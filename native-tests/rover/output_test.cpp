@@ -41,6 +41,11 @@ TEST_CASE("Names stay text") {
   CHECK(Json::parse(written(route, "geojson"))["features"].back()["properties"]["name"] == "<b>&\"a\",\nb");
 }
 
+TEST_CASE("A NUL in a name does not spoil the CSV") {
+  const Route route = route_with_labels("Post", std::string("a\0b", 3));
+  CHECK(read_waypoints(written(route, "csv"), FrameKind::geographic).waypoints.back().label == "a b");
+}
+
 TEST_CASE("GeoJSON puts longitude first") {
   const Route route = route_with_labels("Post", "");
   const Json features = Json::parse(written(route, "geojson"))["features"];

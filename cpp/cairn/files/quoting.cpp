@@ -21,6 +21,8 @@ std::string printable(std::string_view text) {
 std::string csv_field(std::string_view text) {
   const bool is_formula = text.find_first_of("=+-@\t\r") == 0;
   std::string field = (is_formula ? "'" : "") + std::string(text);
+  // With a NUL in it, a file is not taken for text.
+  std::ranges::replace(field, '\0', ' ');
   if (field.find_first_of(",;\"\t\r\n") == std::string::npos) return field;
   return '"' + replace_all(field, "\"", "\"\"") + '"';
 }

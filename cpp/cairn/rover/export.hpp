@@ -17,6 +17,8 @@ struct RouteFormat {
   /// Also the file extension.
   std::string_view name;
   void (*write)(const Route& route, Sink& sink);
+  /// What the format leaves out of a route, and what its reader must be told. Null where that is never anything.
+  std::vector<std::string> (*warnings)(const Route& route) = nullptr;
 };
 
 /// In any letter case. Throws `bad_usage`, listing the formats.
@@ -45,6 +47,8 @@ struct Exportable {
 struct ExportedFile {
   std::string path;
   std::string bytes;
+  /// What it leaves out, and what to do before a rover drives by it.
+  std::vector<std::string> warnings;
 };
 
 /// Throws `bad_usage` unless each path ends in the extension of a format, and of one that needs no route if there is

@@ -4,6 +4,7 @@
 #include "cairn/base/text.hpp"
 #include "cairn/rover/export/writers.hpp"
 #include "cairn/rover/json.hpp"
+#include "cairn/terrain/raster/geotiff_writer.hpp"
 #include "cairn/terrain/site_file.hpp"
 
 namespace cairn {
@@ -14,27 +15,82 @@ constexpr auto route_formats = std::to_array<RouteFormat>({
     {"geojson", writers::geojson},
     {"gpx", writers::gpx},
     {"kml", writers::kml},
-    {"plan", writers::qgc_plan},
-    {"waypoints", writers::qgc_wpl},
-    {"yaml", writers::nav2_waypoints},
+    {"plan", writers::qgc_plan, writers::qgc_plan_warnings},
+    {"waypoints", writers::qgc_wpl, writers::qgc_wpl_warnings},
+    {"param", writers::mission_planner_parameters, writers::parameter_warnings},
+    {"params", writers::qgc_parameters, writers::parameter_warnings},
+    {"yaml", writers::nav2_waypoints, writers::nav2_warnings},
 });
 
-void site_file(const Exportable& subject, Sink& sink) {
+/// With its zones in degrees, which only the site can give for those in x and y.
+Route placed(Route route, const Frame& frame) {
+  for (Zone& zone : route.zones) {
+    for (std::vector<Position>& ring : zone.rings) {
+      for (Position& corner : ring) {
+        if (const Vec2* point = std::get_if<Vec2>(&corner)) corner = frame.georeference().position_of(*point);
+      }
+    }
+  }
+  return route;
+}
+
+/// The file that was asked for, and for a ROS map the YAML that goes beside it.
+struct Files {
+  ExportedFile file;
+  std::optional<std::string> yaml;
+};
+
+Files route_file(const Exportable& subject, const std::string& path) {
+  const RouteFormat& format = route_format(extension_of(path));
+  const Route route = placed(*subject.route, subject.graph.surface().site().frame);
+  MemorySink sink;
+  format.write(route, sink);
+  return {
+      {path, std::move(sink.bytes), format.warnings != nullptr ? format.warnings(route) : std::vector<std::string>()}};
+}
+
+Files report(const Exportable& subject, const std::string& path) {
+  if (subject.route->profile.distance_m.empty()) {
+    throw Error(ErrorCode::bad_usage, "A report needs the route's profile, and this route has none. Check it again.");
+  }
+  MemorySink sink;
+  writers::report(subject, sink);
+  return {{path, std::move(sink.bytes)}};
+}
+
+Files ros_map(const Exportable& subject, const std::string& path) {
+  writers::RosMap map = writers::ros_map_of(subject, file_name_of(path));
+  return {{path, std::move(map.image), std::move(map.warnings)}, std::move(map.yaml)};
+}
+
+Files slope_and_cost(const Exportable& subject, const std::string& path) {
+  auto [slope_deg, cost_per_m, warnings] = writers::cost_raster_of(subject);
+  std::vector<Band> bands;
+  bands.push_back({"slope_deg", std::move(slope_deg)});
+  bands.push_back({"cost_per_m", std::move(cost_per_m)});
+  MemorySink sink;
+  write_geotiff(subject.graph.surface().site().frame, bands, sink);
+  return {{path, std::move(sink.bytes), std::move(warnings)}};
+}
+
+Files site_file(const Exportable& subject, const std::string& path) {
   // A default rover that nobody asked for would replace the user's own on opening.
   const Json mission = mission_json(subject.mission);
+  MemorySink sink;
   write_site_file(subject.graph.surface().site(), mission == mission_json({}) ? "" : to_text(mission), sink);
+  return {{path, std::move(sink.bytes)}};
 }
 
 struct SiteFormat {
   std::string_view name;
-  void (*write)(const Exportable& subject, Sink& sink);
+  Files (*write)(const Exportable& subject, const std::string& path);
   bool needs_route = false;
 };
 
 constexpr auto site_formats = std::to_array<SiteFormat>({
-    {"html", writers::report, true},
-    {"pgm", writers::ros_map_image},
-    {"tif", writers::slope_and_cost},
+    {"html", report, true},
+    {"pgm", ros_map},
+    {"tif", slope_and_cost},
     {"cairn", site_file},
 });
 
@@ -93,13 +149,10 @@ std::vector<ExportedFile> export_files(const std::vector<std::string>& paths, co
   require_formats(paths, subject.route != nullptr);
   std::vector<ExportedFile> files;
   for (const std::string& path : paths) {
-    MemorySink sink;
     const SiteFormat* format = site_format(path);
-    if (format != nullptr) format->write(subject, sink);
-    if (format == nullptr && subject.route != nullptr) route_format(extension_of(path)).write(*subject.route, sink);
-    files.push_back({path, std::move(sink.bytes)});
-    if (format == nullptr || format->name != "pgm") continue;
-    files.push_back({ros_yaml_path(path, paths, is_taken), writers::ros_map_yaml(subject, file_name_of(path))});
+    auto [file, yaml] = (format != nullptr ? format->write : route_file)(subject, path);
+    files.push_back(std::move(file));
+    if (yaml) files.push_back({ros_yaml_path(path, paths, is_taken), std::move(*yaml)});
   }
   return files;
 }
@@ -121,6 +174,11 @@ std::vector<writers::Goal> writers::goals_of(const Route& route) {
   }
   if (goals.empty()) throw Error(ErrorCode::bad_usage, "The route has no stops.");
   return goals;
+}
+
+std::vector<std::string> writers::violation_warnings(const Route& route) {
+  if (route.violations.empty()) return {};
+  return {fmt::format("The exported route is not safe to drive. Violations: {}.", route.violations.size())};
 }
 
 LatLon writers::place_of(const RoutePoint& point, std::string_view format) {

@@ -129,7 +129,12 @@ void writers::kml(const Route& route, Sink& sink) {
 std::string zones_geojson(const std::vector<Zone>& zones) {
   Json features = Json::array();
   for (const Zone& zone : zones) {
-    Json properties{{"name", zone.name}, {"no_go", true}};
+    if (!zone.has_shape()) {
+      throw Error(ErrorCode::bad_setting, "Zone {} needs three corners, or a centre and a radius.",
+                  features.size() + 1);
+    }
+    Json properties{{"name", zone.name}, {"no_go", !zone.is_keep_in}};
+    if (zone.is_keep_in) properties["keep_in"] = true;
     Json parts = Json::array();
     if (zone.is_circle()) {
       properties["radius_m"] = zone.radius_m;

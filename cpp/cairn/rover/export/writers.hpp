@@ -15,11 +15,32 @@ void gpx(const Route& route, Sink& sink);
 void kml(const Route& route, Sink& sink);
 void qgc_plan(const Route& route, Sink& sink);
 void qgc_wpl(const Route& route, Sink& sink);
+void mission_planner_parameters(const Route& route, Sink& sink);
+void qgc_parameters(const Route& route, Sink& sink);
 void nav2_waypoints(const Route& route, Sink& sink);
 
-void ros_map_image(const Exportable& subject, Sink& sink);
-std::string ros_map_yaml(const Exportable& subject, std::string_view image_name);
-void slope_and_cost(const Exportable& subject, Sink& sink);
+std::vector<std::string> qgc_plan_warnings(const Route& route);
+std::vector<std::string> qgc_wpl_warnings(const Route& route);
+std::vector<std::string> parameter_warnings(const Route& route);
+std::vector<std::string> nav2_warnings(const Route& route);
+/// For a file that a rover will drive: one if the route has violations.
+std::vector<std::string> violation_warnings(const Route& route);
+
+struct RosMap {
+  std::string image;
+  std::string yaml;
+  std::vector<std::string> warnings;
+};
+
+/// On the site's grid, with NaN for no value.
+struct CostRaster {
+  Grid<float> slope_deg;
+  Grid<float> cost_per_m;
+  std::vector<std::string> warnings;
+};
+
+RosMap ros_map_of(const Exportable& subject, std::string_view image_name);
+CostRaster cost_raster_of(const Exportable& subject);
 void report(const Exportable& subject, Sink& sink);
 
 /// Its name, or else what the page would call it.
