@@ -58,6 +58,27 @@ TEST_CASE("The first version of the format opens, with its mission") {
   CHECK_THAT(planner.plan(mission.waypoints, options).finish().measures.cost, WithinRel(68.04859715902185, 1e-9));
 }
 
+// Release 0.1.0 wrote this file, with every rover setting changed and every kind of zone. Never write it again either.
+TEST_CASE("A mission of version 1 opens whole, and is saved as version 2") {
+  const Site site = load(files_at(fixture("release-0.1.0.cairn")));
+  KeyCheck keys;
+  const Json mission = mission_json(saved_mission(site, keys));
+  CHECK(keys.warnings().empty());
+  const Json found = mission.flatten();
+  const Json expected = Json::parse(read_file(fixture("release-0.1.0.json"))).at("mission").flatten();
+  for (const auto& [path, value] : expected.items()) CHECK(found.at(path) == value);
+
+  const std::string bytes = saved(site, to_text(mission));
+  CHECK(Json::parse(ZipTree(bytes, 1'000'000).read("cairn.json"))["sections"]["mission"] == 2);
+  CHECK(mission_json(saved_mission(load({{"site.cairn", bytes}}))) == mission);
+}
+
+TEST_CASE("A saved mission's keys are checked") {
+  CHECK_FAILS(saved_mission(load(altered("mission.json", R"("zones")", R"("zone")"))), "corrupt_file.*Write zones");
+  CHECK_THAT(to_text(site_json(load(altered("mission.json", R"("zones")", R"("team":1,"zones")")))["warnings"]),
+             ContainsSubstring("team"));
+}
+
 TEST_CASE("A file from a newer Cairn is refused by name") {
   CHECK_FAILS(load(altered("cairn.json", R"("version":1)", R"("version":2)")),
               "unsupported_file: site.cairn: This site file is version 2, from a newer Cairn");

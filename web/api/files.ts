@@ -1,5 +1,6 @@
 import { DownloadError, download } from "./download.ts";
 import { CairnError } from "./errors.ts";
+import { plain } from "./plain.ts";
 import { IS_NODE } from "./platform.ts";
 import type { Bytes, CallOptions, TerrainInput } from "./types.ts";
 
@@ -14,7 +15,9 @@ export type Files = Record<string, FileData>;
 
 export async function bytesOf(data: Bytes | string): Promise<Uint8Array> {
   if (typeof data === "string") return new TextEncoder().encode(data);
-  return data instanceof Uint8Array ? data : new Uint8Array(await data.arrayBuffer());
+  if (data instanceof Uint8Array) return data;
+  if (typeof data?.arrayBuffer === "function") return new Uint8Array(await data.arrayBuffer());
+  throw new CairnError({ code: "bad_usage", message: "A file's content must be text, a Uint8Array or a Blob." });
 }
 
 export async function shareable(data: Bytes): Promise<FileData> {
@@ -33,12 +36,18 @@ export async function gatherFiles(inputs: TerrainInput[], options: CallOptions):
       entries.push(
         ...(isOnDisk ? await onDisk(input) : await downloaded(new URL(input, globalThis.location?.href), options)),
       );
+    } else if (typeof input !== "object" || input === null) {
+      throw new CairnError({
+        code: "bad_usage",
+        message: "A file must be a path, an address, a File or { name, data }.",
+      });
     } else if ("data" in input) {
       entries.push([input.name, await shareable(input.data)]);
     } else {
       entries.push([input.webkitRelativePath || input.name, await shareable(input)]);
     }
   }
+  plain({ names: entries.map(([path]) => path) });
   // Tiles from different folders can share a name, and neither may be lost.
   const files: Files = Object.create(null);
   for (const [index, [path, data]] of entries.entries()) files[path in files ? `${index}/${path}` : path] = data;

@@ -12,6 +12,7 @@ import {
   type MazeSettings,
   type Sphere,
 } from "./maze-types.ts";
+import { plain } from "./plain.ts";
 import type { Bytes, CallOptions, WorkerHooks } from "./types.ts";
 import type { Job } from "./worker/engine.ts";
 
@@ -31,10 +32,11 @@ interface MazeModule {
 const MOST_FILE_BYTES = 4_000_001;
 
 async function sceneText(source: MazeSettings | string | Bytes): Promise<string> {
-  if (typeof source === "string") return source;
+  if (typeof source === "string") return plain(source);
   if (source instanceof Blob) return source.slice(0, MOST_FILE_BYTES).text();
   if (source instanceof Uint8Array) return new TextDecoder().decode(source.subarray(0, MOST_FILE_BYTES));
-  return JSON.stringify({ maze: {}, ...source }, (_, value) => (typeof value === "bigint" ? String(value) : value));
+  const settings = { maze: {}, ...plain(source, { bigInt: true }) };
+  return JSON.stringify(settings, (_, value) => (typeof value === "bigint" ? String(value) : value));
 }
 
 /** Anything else would crash the worker, where NaN gets a message that names the argument. */

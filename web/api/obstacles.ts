@@ -1,6 +1,7 @@
 import { Core } from "./core.ts";
 import { type Answer, unwrap } from "./errors.ts";
 import type * as Data from "./obstacles-types.ts";
+import { plain, typed } from "./plain.ts";
 import type { CallOptions, WorkerHooks } from "./types.ts";
 import type { Job } from "./worker/engine.ts";
 
@@ -29,35 +30,39 @@ export class Obstacles {
 
   /** What scenes are cropped from. Until it is called, or with no argument, that is the built-in terrain. */
   async useTerrain(grid?: Data.HeightGrid): Promise<Data.SceneTerrain> {
-    const terrain = grid && { cells: grid.cells, height_m: grid.height_m };
+    const terrain = grid && plain({ cells: grid.cells, height_m: grid.height_m }, { nonFinite: true });
     const facts = unwrap(await this.#liveCore().call("obstacleTerrain", terrain));
     this.#terrain = terrain;
     return facts;
   }
 
   /** The same terrain and options always give the same scene, which is the one that `cairn scenes` writes. */
-  scene(options: Data.SceneOptions = {}, call?: CallOptions): Promise<Data.ObstacleScene> {
-    return this.#liveCore().job("obstacleScene", [options], call);
+  async scene(options: Data.SceneOptions = {}, call?: CallOptions): Promise<Data.ObstacleScene> {
+    return this.#liveCore().job("obstacleScene", [plain({ options }).options], call);
   }
 
   /** A ZIP archive of scenes in PASSAGE's files. */
-  exportScenes(options: ExportScenesOptions = {}, call?: CallOptions): Promise<Uint8Array<ArrayBuffer>> {
-    return this.#liveCore().job("obstacleArchive", [options], call);
+  async exportScenes(options: ExportScenesOptions = {}, call?: CallOptions): Promise<Uint8Array<ArrayBuffer>> {
+    return this.#liveCore().job("obstacleArchive", [plain({ options }).options], call);
   }
 
   /** The cheapest route across any grid. */
-  solve({ cells, height_m, mask, ...options }: Data.GridProblem, call?: CallOptions): Promise<Data.GridRoute> {
-    return this.#liveCore().job("obstacleRoute", [{ cells, height_m, mask }, options], call);
+  async solve({ cells, height_m, mask, ...options }: Data.GridProblem, call?: CallOptions): Promise<Data.GridRoute> {
+    const grid = plain({ cells, height_m, mask }, { nonFinite: true });
+    return this.#liveCore().job("obstacleRoute", [grid, plain({ options }).options], call);
   }
 
   /** The mask of one shape on a square grid. */
   async rasterize({ center, a, b, angle_deg, n }: Data.Superellipse, size: number): Promise<Uint8Array> {
-    return unwrap(await this.#liveCore().call("obstacleShape", { center, a, b, angle_deg, n }, size));
+    const { options } = plain({ options: { center, a, b, angle_deg, n } });
+    return unwrap(await this.#liveCore().call("obstacleShape", options, size));
   }
 
   /** Reads PASSAGE's YAML, and fills in the keys that it leaves out. */
   async readConfig(text: string): Promise<Data.ObstacleSettings> {
-    return unwrap(await this.#liveCore().call("obstacleConfig", text));
+    // Programs that read the file without an encoding give its bytes.
+    const source = (text as unknown) instanceof Uint8Array ? text : typed("string", "text", text);
+    return unwrap(await this.#liveCore().call("obstacleConfig", source));
   }
 
   /** Stops the worker. The next call starts another, on the same terrain. */

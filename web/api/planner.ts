@@ -2,6 +2,7 @@ import { CairnError, unwrap } from "./errors.ts";
 import { bytesOf, gatherFiles } from "./files.ts";
 import { Latest } from "./latest.ts";
 import { loadSite, type Terrain } from "./load.ts";
+import { plain, typed } from "./plain.ts";
 import { coreCount } from "./platform.ts";
 import { type RouteCore, startRouteCore } from "./route-core.ts";
 import type { Stress, StressOptions } from "./stress-types.ts";
@@ -67,8 +68,8 @@ export class Planner {
   ): Promise<Data.SiteInfo> {
     const inputs = typeof input === "object" && Symbol.iterator in input ? [...input] : [input];
     return this.#load({ signal, onProgress, onPreview }, async (call) => ({
+      options: plain(options),
       files: await gatherFiles(inputs, call),
-      options,
     }));
   }
 
@@ -78,6 +79,7 @@ export class Planner {
     { signal, onProgress, source = "aws", zoom, ...options }: TileOptions = {},
   ): Promise<Data.SiteInfo> {
     return this.#load({ signal, onProgress }, async (call) => {
+      plain({ bounds, zoom, source, ...options });
       const server: Data.TileSource | undefined = typeof source === "string" ? TILE_SOURCES[source] : source;
       if (!server) throw new CairnError({ code: "bad_setting", message: `There is no tile source named ${source}.` });
       const tilesAt = async (level: number) => unwrap(await this.#liveCore().call("listTiles", ...bounds, level));
@@ -87,9 +89,9 @@ export class Planner {
   }
 
   /** The cheapest route through the waypoints, or a failure that says which waypoint or leg, and why. */
-  plan(mission: Data.Mission, { signal, onProgress }: Data.CallOptions = {}): Promise<Data.Route> {
-    const call = { signal: this.#plans.next(signal), onProgress };
-    return this.#onSite("plan", mission, call, mission.model === "points" ? (mission.rover ?? {}) : undefined);
+  plan(mission: Data.Mission, options: Data.CallOptions = {}): Promise<Data.Route> {
+    const call = { ...options, signal: this.#plans.next(options.signal) };
+    return this.#onSite("plan", mission, call, mission?.model === "points" ? (mission.rover ?? {}) : undefined);
   }
 
   /** After a plan has failed with `no_route`: how far the rover can get, and what stops it. Otherwise undefined. */
@@ -107,8 +109,8 @@ export class Planner {
   }
 
   /** Measures anyone's route, driven straight from point to point. Its `violations` are where it breaks the limits. */
-  check(points: Data.Waypoint[], { rover, zones }: Data.Limits = {}, call: Data.CallOptions = {}): Promise<Data.Route> {
-    return this.#onSite("check", { waypoints: points, rover, zones }, call);
+  check(points: Data.DrivenPoint[], limits: Data.Limits = {}, call: Data.CallOptions = {}): Promise<Data.Route> {
+    return this.#onSite("check", { points, limits }, call);
   }
 
   /**
@@ -124,7 +126,7 @@ export class Planner {
     { most_cells, ...limits }: Data.Limits & { most_cells?: number } = {},
     call: Data.CallOptions = {},
   ): Promise<Data.Ground> {
-    return this.#onSite("ground", { mission: { ...limits, waypoints: [] }, most_cells }, call);
+    return this.#onSite("ground", { limits, most_cells }, call);
   }
 
   cloud(rover: Partial<Data.Rover> = {}, call: Data.CallOptions = {}): Promise<Data.Cloud> {
@@ -156,13 +158,14 @@ export class Planner {
     return unwrap(await this.#liveCore().call("parseRover", await bytesOf(content)));
   }
 
+  /** `exportFiles` writes the same bytes, and also says what the format leaves out. */
   async exportRoute(route: Data.Route, format: Data.RouteFormat): Promise<Uint8Array<ArrayBuffer>> {
-    return unwrap(await this.#liveCore().call("exportRoute", route ?? null, String(format)));
+    return unwrap(await this.#liveCore().call("exportRoute", plain({ route }).route ?? null, String(format)));
   }
 
   /** As GeoJSON. */
   async exportZones(zones: Data.Zone[]): Promise<Uint8Array<ArrayBuffer>> {
-    return unwrap(await this.#liveCore().call("exportZones", zones ?? null));
+    return unwrap(await this.#liveCore().call("exportZones", plain({ zones }).zones ?? null));
   }
 
   /** Any format, those that need the site included. One file, or for a ROS map two. */
@@ -175,7 +178,9 @@ export class Planner {
 
   /** The coordinate systems whose code, name or area holds every word of `query`. */
   async findCrs(query: string, most = 30): Promise<Data.CrsEntry[]> {
-    return unwrap(await this.#liveCore().call("findCrs", query, most));
+    return unwrap(
+      await this.#liveCore().call("findCrs", typed("string", "query", query), typed("number", "most", most)),
+    );
   }
 
   /** A synthetic LAZ survey to `load`, and a mission on it. It needs no network. */
@@ -242,6 +247,10 @@ export class Planner {
   ): Promise<SiteJobs[Name][1]> {
     const turn = this.#lastTurn.then(async () => {
       call.signal?.throwIfAborted();
+      plain(request);
+      // The core judges these keys too, lest a limit among them be dropped.
+      const given = Object.entries(call).filter(([, value]) => value !== undefined);
+      const callKeys = plain(Object.fromEntries(given.map(([key]) => [key, true])));
       const site = this.#site;
       if (!site) throw new CairnError({ code: "no_site", message: "Load terrain first." });
       const terrain = nodesFor ? await this.#withNodes(site, nodesFor) : site.terrain;
@@ -254,7 +263,7 @@ export class Planner {
         };
         await loadSite(core, terrain, { ...call, workers: await this.#poolSize(), commit });
       }
-      return site.core.run<SiteJobs[Name][1]>((service) => service.onSite(name, request), call);
+      return site.core.run<SiteJobs[Name][1]>((service) => service.onSite(name, request, callKeys), call);
     });
     this.#lastTurn = turn.catch(() => {});
     return turn;

@@ -2,6 +2,7 @@ import { Core } from "./core.ts";
 import { CairnError, unwrap } from "./errors.ts";
 import { bytesOf, type FileData, type Files, gatherFiles, shareable } from "./files.ts";
 import { Latest } from "./latest.ts";
+import { plain, typed } from "./plain.ts";
 import { IS_NODE } from "./platform.ts";
 import type { FileEntries, ScenariosModule } from "./scenarios-module.ts";
 import { type Campaign, type ExpandOptions, MAP_GREYS, type ScenarioInput } from "./scenarios-types.ts";
@@ -53,16 +54,20 @@ export class Scenarios {
     return {
       names,
       warnings,
-      configurations: async (first = 0, count = names.length) =>
-        unwrap(await core.call("scenarioConfigurations", id, first, Math.min(count, names.length))),
-      map: async (mapId) => unwrap(await core.call("scenarioMap", id, mapId)),
-      mesh: async (mapId) => unwrap(await core.call("scenarioMesh", id, mapId)),
+      configurations: async (first = 0, count = names.length) => {
+        const most = count === Number.POSITIVE_INFINITY ? names.length : typed("number", "count", count);
+        const range = [typed("number", "first", first), Math.min(most, names.length)] as const;
+        return unwrap(await core.call("scenarioConfigurations", id, ...range));
+      },
+      map: async (mapId) => unwrap(await core.call("scenarioMap", id, typed("number", "mapId", mapId))),
+      mesh: async (mapId) => unwrap(await core.call("scenarioMesh", id, typed("number", "mapId", mapId))),
       zip: (zipOptions) => core.job("zipScenarios", [id], zipOptions),
     };
   }
 
   /** `site.yaml` and `site.pgm`: a map of where the rover can drive, in metres from the south-west corner. */
   async mapOfGround({ drivability, cells, cell_m }: Ground): Promise<NamedBytes[]> {
+    plain({ cells, cell_m });
     const greyOf = DRIVABILITIES.map((kind) => GROUND_GREYS[kind] ?? MAP_GREYS.occupied);
     const greys = drivability.map((kind) => greyOf[kind] ?? MAP_GREYS.unknown);
     return named(unwrap(await this.#liveCore().call("scenarioGroundMap", "site", greys, cells[0], ...cell_m)));

@@ -47,7 +47,8 @@ export interface ZoneList {
 }
 
 export interface WaypointList {
-  waypoints: Waypoint[];
+  /** Only `readRoute` gives stops, reversing and speeds. */
+  waypoints: DrivenPoint[];
   /** What was assumed or left out. */
   warnings: string[];
 }
@@ -126,7 +127,12 @@ export interface SiteInfo {
   height_m: [number, number];
   crs: string | null;
   crs_name: string | null;
-  datum: { operation: string; accuracy_m: number | null } | null;
+  datum: {
+    operation: string;
+    accuracy_m: number | null;
+    /** If the terrain is a metre or more from where GNSS finds its ground: the `offset_m` to load it with. */
+    offset_m: [east: number, north: number] | null;
+  } | null;
   /** The four corners of the grid. */
   outline: Position[];
   cells: [number, number];
@@ -308,8 +314,11 @@ export interface Route extends Measures {
   warnings: string[];
 }
 
-/** By extension. "plan" is QGroundControl's, "waypoints" is QGC WPL 110, and "yaml" is nav2's. */
-export type RouteFormat = "csv" | "geojson" | "gpx" | "kml" | "plan" | "waypoints" | "yaml";
+/**
+ * By extension. "plan" is QGroundControl's, "waypoints" is QGC WPL 110, and "yaml" is nav2's. "param" and "params" are
+ * ArduPilot's parameters, for Mission Planner and for QGroundControl.
+ */
+export type RouteFormat = "csv" | "geojson" | "gpx" | "kml" | "plan" | "waypoints" | "param" | "params" | "yaml";
 
 export interface ExportRequest {
   /** Its extension gives the format: a `RouteFormat`, "html", "pgm" (a ROS map), "tif" (slope and cost) or "cairn". */
@@ -323,6 +332,8 @@ export interface ExportRequest {
 export interface ExportedFile {
   name: string;
   data: Uint8Array<ArrayBuffer>;
+  /** What it leaves out, and what to do before a rover drives by it. */
+  warnings: string[];
 }
 
 /** Up to a million of a survey's points. None for a terrain model. */
@@ -371,4 +382,6 @@ export interface Ground {
   height_m: Float32Array;
   /** Indices into `DRIVABILITIES`. A no-go zone is an obstacle. */
   drivability: Uint8Array;
+  /** Of keys in the limits that were ignored. */
+  warnings?: string[];
 }

@@ -47,23 +47,26 @@ class Workspace : public std::enable_shared_from_this<Workspace> {
 
   [[nodiscard]] val info() const { return to_js(info_); }
 
-  /// Starts one of the jobs below. Each takes one object.
+  /// Starts one of the jobs below. Each takes one object. `call` has the keys of the caller's options besides.
   template <auto work>
-  JsJob start(const val& request) {
-    return JsJob([](std::shared_ptr<Workspace> self, Json request) -> Job<val> {
-      co_return co_await ((*self).*work)(std::move(request));
-    }(shared_from_this(), from_js(request)));
+  JsJob start(const val& request, const val& call) {
+    return JsJob([](std::shared_ptr<Workspace> self, val request, val call) -> Job<val> {
+      self->keys_ = {};
+      self->keys_.check(from_js(call), {"the call's options", {"signal", "onProgress"}});
+      const val result = co_await ((*self).*work)(from_js(request));
+      self->warn_of_keys(result.isArray() ? result[0] : result);
+      co_return result;
+    }(shared_from_this(), request, call));
   }
 
   Job<val> plan(Json request) {
-    const Mission mission = mission_from_json(request);
+    const Mission mission = mission_from_json(request, keys_);
     Planner* planner = co_await planner_for(mission.rover);
     co_return route_to_js(co_await planner->plan(mission.waypoints, mission.options));
   }
 
-  /// The mission's waypoints are the route's points.
   Job<val> check(Json request) {
-    const Mission mission = mission_from_json(request);
+    const Mission mission = drive_from_json(request["points"], request["limits"], keys_);
     const MoveGraph* graph = co_await graph_for(mission);
     co_return to_js(route_json(co_await check_route(*graph, mission.waypoints)));
   }
@@ -88,8 +91,11 @@ class Workspace : public std::enable_shared_from_this<Workspace> {
   }
 
   Job<val> stress(Json request) {
-    const Mission mission = mission_from_json(request["mission"]);
-    const StressOptions options = stress_options_from_json(request["options"]);
+    const Mission mission = mission_from_json(request["mission"], keys_);
+    const Keys settings{.owner = "the stress test",
+                        .settings = {"trials", "seed", "coverage", "min_size_m", "max_size_m"},
+                        .code = ErrorCode::bad_setting};
+    const StressOptions options = stress_options_from_json(keys_.known(request["options"], settings));
     Planner* planner = co_await planner_for(mission.rover);
     const Stress found = co_await stress_test(*planner, mission.waypoints, mission.options, options);
     val result = to_js(stress_json(found));
@@ -102,7 +108,9 @@ class Workspace : public std::enable_shared_from_this<Workspace> {
   }
 
   Job<val> export_files(Json request) {
-    const Mission mission = mission_from_json(request["mission"]);
+    keys_.check(request, {"an export", {"name", "mission", "route", "imagery"}});
+    if (!request["name"].is_string()) throw Error(ErrorCode::bad_usage, "An export needs a name, such as route.csv.");
+    const Mission mission = mission_from_json(request["mission"], keys_);
     const std::optional<Route> route =
         request.contains("route") ? std::optional(route_from_json(request["route"])) : std::nullopt;
     Exportable subject{*co_await graph_for(mission), mission, route ? &*route : nullptr};
@@ -111,8 +119,8 @@ class Workspace : public std::enable_shared_from_this<Workspace> {
                          imagery.value("credit", "")};
     }
     val files = val::array();
-    for (const auto& [path, bytes] : cairn::export_files({request["name"].get<std::string>()}, subject)) {
-      val file = to_js({{"name", path}});
+    for (const auto& [path, bytes, warnings] : cairn::export_files({request["name"].get<std::string>()}, subject)) {
+      val file = to_js({{"name", path}, {"warnings", warnings}});
       file.set("data", bytes_to_js(bytes));
       files.call<void>("push", file);
     }
@@ -120,12 +128,13 @@ class Workspace : public std::enable_shared_from_this<Workspace> {
   }
 
   Job<val> ground(Json request) {
-    const MoveGraph* graph = co_await graph_for(mission_from_json(request["mission"]));
+    const MoveGraph* graph = co_await graph_for(drive_from_json(Json::array(), request["limits"], keys_));
     const Ground ground = sample_ground(*graph, request.value("most_cells", HUGE_VAL));
     const GridSize size = ground.height_m.size();
     val result = to_js({{"name", site_.facts.name},
                         {"cells", {size.cols, size.rows}},
-                        {"cell_m", {ground.cell_m.x, ground.cell_m.y}}});
+                        {"cell_m", {ground.cell_m.x, ground.cell_m.y}},
+                        {"warnings", Json::array()}});
     result.set("height_m", array_to_js(ground.height_m.values()));
     result.set("drivability", bytes_to_js(ground.drivability.values().data(), size.cell_count()));
     co_return result;
@@ -152,6 +161,12 @@ class Workspace : public std::enable_shared_from_this<Workspace> {
   }
 
  private:
+  /// Adds to the result's `warnings`, if it has that list.
+  void warn_of_keys(const val& result) const {
+    if (result.isUndefined() || !result["warnings"].isArray()) return;
+    for (const std::string& warning : keys_.warnings()) result["warnings"].call<void>("push", to_js(warning));
+  }
+
   Job<Planner*> planner_for(Rover rover) {
     if (!planner_) planner_.emplace(co_await Planner::create(site_, rover));
     co_await planner_->set_rover(rover);
@@ -167,6 +182,8 @@ class Workspace : public std::enable_shared_from_this<Workspace> {
   Site site_;
   Json info_;
   std::optional<Planner> planner_;
+  /// Of the job under way.
+  KeyCheck keys_;
 };
 
 }  // namespace cairn::bindings

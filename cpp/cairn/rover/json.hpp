@@ -4,6 +4,7 @@
 
 #include "cairn/base/json.hpp"
 #include "cairn/geo/waypoints/read.hpp"
+#include "cairn/rover/json/key_check.hpp"
 #include "cairn/rover/mission.hpp"
 #include "cairn/rover/planning/blockage.hpp"
 #include "cairn/rover/route.hpp"
@@ -33,5 +34,12 @@ Mission mission_from_json(const Json& json);
 
 /// The one that came with a site file, or else an empty one.
 Mission saved_mission(const Site& site);
+
+// The same, for a caller that passes on the warnings about unknown keys. All refuse a near miss.
+Mission mission_from_json(const Json& json, KeyCheck& keys);
+Mission saved_mission(const Site& site, KeyCheck& keys);
+/// A route to check or rehearse, as a mission whose waypoints are its points. `limits` has the rover, the zones and the
+/// heading, and may be a whole mission or route.
+Mission drive_from_json(const Json& points, const Json& limits, KeyCheck& keys);
 
 }  // namespace cairn

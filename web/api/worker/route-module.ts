@@ -27,18 +27,20 @@ export interface Loading extends Handle {
 /** The jobs that run on a site: what each takes, and what it gives. */
 export interface SiteJobs {
   plan: [Data.Mission, Data.Route];
-  /** The mission's waypoints are the route's points. */
-  check: [Data.Mission, Data.Route];
+  check: [{ points: Data.DrivenPoint[]; limits: Data.Limits }, Data.Route];
   draw: [{ view: Data.View; rover: Partial<Data.Rover> }, Uint8Array];
   blockage: [Data.View, Data.Blockage | undefined];
   stress: [{ mission: Data.Mission; options: Partial<StressSettings>; view?: Data.View }, Stress];
   exportFiles: [Data.ExportRequest, Data.ExportedFile[]];
-  ground: [{ mission: Data.Mission; most_cells?: number }, Data.Ground];
+  ground: [{ limits: Data.Limits; most_cells?: number }, Data.Ground];
   cloud: [Partial<Data.Rover>, Data.Cloud];
   locate: [Data.Position[], [number, number][]];
 }
 
-export type Workspace = Handle & { info(): Data.SiteInfo } & Record<keyof SiteJobs, (request: unknown) => Job<unknown>>;
+export type Workspace = Handle & { info(): Data.SiteInfo } & Record<
+    keyof SiteJobs,
+    (request: unknown, callKeys: object) => Job<unknown>
+  >;
 
 export interface RouteModule {
   FS: { writeFile(path: string, bytes: Uint8Array, options: { canOwn: boolean }): void };

@@ -65,8 +65,8 @@ export class RouteService extends Engine<RouteModule> {
     this.#built.delete(loading);
   }
 
-  onSite(name: keyof SiteJobs, request: unknown): number {
-    return this.register(required(this.#workspace)[name](request ?? null));
+  onSite(name: keyof SiteJobs, request: unknown, callKeys: object): number {
+    return this.register(required(this.#workspace)[name](request ?? null, callKeys));
   }
 
   /** Also frees a load. */

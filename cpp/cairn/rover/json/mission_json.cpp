@@ -33,7 +33,54 @@ Json zone_json(const Zone& zone) {
   return json;
 }
 
+/// A waypoint may be a point or a stop of a route.
+const Keys& waypoint_keys() {
+  static const Keys keys{.owner = "a waypoint",
+                         .settings = {"lat", "lon", "x", "y", "label", "arrival_radius_m", "skip"},
+                         .others = {"stop", "reverse", "height_m", "distance_m", "turn_tilt_deg", "point", "snap_m",
+                                    "acceptance_radius_m"},
+                         .is_entry = true};
+  return keys;
+}
+
+/// Only a route that is driven as it stands has a speed for each point.
+const Keys& point_keys() {
+  static const Keys keys = [] {
+    Keys made = waypoint_keys();
+    made.owner = "a point";
+    made.others.emplace_back("speed_m_s");
+    return made;
+  }();
+  return keys;
+}
+
+const Keys& zone_keys() {
+  static const Keys keys{.owner = "a zone",
+                         .settings = {"name", "polygon", "holes", "center", "radius_m", "fence", "keep_in"},
+                         .is_entry = true};
+  return keys;
+}
+
+/// A key of another kind of zone would be dropped.
+void require_one_shape(const Json& json) {
+  const auto has = [&](const char* key) { return json.contains(key) && !json[key].is_null(); };
+  const auto refuse = [](std::string_view first, std::string_view second) {
+    throw Error(
+        ErrorCode::bad_usage,
+        "A zone cannot have both {} and {}. It is a polygon with any holes, a center with a radius_m, or a fence.",
+        first, second);
+  };
+  for (const auto& [first, second] : {std::pair{"polygon", "center"}, {"polygon", "fence"}, {"fence", "center"}}) {
+    if (has(first) && has(second)) refuse(first, second);
+  }
+  if (!has("center") && has("radius_m") && json["radius_m"] != 0)
+    refuse(has("fence") ? "fence" : "polygon", "radius_m");
+  if (!has("polygon") && has("holes") && !json["holes"].empty()) refuse(has("fence") ? "fence" : "center", "holes");
+  if (has("fence") && has("keep_in") && json["keep_in"] == true) refuse("fence", "keep_in");
+}
+
 Zone zone_from_json(const Json& json) {
+  require_one_shape(json);
   Zone zone{.name = optional_at<std::string>(json, "name").value_or(""),
             .is_fence = json.contains("fence"),
             .is_keep_in = optional_at<bool>(json, "keep_in").value_or(false)};
@@ -42,6 +89,22 @@ Zone zone_from_json(const Json& json) {
   zone.rings = each_of(json.value("holes", Json::array()), ring_from_json);
   zone.rings.insert(zone.rings.begin(), ring_from_json(json.at(zone.is_fence ? "fence" : "polygon")));
   return zone;
+}
+
+void check_each(const Json& list, const Keys& of_entry, KeyCheck& keys) {
+  if (!list.is_array()) return;
+  for (const Json& entry : list) keys.check(entry, of_entry);
+}
+
+/// The rover, the zones and the heading.
+Mission limits_from_json(const Json& json, KeyCheck& keys) {
+  Mission mission;
+  if (json.contains("rover")) mission.rover = read_rover(to_text(json["rover"]));
+  const Json zones = json.value("zones", Json::array());
+  check_each(zones, zone_keys(), keys);
+  mission.options.zones = reading("The list of zones", [&] { return each_of(zones, zone_from_json); });
+  mission.options.heading_deg = optional_at<double>(json, "heading_deg");
+  return mission;
 }
 
 }  // namespace
@@ -102,31 +165,54 @@ std::vector<Waypoint> waypoints_from_json(const Json& json) {
 }
 
 std::vector<Zone> zones_from_json(const Json& json) {
+  KeyCheck keys;
+  check_each(json, zone_keys(), keys);
   return reading("The list of zones", [&] { return each_of(json, zone_from_json); });
 }
 
-Mission mission_from_json(const Json& json) {
+Mission mission_from_json(const Json& json, KeyCheck& keys) {
   return reading("The mission", [&] {
-    Mission mission{.waypoints = waypoints_from_json(json.value("waypoints", Json()))};
-    if (json.contains("rover")) mission.rover = read_rover(to_text(json["rover"]));
+    keys.check(json, mission_keys());
+    const Json waypoints = json.value("waypoints", Json());
+    check_each(waypoints, waypoint_keys(), keys);
+    Mission mission = limits_from_json(json, keys);
+    mission.waypoints = waypoints_from_json(waypoints);
     PlanOptions& options = mission.options;
-    options.zones = zones_from_json(json.value("zones", Json::array()));
     options.order = named<Order>("order", json.value("order", "given"), order_names);
     options.finish = named<Finish>("finish", json.value("finish", "anywhere"), finish_names);
     if (json.contains("model")) options.model = named<Model>("model", json["model"], model_names);
     if (json.contains("from")) options.from = position_from_json(json["from"]);
-    options.heading_deg = optional_at<double>(json, "heading_deg");
     return mission;
   });
 }
 
-Mission saved_mission(const Site& site) {
+Mission mission_from_json(const Json& json) {
+  KeyCheck keys;
+  return mission_from_json(json, keys);
+}
+
+Mission drive_from_json(const Json& points, const Json& limits, KeyCheck& keys) {
+  // A route's own measures have the names of rover settings.
+  const bool is_route = limits.contains("legs") && limits.contains("points");
+  if (!is_route) keys.check(limits, {"the limits", {"rover", "zones", "heading_deg"}, mission_keys().settings});
+  check_each(points, point_keys(), keys);
+  Mission mission = reading("The object of limits", [&] { return limits_from_json(limits, keys); });
+  mission.waypoints = waypoints_from_json(points);
+  return mission;
+}
+
+Mission saved_mission(const Site& site, KeyCheck& keys) {
   if (site.saved_mission.empty()) return {};
   try {
-    return mission_from_json(read_stored_json(site.saved_mission));
+    return mission_from_json(read_stored_json(site.saved_mission), keys);
   } catch (const Error& error) {
     throw Error(ErrorCode::corrupt_file, "The mission in this site file is damaged. {}", error.what());
   }
+}
+
+Mission saved_mission(const Site& site) {
+  KeyCheck keys;
+  return saved_mission(site, keys);
 }
 
 }  // namespace cairn

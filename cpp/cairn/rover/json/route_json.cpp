@@ -107,6 +107,44 @@ Violation violation_from_json(const Json& json) {
           json.at("message")};
 }
 
+/// A route that was kept without its rover still tells the speed.
+Rover rover_of_route(const Json& json) {
+  if (json.contains("rover")) return read_rover(to_text(json["rover"]));
+  const auto measures = json.get<Measures>();
+  const double speed_m_s = measures.length_m / measures.time_s;
+  return std::isnormal(speed_m_s) ? Rover{.speed_m_s = std::clamp(speed_m_s, 0.001, 100.0)} : Rover{};
+}
+
+/// Programs trim and splice the routes that they keep.
+Route consistent(Route route) {
+  const auto require = [](bool holds, std::string_view fault) {
+    if (holds) return;
+    throw Error(ErrorCode::bad_usage, "The route is not whole: {}. To export other points, check them first.", fault);
+  };
+  const std::vector<Stop>& stops = route.stops;
+  require(!route.points.empty() && !stops.empty(), "it has no points or no stops");
+  require(std::ranges::is_sorted(stops, {}, &Stop::point) && stops.front().point == 0 &&
+              stops.back().point == route.points.size() - 1,
+          "its stops do not run from its first point to its last");
+  require(route.order.size() == stops.size() && route.legs.size() + 1 == stops.size(),
+          "its order, legs and stops differ in number");
+  const auto is_placed = [&](const RoutePoint& point) {
+    const auto* place = std::get_if<LatLon>(&point.position);
+    return point.position.index() == route.points.front().position.index() && (place == nullptr || place->is_valid());
+  };
+  require(std::ranges::all_of(route.points, is_placed), "its points are not all places on Earth, or all x and y");
+  const Profile& profile = route.profile;
+  const std::size_t samples = profile.distance_m.size();
+  require(profile.height_m.size() == samples && profile.pitch_deg.size() == samples &&
+              profile.side_tilt_deg.size() == samples &&
+              (profile.margin_m.empty() || profile.margin_m.size() == samples),
+          "the arrays of its profile differ in length");
+  require(std::ranges::all_of(route.zones, &Zone::has_shape), "one of its zones has too few corners");
+  const auto has_its_zone = [&](const Violation& each) { return !each.zone || *each.zone < route.zones.size(); };
+  require(std::ranges::all_of(route.violations, has_its_zone), "a violation names a zone that it does not have");
+  return route;
+}
+
 }  // namespace
 
 Json route_json(const Route& route) {
@@ -126,7 +164,7 @@ Json route_json(const Route& route) {
 }
 
 Route route_from_json(const Json& json) {
-  return reading("The route", [&] {
+  return consistent(reading("The route", [&] {
     return Route{
         .measures = measures_from_json(json),
         .order = json.at("order"),
@@ -140,8 +178,8 @@ Route route_from_json(const Json& json) {
         .violations = each_of(json.value("violations", Json::array()), violation_from_json),
         .zones = zones_from_json(json.value("zones", Json::array())),
         .narrow = each_of(json.value("narrow", Json::array()), narrow_from_json),
-        .rover = read_rover(to_text(json.value("rover", Json::object())))};
-  });
+        .rover = rover_of_route(json)};
+  }));
 }
 
 Json blockage_json(const Blockage& blockage, const Frame& frame) {

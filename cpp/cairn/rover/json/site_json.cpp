@@ -18,6 +18,14 @@ Json site_json(const Site& site) {
   const GridSize size = site.size();
   const std::array corners{Cell{0, 0}, Cell{size.cols, 0}, Cell{size.cols, size.rows}, Cell{0, size.rows}};
   const DatumShift& shift = georeference.datum_shift();
+  const std::optional<Vec2>& offset_m = facts.datum_offset_m;
+  const Json datum{{"operation", shift.operation},
+                   {"accuracy_m", shift.accuracy_m},
+                   {"offset_m", offset_m ? Json{offset_m->x, offset_m->y} : Json()}};
+  KeyCheck keys;
+  const Json mission = site.saved_mission.empty() ? Json() : mission_json(saved_mission(site, keys));
+  std::vector<std::string> warnings = facts.warnings;
+  warnings.insert(warnings.end(), keys.warnings().begin(), keys.warnings().end());
   return {
       {"name", facts.name},
       {"center", crs ? position_json(georeference.position_of(box.centre())) : Json()},
@@ -25,7 +33,7 @@ Json site_json(const Site& site) {
       {"height_m", {facts.height_m.low, facts.height_m.high}},
       {"crs", crs ? Json(crs->code_or_name()) : Json()},
       {"crs_name", crs ? Json(crs->name()) : Json()},
-      {"datum", crs ? Json{{"operation", shift.operation}, {"accuracy_m", shift.accuracy_m}} : Json()},
+      {"datum", crs ? datum : Json()},
       {"outline",
        list_of(corners, [&](Cell corner) { return position_json(site.frame.position_of(as_vector(corner))); })},
       {"cells", {size.cols, size.rows}},
@@ -35,9 +43,9 @@ Json site_json(const Site& site) {
       {"nodes", site.nodes ? joined(site.nodes->thinning, {{"count", site.nodes->points.size()},
                                                            {"has_edges", !site.nodes->edges.first.empty()}})
                            : Json()},
-      {"mission", site.saved_mission.empty() ? Json() : mission_json(saved_mission(site))},
+      {"mission", mission},
       {"assumptions", facts.assumptions},
-      {"warnings", facts.warnings},
+      {"warnings", warnings},
   };
 }
 
