@@ -121,8 +121,8 @@ export async function bundle(toolchainPrefix: string): Promise<void> {
   await writeFile(join(LIB, "proj-db.bin"), gzipSync(await readFile(database)));
 
   await mkdir("dist/cli");
-  const program = await readFile(join(WASM_BUILD, "cairn.cjs"), "utf8");
-  await writeFile("dist/cli/cairn.cjs", `#!/usr/bin/env node\n${program}`, { mode: 0o755 });
+  await writeFile("dist/cli/cairn.cjs", await readFile("cpp/cli/launcher.cjs"), { mode: 0o755 });
+  await cp(join(WASM_BUILD, "cairn.cjs"), "dist/cli/program.cjs");
   await cp(join(WASM_BUILD, "cairn.wasm"), "dist/cli/cairn.wasm");
   await cp(database, "dist/cli/proj.db");
 

@@ -4,8 +4,12 @@
 #include <array>
 #include <iostream>
 #include <map>
+#include <mutex>
 #include <random>
 #include <set>
+
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "cairn/base/error.hpp"
 #include "cairn/base/text.hpp"
@@ -24,12 +28,40 @@ Error unreadable(const std::string& path) {
   return {ErrorCode::file_access, "{} cannot be read. Check its permissions.", path};
 }
 
+/// Every file that the program has opened to read, by what it is and not by what it was called.
+class Inputs {
+ public:
+  static Inputs& all() {
+    static Inputs inputs;
+    return inputs;
+  }
+
+  /// "-" is standard input, which the shell may have opened on a file.
+  void add(const std::string& path) {
+    struct stat status{};
+    if ((path == "-" ? fstat(STDIN_FILENO, &status) : stat(path.c_str(), &status)) != 0) return;
+    const std::scoped_lock lock(mutex_);
+    if (S_ISREG(status.st_mode)) files_.emplace(status.st_dev, status.st_ino);
+  }
+
+  bool holds(const fs::path& path) {
+    struct stat status{};
+    const std::scoped_lock lock(mutex_);
+    return stat(path.c_str(), &status) == 0 && files_.contains({status.st_dev, status.st_ino});
+  }
+
+ private:
+  std::mutex mutex_;
+  std::set<std::pair<dev_t, ino_t>> files_;
+};
+
 class DiskSource final : public ByteSource {
  public:
   explicit DiskSource(std::string path) : path_(std::move(path)), stream_(path_, std::ios::binary) {
     std::error_code error;
     size_ = fs::file_size(path_, error);
     if (!stream_ || error) throw unreadable(path_);
+    Inputs::all().add(path_);
   }
 
   [[nodiscard]] std::uint64_t size() const override { return size_; }
@@ -83,6 +115,7 @@ std::string read_input(const std::string& path, std::size_t limit_bytes) {
   std::istream& stream = path == "-" ? std::cin : file;
   std::error_code ignored;
   if (path != "-" && (!file || fs::is_directory(path, ignored))) throw unreadable(path);
+  Inputs::all().add(path);
   std::string bytes;
   std::array<char, 16'384> piece{};
   while (stream.read(piece.data(), piece.size()).gcount() > 0) {
@@ -92,6 +125,13 @@ std::string read_input(const std::string& path, std::size_t limit_bytes) {
                   limit_bytes / 1'000'000);
     }
   }
+  return bytes;
+}
+
+std::string peek_at_output(const std::string& path) {
+  std::string bytes(1'000'000, '\0');
+  std::ifstream file(path, std::ios::binary);
+  bytes.resize(static_cast<std::size_t>(file.read(bytes.data(), std::ssize(bytes)).gcount()));
   return bytes;
 }
 
@@ -107,28 +147,33 @@ void refuse_to_overwrite(std::string_view what, const std::vector<std::string>& 
   }
 }
 
+bool was_read(const fs::path& path) { return Inputs::all().holds(path); }
+
+void refuse_if_read(const fs::path& output) {
+  if (!was_read(output)) return;
+  throw Error(ErrorCode::bad_usage, "The output would overwrite {}, which this command has read. Choose another name.",
+              output.string());
+}
+
 FileSink::FileSink(const fs::path& destination) : FileSink(destination, std::random_device()()) {}
 
 FileSink::FileSink(const fs::path& destination, std::size_t draft_id)
     : destination_(destination), draft_(destination.parent_path() / fmt::format(".cairn-{:08x}.part", draft_id)) {
   std::error_code ignored;
   if (destination.has_parent_path()) fs::create_directories(destination.parent_path(), ignored);
-  if (!fs::is_directory(destination, ignored)) stream_.open(draft_, std::ios::binary);
+  // Only now can a path such as new/../input be followed.
+  refuse_if_read(destination);
+  if (!fs::is_directory(destination, ignored)) stream_.open(draft_.path(), std::ios::binary);
   if (!stream_.is_open()) {
     throw Error(ErrorCode::file_access, "{} cannot be written. Check the path and its permissions.",
                 destination.string());
   }
 }
 
-FileSink::~FileSink() {
-  std::error_code ignored;
-  fs::remove(draft_, ignored);
-}
-
 void FileSink::commit() {
   stream_.close();
   std::error_code error;
-  if (stream_) fs::rename(draft_, destination_, error);
+  if (stream_) fs::rename(draft_.path(), destination_, error);
   if (!stream_ || error) {
     throw Error(ErrorCode::file_access, "{} could not be written. Is the disk full?", destination_.string());
   }

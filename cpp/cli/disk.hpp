@@ -7,6 +7,7 @@
 
 #include "cairn/base/io.hpp"
 #include "cairn/files/folder.hpp"
+#include "cli/draft.hpp"
 
 // The core's interfaces, on the file system.
 namespace cairn::cli {
@@ -25,13 +26,23 @@ class DiskTree final : public FileTree {
 /// Reads a file or a pipe, or standard input for "-". Refuses more than `limit_bytes`.
 std::string read_input(const std::string& path, std::size_t limit_bytes);
 
+/// The start of a file that an earlier run may have written, and that this one may still replace. Empty if it is
+/// absent.
+std::string peek_at_output(const std::string& path);
+
 /// Under any name or link. A path that does not exist is the same as none.
 bool is_same_file(const std::filesystem::path& first, const std::filesystem::path& second);
 
 /// Throws `bad_usage` if `output` is one of `inputs`, which hold the user's `what`.
 void refuse_to_overwrite(std::string_view what, const std::vector<std::string>& inputs, const std::string& output);
 
-/// Writes beside its destination, and takes that name only on `commit`, so that a file is whole or absent.
+/// Whether this program has opened the file to read, under any name or link.
+bool was_read(const std::filesystem::path& path);
+/// Throws `bad_usage` if it has.
+void refuse_if_read(const std::filesystem::path& output);
+
+/// Writes beside its destination, and takes that name only on `commit`, so that a file is whole or absent. It refuses a
+/// destination that the program has read.
 class FileSink final : public Sink {
  public:
   explicit FileSink(const std::filesystem::path& destination);
@@ -39,14 +50,14 @@ class FileSink final : public Sink {
   FileSink(const std::filesystem::path& destination, std::size_t draft_id);
   FileSink(const FileSink&) = delete;
   FileSink& operator=(const FileSink&) = delete;
-  ~FileSink() override;
+  ~FileSink() override = default;
 
   void write(std::string_view bytes) override { stream_ << bytes; }
   void commit();
 
  private:
   std::filesystem::path destination_;
-  std::filesystem::path draft_;
+  Draft draft_;
   std::ofstream stream_;
 };
 

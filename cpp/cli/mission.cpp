@@ -56,7 +56,9 @@ Setup set_up(TerrainArguments terrain, const MissionArguments& arguments) {
   if (arguments.model == "points") terrain.options.nodes = thinning;
   Setup setup{.site = load(terrain)};
   setup.warnings = setup.site.facts.warnings;
-  Mission& mission = setup.mission = saved_mission(setup.site);
+  KeyCheck keys;
+  Mission& mission = setup.mission = saved_mission(setup.site, keys);
+  setup.warn_of(keys.warnings());
   mission.rover = rover_over(mission.rover);
   if (!waypoints_path.empty()) {
     WaypointList list = in_file(waypoints_path, [&] { return read_waypoints(waypoint_bytes, setup.frame_kind()); });

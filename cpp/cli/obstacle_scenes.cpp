@@ -62,7 +62,7 @@ std::set<int> finished_among(const std::vector<int>& indices, const fs::path& sp
   for (const std::string& path : DiskTree({(split / "metadata").string()}).paths()) {
     const std::optional<ScenePaths> scene = ScenePaths::of_metadata(path);
     if (!scene) continue;
-    if (!std::exchange(is_checked, true) && read_input(path, max_config_bytes).find(provenance) == std::string::npos) {
+    if (!std::exchange(is_checked, true) && peek_at_output(path).find(provenance) == std::string::npos) {
       throw Error(ErrorCode::bad_usage,
                   "{} holds scenes made with other terrain, another seed or other settings. Choose another folder.",
                   split.string());

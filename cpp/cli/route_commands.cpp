@@ -4,7 +4,6 @@
 
 #include <fmt/ranges.h>
 
-#include "cairn/base/text.hpp"
 #include "cairn/rover/check.hpp"
 #include "cairn/rover/json.hpp"
 #include "cairn/rover/planner.hpp"
@@ -16,14 +15,14 @@
 namespace cairn::cli {
 namespace {
 
+/// Before any long work. `FileSink` refuses the inputs that were not named outright.
 void protect_inputs(const RouteArguments& arguments, const std::string& output) {
   const MissionArguments& mission = arguments.mission;
   refuse_to_overwrite("waypoints", {mission.waypoints_path}, output);
   refuse_to_overwrite("rover", {mission.rover_path}, output);
   refuse_to_overwrite("route", {arguments.route_path}, output);
   refuse_to_overwrite("zones", mission.avoid_paths, output);
-  // A site file saved over itself keeps its site.
-  if (extension_of(output) != "cairn") refuse_to_overwrite("terrain", arguments.terrain.paths, output);
+  refuse_to_overwrite("terrain", arguments.terrain.paths, output);
 }
 
 void check_outputs(const RouteArguments& arguments, bool has_route) {
@@ -33,20 +32,24 @@ void check_outputs(const RouteArguments& arguments, bool has_route) {
 
 /// A ROS map's YAML was not asked for by name, so it replaces only another of its kind.
 bool holds_other_than_ros_map(const std::string& path) {
-  return std::filesystem::exists(path) &&
-         read_input(path, max_waypoint_file_bytes).find("free_thresh") == std::string::npos;
+  return was_read(path) ||
+         (std::filesystem::exists(path) && peek_at_output(path).find("free_thresh") == std::string::npos);
 }
 
 /// All of them or none. Returns their paths.
-std::vector<std::string> write_outputs(const RouteArguments& arguments, const Exportable& subject) {
+std::vector<std::string> write_outputs(const RouteArguments& arguments, Setup& setup, const Exportable& subject) {
   std::vector<std::string> paths;
   std::list<FileSink> sinks;
-  for (const auto& [path, bytes] : export_files(arguments.output_paths, subject, holds_other_than_ros_map)) {
-    protect_inputs(arguments, path);
-    sinks.emplace_back(path).write(bytes);
-    paths.push_back(path);
+  std::vector<std::string> warnings;
+  for (const ExportedFile& file : export_files(arguments.output_paths, subject, holds_other_than_ros_map)) {
+    sinks.emplace_back(file.path).write(file.bytes);
+    paths.push_back(file.path);
+    for (const std::string& warning : file.warnings) {
+      if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
+    }
   }
   for (FileSink& sink : sinks) sink.commit();
+  setup.warn_of(warnings);
   return paths;
 }
 
@@ -64,8 +67,8 @@ void write_graph(const RouteArguments& arguments, Planner& planner) {
 }
 
 Json finish_route(const RouteArguments& arguments, Setup& setup, const Planner& planner, Route route) {
-  const std::vector<std::string> files = write_outputs(arguments, {planner.graph(), setup.mission, &route});
   setup.warn_of(route.warnings);
+  const std::vector<std::string> files = write_outputs(arguments, setup, {planner.graph(), setup.mission, &route});
   route.warnings = setup.warnings;
   Json json = route_json(route);
   json.erase("profile");
@@ -91,8 +94,9 @@ Json build(RouteArguments arguments) {
   if (!arguments.artifacts_folder.empty()) write_graph(arguments, planner);
   Json json = site_json(setup.site);
   json["mission"] = mission_json(setup.mission);
+  const std::vector<std::string> files = write_outputs(arguments, setup, {planner.graph(), setup.mission});
   json["warnings"] = setup.warnings;
-  json["files"] = write_outputs(arguments, {planner.graph(), setup.mission});
+  json["files"] = files;
   return json;
 }
 
@@ -105,7 +109,11 @@ Json plan(const RouteArguments& arguments) {
   const Route route = run_with_progress(planner.plan(mission.waypoints, mission.options));
   if (!arguments.artifacts_folder.empty()) {
     const std::filesystem::path root = arguments.artifacts_folder;
-    protect_inputs(arguments, (root / "path_latlon.csv").string());
+    // Now, so that a refusal leaves the folder as it was.
+    for (const char* name : {"path.npy", "nearest_nodes.json", "path_latlon.csv", "path_output.html"}) {
+      refuse_if_read(root / name);
+    }
+    for (const std::string& path : arguments.output_paths) refuse_if_read(path);
     DiskFolder folder(root);
     if (route.node_paths.empty()) {
       // They would be of an earlier route.

@@ -51,8 +51,9 @@ void add_route_commands(Program& program) {
 
   CLI::App& planning = add({"plan", "Plans a route", [=] { return plan(*arguments); }, route_report});
   add_mission_options(planning, arguments->mission);
-  add_outputs(planning, *arguments,
-              "Writes .csv, .geojson, .gpx, .kml, .plan, .waypoints, .yaml, .html, or what build does");
+  add_outputs(
+      planning, *arguments,
+      "Writes .csv, .geojson, .gpx, .kml, .plan, .waypoints, .param, .params, .yaml, .html, or what build does");
   planning.add_option("--artifacts", arguments->artifacts_folder, "Writes PathGen's files to this folder");
 
   CLI::App& checking = add({"check", "Audits anyone's route", [=] { return check(*arguments); }, check_report,

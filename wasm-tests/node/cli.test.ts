@@ -27,8 +27,12 @@ describe.each(["native", "wasm"])("the %s program", (program) => {
 
   test("describes terrain, for programs and for people", () => {
     const { status, json, stderr } = cairn(program, ["info", PLANE, "--json"]);
-    expect([status, stderr]).toEqual([0, ""]);
-    expect(json).toMatchObject({ crs: "EPSG:26912", warnings: [], datum: { accuracy_m: 4 } });
+    expect([status, stderr]).toEqual([0, expect.stringMatching(/^Warning: .*NAD83.*--offset-m -1.43,0.39.*\n$/)]);
+    expect(json).toMatchObject({ crs: "EPSG:26912", datum: { accuracy_m: 4, offset_m: [-1.43, 0.39] } });
+    expect(cairn(program, ["info", PLANE, "--offset-m", json.datum.offset_m.join(), "--json"])).toMatchObject({
+      stderr: "",
+      json: { warnings: [], datum: { offset_m: null } },
+    });
     expect(json.center.lat).toBeCloseTo(38.4064, 4);
     expect(cairn(program, ["info", PLANE]).stdout).toMatch(/NAD83 to WGS 84 \(1\), good to 4 m/);
   });
