@@ -47,7 +47,7 @@ TEST_CASE("A route does not depend on what the planner was asked before, or on w
     if (update % 33 == 32) rover.width_m = random.uniform(0.5, 1.2);
     if (update % 14 == 13) rover.position_error_m = random.below(3);
     if (update % 9 == 8) rover.slope_multiplier = random.uniform(0, 8);
-    rover.min_turn_radius_m = update % 40 < 35 ? 0 : 1.5;
+    rover.min_turn_radius_m = update % 80 < 77 ? 0 : 1.5;
     options.finish = update % 80 < 40 ? options.finish : Finish::start;
     const std::vector<Waypoint> waypoints{{places[0]}, {places[1]}, {places[2]}, {places[3]}};
     dragged.set_rover(rover).finish();

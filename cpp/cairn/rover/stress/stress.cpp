@@ -196,6 +196,9 @@ Job<Stress> stress_test(Planner& planner, std::vector<Waypoint> waypoints, PlanO
   if (model_for(graph.surface().site(), plan_options) != Model::surface) {
     stress.warnings.emplace_back("The stress test uses the surface model, since only that knows the rover's width.");
   }
+  if (graph.surface().rover().min_turn_radius_m > 0) {
+    stress.warnings.emplace_back("The trials take no account of min_turn_radius_m, so a steered rover may fare worse.");
+  }
   plan_options.model = Model::surface;
   stress.plan = co_await planner.plan(waypoints, plan_options);
 
