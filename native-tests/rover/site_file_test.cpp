@@ -55,6 +55,10 @@ TEST_CASE("The first version of the format opens, with its mission") {
   Planner planner = planner_for(site, mission.rover);
   CHECK_THAT(planner.plan(mission.waypoints, options).finish().measures.cost, WithinRel(62.806068809412494, 1e-9));
   options.model = Model::surface;
+  // That version knew of no margin.
+  Rover exact = mission.rover;
+  exact.position_error_m = 0;
+  planner.set_rover(exact).finish();
   CHECK_THAT(planner.plan(mission.waypoints, options).finish().measures.cost, WithinRel(68.04859715902185, 1e-9));
 }
 
