@@ -123,7 +123,9 @@ export class Planner {
     { follower, runs, seed, ...given }: Data.Limits & Partial<SimulationOptions> = {},
     call: Data.CallOptions = {},
   ): Promise<Simulation> {
-    const { points, rover, zones } = Array.isArray(route) ? { points: route, rover: undefined, zones: undefined } : { ...route };
+    const { points, rover, zones } = Array.isArray(route)
+      ? { points: route, rover: undefined, zones: undefined }
+      : { ...route };
     const limits = { ...given, rover: given.rover ?? rover, zones: given.zones ?? zones };
     return this.#onSite("simulate", { points, limits, options: { follower, runs, seed } }, call);
   }

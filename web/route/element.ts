@@ -19,13 +19,14 @@ import { auditSection, type GoTo, noWay, verdict } from "./panel/findings.ts";
 import { layersCard } from "./panel/layers.ts";
 import { OfflineSection } from "./panel/offline.ts";
 import { OnlineTerrainFold } from "./panel/online-terrain.ts";
+import { rehearsalSection } from "./panel/rehearsal.ts";
 import { ResumeFold } from "./panel/resume.ts";
 import { routeSection } from "./panel/route.ts";
 import { roverSection } from "./panel/rover.ts";
-import stressCss from "./panel/stress.css?inline";
 import { stressSection } from "./panel/stress.ts";
 import { terrainSection } from "./panel/terrain.ts";
 import { TerrainOptionsFold } from "./panel/terrain-options.ts";
+import trialsCss from "./panel/trials.css?inline";
 import { WaypointsSection } from "./panel/waypoints.ts";
 import { zonesSection } from "./panel/zones.ts";
 import { Profile } from "./profile.ts";
@@ -44,7 +45,7 @@ export class CairnRoute extends WorkspaceElement {
     layoutCss,
     mapCss,
     sceneCss,
-    stressCss,
+    trialsCss,
   ].map(unsafeCSS);
 
   static override properties = {
@@ -177,7 +178,7 @@ export class CairnRoute extends WorkspaceElement {
       this.#threeD.scene?.focusOn(place.distance_m);
       this.#profile?.showCursor(place.distance_m);
     };
-    const { planning, audit, stress } = workspace;
+    const { planning, audit, rehearsal, stress } = workspace;
     const reveal = (selector: string) => () =>
       this.find(selector).closest("section")?.scrollIntoView({ block: "start" });
     const forEditors = (render: () => unknown) => (this.readOnly ? nothing : render());
@@ -199,6 +200,7 @@ export class CairnRoute extends WorkspaceElement {
           ${forEditors(() => [
             zonesSection(workspace, this.#tool, (tool) => this.#useTool(tool)),
             roverSection(workspace),
+            rehearsalSection(workspace, goTo),
             stressSection(workspace),
             workspace.work.autosave ? this.#offline.render() : nothing,
           ])}
@@ -209,6 +211,7 @@ export class CairnRoute extends WorkspaceElement {
         verdict(workspace, reveal(".audit")),
         noWay(workspace, reveal(".causes")),
         planning.rival.failure,
+        rehearsal.failure,
         stress.failure,
         this.#offline.keeping.error,
         this.#threeD.error,
@@ -217,6 +220,7 @@ export class CairnRoute extends WorkspaceElement {
         ["Checking the route", audit, () => audit.close()],
         ["Planning", planning, () => planning.clear()],
         ["Comparing", planning.rival],
+        ["Rehearsing", rehearsal],
         ["Testing", stress],
         ["Keeping imagery", this.#offline.keeping],
       ],
@@ -227,7 +231,7 @@ export class CairnRoute extends WorkspaceElement {
           ${surveyPreview(workspace.preview)} ${this.#hint()}
         </div>
         <div class="profile ${workspace.shownRoute && !workspace.preview ? "" : "empty"}">
-          <div class="chart" role="img" aria-label="Height, pitch and side tilt along the route"></div>
+          <div class="chart" role="img" aria-label="Height, pitch, side tilt and margin along the route"></div>
           <p class="muted">The route's height and tilt will appear here.</p>
         </div>`,
     };

@@ -6,12 +6,14 @@ import { AXIS_COLOUR, axis, distanceChart, inUnit } from "../ui/chart.ts";
 const HEIGHT = "#a08664";
 const PITCH = "#3b82f6";
 const SIDE_TILT = "#e0642a";
+const MARGIN = "#16a34a";
+const NARROW = "rgb(255 176 0 / 32%)";
 const VIOLATION = "rgb(220 38 38 / 24%)";
 
 const withUnit = (unit: string, decimals: number) => (_: uPlot, value: number | null) =>
   value === null ? "–" : `${value.toFixed(decimals)}${unit}`;
 
-/** Height, pitch and side tilt along the route. */
+/** Height, pitch, side tilt and margin along the route. */
 export class Profile {
   readonly #chart: uPlot;
   #route?: Route;
@@ -24,6 +26,8 @@ export class Profile {
         padding: [12, 0, 0, 4],
         scales: {
           deg: { range: (_, low, high) => [Math.min(low ?? 0, -8) - 4, Math.max(high ?? 0, 8) + 4] },
+          // It keeps to the lowest quarter, clear of the tilts.
+          margin: { range: (_, __, high) => [0, 4 * Math.max(high ?? 0, 5)] },
         },
         series: [
           { label: "Distance", value: withUnit(" m", 0) },
@@ -39,6 +43,7 @@ export class Profile {
           },
           { ...line, label: "Pitch", scale: "deg", stroke: PITCH, value: withUnit("°", 1) },
           { ...line, label: "Side tilt", scale: "deg", stroke: SIDE_TILT, value: withUnit("°", 1) },
+          { ...line, label: "Margin", scale: "margin", stroke: MARGIN, value: withUnit(" m", 2) },
         ],
         axes: [
           axis(inUnit(" m"), { size: 22, space: 70 }),
@@ -54,10 +59,8 @@ export class Profile {
   show(route?: Route): void {
     if (route === this.#route) return;
     this.#route = route;
-    const profile = route?.profile;
-    this.#chart.setData(
-      profile ? [profile.distance_m, profile.height_m, profile.pitch_deg, profile.side_tilt_deg] : [[], [], [], []],
-    );
+    const { distance_m = [], height_m = [], pitch_deg = [], side_tilt_deg = [], margin_m = [] } = route?.profile ?? {};
+    this.#chart.setData([distance_m, height_m, pitch_deg, side_tilt_deg, margin_m]);
   }
 
   showCursor(distanceM?: number): void {
@@ -88,10 +91,13 @@ export class Profile {
     const { ctx: context, bbox: box } = chart;
     const xAt = (distanceM: number) => chart.valToPos(distanceM, "x", true);
     context.save();
-    context.fillStyle = VIOLATION;
-    for (const { distance_m, end_distance_m } of this.#route?.violations ?? []) {
-      context.fillRect(xAt(distance_m), box.top, Math.max(2, xAt(end_distance_m) - xAt(distance_m)), box.height);
-    }
+    const shade = (colour: string, stretches: { distance_m: number; end_distance_m: number }[] = []) => {
+      context.fillStyle = colour;
+      for (const { distance_m, end_distance_m } of stretches)
+        context.fillRect(xAt(distance_m), box.top, Math.max(2, xAt(end_distance_m) - xAt(distance_m)), box.height);
+    };
+    shade(NARROW, this.#route?.narrow);
+    shade(VIOLATION, this.#route?.violations);
     context.strokeStyle = "#fff";
     context.lineWidth = 1.5 * devicePixelRatio;
     for (const { kind, value_deg, distance_m } of this.#route?.worst ?? []) {

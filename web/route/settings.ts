@@ -12,10 +12,14 @@ export const LIMITS: Labels = {
   max_step_m: "Step (m)",
   width_m: "Width (m)",
   speed_m_s: "Speed (m/s)",
+  position_error_m: "Position error (m)",
+  min_turn_radius_m: "Turn radius (m)",
 };
 
 export const ADVANCED: Labels = {
   length_m: "Length (m)",
+  min_margin_m: "Least margin (m)",
+  max_turn_tilt_deg: "Tilt in turns (°)",
   slope_multiplier: "Uphill cost",
   downhill_multiplier: "Downhill cost",
   obstacle_min_height_m: "Brush from (m)",
@@ -36,6 +40,8 @@ const LABELS: Record<string, string | undefined> = {
   ...LIMITS,
   ...ADVANCED,
   ...POINTS_MODEL,
+  allow_reverse: "May reverse",
+  heading_deg: "Start heading",
   min_size_m: "Rocks from",
   max_size_m: "Rocks up to",
 };

@@ -1,4 +1,4 @@
-import type { Hazard, Spot } from "../api/index.ts";
+import type { Hazard, Narrow, Route, Spot, Violation } from "../api/index.ts";
 import { formatAngle } from "../ui/format.ts";
 
 export const HAZARDS: Record<Hazard, { name: string; colour: string }> = {
@@ -12,6 +12,9 @@ export const HAZARDS: Record<Hazard, { name: string; colour: string }> = {
   structure: { name: "Building, wall or boulder", colour: "#6b4a2b" },
   unknown_ground: { name: "No data", colour: "#5c6068" },
   zone: { name: "No-go zone", colour: "#c2185b" },
+  turn_tilt: { name: "Too much tilt in a turn", colour: "#a16207" },
+  turn_radius: { name: "Too tight a turn", colour: "#4f46e5" },
+  margin: { name: "Too little margin", colour: "#0f766e" },
 };
 
 const SPOTS: Record<Spot["kind"], string> = {
@@ -23,4 +26,17 @@ const SPOTS: Record<Spot["kind"], string> = {
 
 export function describeSpot({ kind, value_deg, limit_deg }: Spot): string {
   return `${SPOTS[kind]}: ${formatAngle(value_deg)} of ${limit_deg}°`;
+}
+
+export function describeViolation({ kind, value, setting, zone }: Violation, { zones }: Route): string {
+  const measure = value !== null && (setting?.endsWith("_m") ? `${value.toFixed(2)} m` : formatAngle(value));
+  const detail = zone !== null ? zones[zone]?.name : measure;
+  return detail ? `${HAZARDS[kind].name}: ${detail}` : HAZARDS[kind].name;
+}
+
+/** Rounded down, so that it never shows room that is not there. */
+export const formatMargin = (metres: number) => `${(Math.floor(10 * metres + 1e-9) / 10).toFixed(1)} m`;
+
+export function describeNarrow({ kind, margin_m }: Narrow): string {
+  return `${HAZARDS[kind].name}, ${formatMargin(margin_m)} away`;
 }

@@ -26,6 +26,7 @@ import { Limits } from "./state/limits.ts";
 import { readLink, writeLink } from "./state/link.ts";
 import { Places } from "./state/places.ts";
 import { Planning } from "./state/planning.ts";
+import { Rehearsal } from "./state/rehearsal.ts";
 import { type Source, Sources } from "./state/sources.ts";
 import { StressTest } from "./state/stress.ts";
 import type { Subject } from "./state/subject.ts";
@@ -51,6 +52,7 @@ export class Workspace extends BaseWorkspace<RouteDocument> implements Subject {
   readonly limits: Limits;
   readonly planning: Planning;
   readonly audit: Audit;
+  readonly rehearsal: Rehearsal;
   readonly stress: StressTest;
   readonly places: Places;
 
@@ -72,6 +74,7 @@ export class Workspace extends BaseWorkspace<RouteDocument> implements Subject {
     this.limits = new Limits(this.planner, () => this.plan.rover, onChange);
     this.planning = new Planning(this);
     this.audit = new Audit(this);
+    this.rehearsal = new Rehearsal(this, () => (this.audit.file ? this.audit : this.planning.current)?.points);
     this.stress = new StressTest(this);
     this.places = new Places(this);
   }
@@ -186,6 +189,16 @@ export class Workspace extends BaseWorkspace<RouteDocument> implements Subject {
     if (document) this.work.edit({ ...document, ...change });
   }
 
+  /** Opens the terrain again, moved to where GNSS finds its ground. */
+  async correctDatum(offset_m: [number, number]): Promise<void> {
+    const { terrain } = this;
+    if (!terrain) return;
+    const original = this.sources.of(terrain);
+    // Where the files that it was made from are gone, the site file is moved instead.
+    const source = original ?? { inputs: [{ name: "site.cairn", data: await this.work.file(terrain.id) }] };
+    await this.openTerrain({ source, options: { ...(original && terrain.options), offset_m }, isCorrection: true });
+  }
+
   async replan(): Promise<void> {
     await this.planning.plan(this.work.history.isInGesture);
     await this.planning.rival.settled();
@@ -204,8 +217,9 @@ export class Workspace extends BaseWorkspace<RouteDocument> implements Subject {
 
   /** Work that waits its turn would start the workers again. */
   close(): void {
-    const { opening, saving, limits, planning, audit, stress, places } = this;
-    for (const task of [opening, saving, limits, planning, planning.rival, audit, stress, places]) task.cancel();
+    const { opening, saving, limits, planning, audit, rehearsal, stress, places } = this;
+    for (const task of [opening, saving, limits, planning, planning.rival, audit, rehearsal, stress, places])
+      task.cancel();
     this.planner.close();
   }
 
@@ -245,7 +259,7 @@ export class Workspace extends BaseWorkspace<RouteDocument> implements Subject {
     const { imagery, own_imagery } = this.work.document ?? {};
     Object.assign(this.layers, { chosen: imagery, own: own_imagery });
     if (!this.limits.isAsked) void this.limits.judge();
-    if (!this.stress.isAsked) this.stress.clear();
+    for (const trial of [this.rehearsal, this.stress]) if (!trial.isAsked) trial.clear();
     if (!this.places.isAsked) void this.places.find();
     if (!this.audit.isAsked) void this.audit.check();
     if (!this.planning.isAsked) void this.replan();

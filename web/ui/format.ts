@@ -12,6 +12,11 @@ export function formatPercent(share: number, decimals = 0): string {
   return `${(100 * share).toFixed(decimals)}%`;
 }
 
+/** Of some runs, so that a few are not none, and nearly all are not all. */
+export function formatShare(share: number): string {
+  return formatPercent(share, share > 0 && share < 1 && Math.abs(share - 0.5) > 0.49 ? 1 : 0);
+}
+
 /** "+4.2%". */
 export function formatChange(share: number): string {
   return `${share < -0.0005 ? "−" : "+"}${formatPercent(Math.abs(share), 1)}`;

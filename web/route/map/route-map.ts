@@ -14,6 +14,7 @@ import { icon, textElement } from "../../ui/parts.ts";
 import type { Terrain } from "../state/document.ts";
 import type { Workspace } from "../workspace.ts";
 import { drawBox } from "./box-tool.ts";
+import { CorridorLayer } from "./corridor-layer.ts";
 import { FindingsLayer } from "./findings-layer.ts";
 import { HeatLayer } from "./heat-layer.ts";
 import { type Imagery, imageryLayer, MAX_ZOOM } from "./imagery.ts";
@@ -22,6 +23,7 @@ import { groundPainter, overlayPainter, type Painter } from "./palette.ts";
 import { GEOGRAPHIC, projectionFor } from "./projection.ts";
 import { type Look, TerrainLayer } from "./terrain-layer.ts";
 import { Sketch, type Tool } from "./tools.ts";
+import { TracksLayer } from "./tracks-layer.ts";
 import { ZoneLayer } from "./zone-layer.ts";
 
 export type Bounds = [south: number, west: number, north: number, east: number];
@@ -61,6 +63,8 @@ export class RouteMap {
   readonly #outline = polygon([], { className: "outline", interactive: false });
   readonly #zones: ZoneLayer;
   readonly #findings: FindingsLayer;
+  readonly #corridor: CorridorLayer;
+  readonly #tracks: TracksLayer;
   readonly #heat: HeatLayer;
   readonly #resizing: ResizeObserver;
   #sketch?: Sketch;
@@ -102,6 +106,8 @@ export class RouteMap {
       onHover,
     });
     this.#findings = new FindingsLayer(this.leaflet);
+    this.#corridor = new CorridorLayer(this.leaflet);
+    this.#tracks = new TracksLayer(this.leaflet);
     this.#heat = new HeatLayer(this.leaflet);
     this.leaflet.on("click", ({ latlng, originalEvent }) => {
       if (this.#sketch) this.#sketch.click(latlng);
@@ -206,6 +212,8 @@ export class RouteMap {
     this.#zones.show(zones, projection);
     this.mission.show({ projection, waypoints, from, route, faulty: planning.faulty });
     this.#findings.show({ route, rival, blockage }, projection);
+    this.#corridor.show(route, projection);
+    this.#tracks.show(this.#shown.site && this.workspace.rehearsal.current, projection);
     this.#heat.show(this.#shown.site && this.workspace.stress.current, projection);
   }
 

@@ -64,9 +64,10 @@ export class ZoneLayer {
 
   #add(zone: Zone, projection: Projection): Layer {
     const placed = (ring: Position[]) => ring.flatMap((corner) => projection.toMap(corner) ?? []);
+    const style = zone.keep_in ? { ...STYLE, className: "zone keep-in" } : STYLE;
     if ("center" in zone)
-      return circle(placed([zone.center])[0] as LatLng, { ...STYLE, radius: zone.radius_m }).addTo(this.#group);
+      return circle(placed([zone.center])[0] as LatLng, { ...style, radius: zone.radius_m }).addTo(this.#group);
     if ("fence" in zone) return polyline(placed(zone.fence), { ...STYLE, className: "zone fence" }).addTo(this.#group);
-    return polygon([zone.polygon, ...(zone.holes ?? [])].map(placed), STYLE).addTo(this.#group);
+    return polygon([zone.polygon, ...(zone.holes ?? [])].map(placed), style).addTo(this.#group);
   }
 }

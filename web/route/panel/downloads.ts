@@ -10,6 +10,8 @@ const FORMATS: Record<string, Record<string, [title: string, need: Need]>> = {
   "For the rover": {
     "route.plan": ["QGroundControl plan", "route on Earth"],
     "route.waypoints": ["QGC WPL 110 (Mission Planner)", "route on Earth"],
+    "route.param": ["ArduPilot parameters (Mission Planner)", "route on Earth"],
+    "route.params": ["ArduPilot parameters (QGroundControl)", "route on Earth"],
     "route.yaml": ["nav2 GPS waypoints", "route on Earth"],
     "map.pgm": ["ROS map (PGM and YAML)", "site"],
   },

@@ -1,10 +1,10 @@
 import { html, nothing, type TemplateResult } from "lit";
-import type { Blockage, Position, Route, Violation } from "../../api/index.ts";
+import type { Blockage, Position, Route } from "../../api/index.ts";
 import { counted, formatAngle, formatDistance } from "../../ui/format.ts";
 import type { Message } from "../../ui/messages.ts";
 import { icon, iconButton, warningNotices } from "../../ui/parts.ts";
 import { withSettingLabels } from "../settings.ts";
-import { describeSpot, HAZARDS } from "../words.ts";
+import { describeNarrow, describeSpot, describeViolation, formatMargin, HAZARDS } from "../words.ts";
 import type { Workspace } from "../workspace.ts";
 
 /** Brings a place on the route into view. */
@@ -12,7 +12,7 @@ export type GoTo = (place: Position & { distance_m: number }) => void;
 
 const MOST_LISTED = 200;
 
-function placeList<Place extends Parameters<GoTo>[0]>(
+export function placeList<Place extends Parameters<GoTo>[0]>(
   label: string,
   places: Place[],
   describe: (place: Place) => string,
@@ -24,16 +24,13 @@ function placeList<Place extends Parameters<GoTo>[0]>(
   return html`<ul class="choices" aria-label=${label}>${places.slice(0, MOST_LISTED).map(item)}</ul>`;
 }
 
-function describeViolation({ kind, value, zone }: Violation, { zones }: Route): string {
-  const detail =
-    zone !== null
-      ? zones[zone]?.name
-      : value !== null && (kind === "step" ? `${value.toFixed(2)} m` : formatAngle(value));
-  return detail ? `${HAZARDS[kind].name}: ${detail}` : HAZARDS[kind].name;
-}
-
 export function violationList(route: Route, goTo: GoTo): TemplateResult | typeof nothing {
   return placeList("Violations", route.violations, (violation) => describeViolation(violation, route), goTo);
+}
+
+export function narrowList({ narrow }: Route, goTo: GoTo): TemplateResult | typeof nothing {
+  if (narrow.length === 0) return nothing;
+  return html`<details><summary>${counted(narrow.length, "narrow place")}</summary>${placeList("Narrow places", narrow, describeNarrow, goTo)}</details>`;
 }
 
 export function worstSpots(route: Route, goTo: GoTo): TemplateResult | typeof nothing {
@@ -62,8 +59,8 @@ export function noWay({ planning, audit }: Workspace, showDetails: () => void): 
 /** It stays for as long as the check does. */
 export function verdict({ audit }: Workspace, showDetails: () => void): Message | undefined {
   if (!audit.current) return undefined;
-  const { violations, length_m, max_side_tilt_deg } = audit.current;
-  const summary = `over ${formatDistance(length_m)}. The worst side tilt is ${formatAngle(max_side_tilt_deg)}.`;
+  const { violations, length_m, max_side_tilt_deg, margin_m } = audit.current;
+  const summary = `over ${formatDistance(length_m)}. The worst side tilt is ${formatAngle(max_side_tilt_deg)}. The least margin is ${formatMargin(margin_m)}.`;
   const isPassed = violations.length === 0;
   return {
     tone: isPassed ? "passed" : "error",
@@ -87,7 +84,7 @@ export function auditSection(workspace: Workspace, goTo: GoTo): TemplateResult |
     <section class="stack audit" aria-labelledby="audit-title">
       <div class="row spread"><h2 id="audit-title">Route check</h2>${iconButton("close", "Close the check", () => audit.close())}</div>
       <strong class="label">${file.name}</strong>
-      ${route ? [violationList(route, goTo), worstSpots(route, goTo)] : nothing}
+      ${route ? [violationList(route, goTo), narrowList(route, goTo), worstSpots(route, goTo)] : nothing}
       ${warningNotices(route?.warnings.map(withSettingLabels))}
       <div class="row">
         <button class="grow" ?disabled=${!workspace.canExport(audit)} @click=${() => workspace.saveRoute("check.html")}>${icon("download")} Report</button>

@@ -5,8 +5,9 @@ import { formatAngle, formatDistance, formatDuration } from "../../ui/format.ts"
 import { menuField, warningNotices } from "../../ui/parts.ts";
 import { withSettingLabels } from "../settings.ts";
 import { isPlannable, modelOf } from "../state/planning.ts";
+import { formatMargin } from "../words.ts";
 import type { Workspace } from "../workspace.ts";
-import { blockageLegend, type GoTo, violationList, worstSpots } from "./findings.ts";
+import { blockageLegend, type GoTo, narrowList, violationList, worstSpots } from "./findings.ts";
 
 const ORDERS = { given: "As listed", best: "Best" };
 const FINISHES = { anywhere: "At any target", last: "At the last target", start: "Back at the start" };
@@ -17,6 +18,7 @@ const COLUMNS: Record<string, (measures: Measures) => string> = {
   Climb: (leg) => formatDistance(leg.climb_m),
   Pitch: (leg) => formatAngle(Math.max(leg.max_climb_deg, leg.max_descent_deg)),
   "Side tilt": (leg) => formatAngle(leg.max_side_tilt_deg),
+  Margin: (leg) => formatMargin(leg.margin_m),
   Time: (leg) => formatDuration(leg.time_s),
 };
 
@@ -83,7 +85,7 @@ export function routeSection(workspace: Workspace, goTo: GoTo, resumeFold: unkno
       ${route ? legTable(route, Boolean(mission.from)) : nothing}
       ${route?.order_method === "exact" ? html`<p class="muted">No other order is cheaper.</p>` : nothing}
       ${warningNotices(route?.warnings.map(withSettingLabels))} ${failure ? html`<p class="muted">${withSettingLabels(failure.message)}</p>` : nothing}
-      ${blockage ? blockageLegend(blockage) : nothing} ${route ? [violationList(route, goTo), worstSpots(route, goTo)] : nothing}
+      ${blockage ? blockageLegend(blockage) : nothing} ${route ? [violationList(route, goTo), narrowList(route, goTo), worstSpots(route, goTo)] : nothing}
       ${isIdle ? html`<button @click=${() => workspace.replan()}>Plan the route</button>` : nothing}
       ${resumeFold} ${modelFold(workspace)}
     </section>`;

@@ -1,6 +1,8 @@
 import { html, nothing, type TemplateResult } from "lit";
+import { live } from "lit/directives/live.js";
 import type { Rover } from "../../api/index.ts";
 import { pickButton } from "../../ui/files.ts";
+import { numberWithin } from "../../ui/work/fields.ts";
 import { ADVANCED, type Labels, LIMITS, POINTS_MODEL } from "../settings.ts";
 import type { Workspace } from "../workspace.ts";
 
@@ -15,11 +17,21 @@ export function roverSection(workspace: Workspace): TemplateResult | typeof noth
         name: key,
         title: key,
         label,
-        value: rover[key as keyof Rover],
+        value: rover[key as keyof Rover] as number | null,
+        placeholder: key === "max_turn_tilt_deg" ? "As side tilt" : undefined,
         step: "any",
         onCommit: (text) => draft.setRover(key, text === "" ? null : Number(text)),
       }),
     );
+  const heading = workspace.fields.labelled({
+    name: "heading_deg",
+    title: "Clockwise from north",
+    label: "Start heading (°)",
+    value: plan.heading_deg,
+    placeholder: "Any",
+    step: "any",
+    onCommit: (text) => draft.edit({ heading_deg: text === "" ? undefined : numberWithin(text, -360, 360) }),
+  });
   return html`
     <section class="stack rover" aria-labelledby="rover-title">
       <div class="row spread">
@@ -30,7 +42,12 @@ export function roverSection(workspace: Workspace): TemplateResult | typeof noth
         <div class="fields">${fields(LIMITS)}</div>
         <details>
           <summary>Advanced</summary>
-          <div class="fields">${fields(ADVANCED)}</div>
+          <div class="stack">
+            <div class="fields">${fields(ADVANCED)} ${heading}</div>
+            <label class="row" title="allow_reverse">
+              <input type="checkbox" .checked=${live(Boolean(rover.allow_reverse))} @change=${() => draft.setRover("allow_reverse", !rover.allow_reverse)} />May reverse
+            </label>
+          </div>
         </details>
         <details>
           <summary>Points model</summary>

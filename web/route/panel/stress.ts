@@ -30,7 +30,7 @@ function findings(stress: Stress): TemplateResult {
     share < 1 ? html`<dt>Leg ${from + 1} → ${to + 1}</dt><dd>Cut in ${formatPercent(1 - share)}</dd>` : nothing;
   const ramp = [0, 0.1, 0.25, 0.5, 0.75, 1].map((share) => `rgb(${heatColour(share).slice(0, 3)}) ${100 * share}%`);
   return html`
-    <p class="reachable-share"><b>${formatPercent(reachable_share, trials > 100 ? 1 : 0)}</b> of ${trials} trials still reach every target</p>
+    <p class="headline reachable-share"><b>${formatPercent(reachable_share, trials > 100 ? 1 : 0)}</b> of ${trials} trials still reach every target</p>
     <dl class="facts">
       ${legs.map(cutLeg)}
       ${

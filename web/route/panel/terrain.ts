@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { type SiteInfo, TILE_SOURCES } from "../../api/index.ts";
 import { pickButton } from "../../ui/files.ts";
-import { formatDistance } from "../../ui/format.ts";
+import { formatDistance, plainWords } from "../../ui/format.ts";
 import { actionMenu, icon, warningNotices } from "../../ui/parts.ts";
 import type { Bounds } from "../map/route-map.ts";
 import type { Workspace } from "../workspace.ts";
@@ -21,6 +21,7 @@ function summary(site: SiteInfo, isSynthetic = false): TemplateResult {
 
 export function terrainSection(workspace: Workspace, folds: unknown): TemplateResult {
   const { site, isSynthetic } = workspace;
+  const offset = site?.datum?.offset_m;
   const examples = html`
     <option value="synthetic">Synthetic badlands</option>
     <option value="mdrs">Mars Desert Research Station (online)</option>`;
@@ -36,6 +37,8 @@ export function terrainSection(workspace: Workspace, folds: unknown): TemplateRe
         ${pickButton(html`${icon("open")} Open LiDAR or DEM`, (files) => workspace.openFiles(files), "grow")}
         ${actionMenu("Examples", "examples", examples, openExample)}
       </div>
-      ${warningNotices(site?.warnings)} ${folds}
+      ${warningNotices(site?.warnings.map(plainWords))}
+      ${offset ? html`<button class="edits" @click=${() => workspace.correctDatum(offset)}>Move the terrain ${formatDistance(Math.hypot(...offset))} to match GNSS</button>` : nothing}
+      ${folds}
     </section>`;
 }

@@ -37,7 +37,7 @@ function zoneRow(zone: Zone, index: number, { draft, fields }: Workspace): Templ
     <li>
       <div class="row">
         <span class="zone-mark">${icon("center" in zone ? "circle" : "polygon")}</span>
-        ${name} ${size} ${iconButton("close", `Remove zone ${index + 1}`, () => draft.removeZone(index))}
+        ${name} ${zone.keep_in ? html`<span class="badge">Keep in</span>` : nothing} ${size} ${iconButton("close", `Remove zone ${index + 1}`, () => draft.removeZone(index))}
       </div>
       ${fields.fault(`radius-${index}`)}
     </li>`;

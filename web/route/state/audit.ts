@@ -1,4 +1,4 @@
-import type { Route, Spot, WaypointList } from "../../api/index.ts";
+import type { DrivenPoint, Route, Spot, WaypointList } from "../../api/index.ts";
 import type { NamedFile } from "../../ui/files.ts";
 import { Result } from "../../ui/work/result.ts";
 import { positionOf } from "../positions.ts";
@@ -26,7 +26,12 @@ export class Audit extends Result<Route> {
   #points?: WaypointList;
 
   constructor(private readonly subject: Subject) {
-    super(() => [subject.site, subject.plan.rover, subject.plan.zones], subject.onChange);
+    super(() => [subject.site, subject.plan.rover, subject.plan.zones, subject.plan.heading_deg], subject.onChange);
+  }
+
+  /** As the file has them, with its own stops and speeds. */
+  get points(): DrivenPoint[] | undefined {
+    return this.#points?.waypoints;
   }
 
   open(file: NamedFile): Promise<void> {

@@ -50,7 +50,8 @@ export class Draft {
     const waypoints = this.plan.waypoints.map((waypoint, index) =>
       reached.includes(index) ? { ...waypoint, skip: true } : waypoint,
     );
-    this.edit({ from, waypoints });
+    // The heading was that of the start.
+    this.edit({ from, waypoints, heading_deg: undefined });
   }
 
   addZones(zones: Zone[]): void {

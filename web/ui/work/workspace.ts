@@ -9,6 +9,8 @@ import type { Result } from "./result.ts";
 import type { Entry } from "./shelf.ts";
 import { type Kind, Work } from "./work.ts";
 
+type Download = Omit<ExportedFile, "warnings"> & Partial<ExportedFile>;
+
 /** What every workspace does with its document: open, undo, bring back and export. It knows nothing of how it is shown. */
 export abstract class BaseWorkspace<Document> {
   readonly work: Work<Document>;
@@ -140,7 +142,7 @@ export abstract class BaseWorkspace<Document> {
   /** Downloads what `write` makes of a result, once that is the result of all that is on the screen. */
   protected export<Value>(
     result: () => Result<Value>,
-    write: (value: Value, call: Required<CallOptions>) => Promise<ExportedFile[]>,
+    write: (value: Value, call: Required<CallOptions>) => Promise<Download[]>,
   ): Promise<void> {
     return this.download(async (call) => {
       for (;;) {
@@ -161,9 +163,11 @@ export abstract class BaseWorkspace<Document> {
     });
   }
 
-  protected download(write: (call: Required<CallOptions>) => Promise<ExportedFile[]>): Promise<void> {
+  protected download(write: (call: Required<CallOptions>) => Promise<Download[]>): Promise<void> {
     return this.saving.run(write, (files) => {
       for (const { name, data } of files) saveFile(name, data);
+      const warnings = files.flatMap((file) => file.warnings ?? []);
+      if (warnings.length > 0) this.note = warnings.map((warning) => this.reword(warning)).join("\n");
     });
   }
 
