@@ -15,6 +15,7 @@ using Line = std::vector<Vec2>;
 
 std::vector<Position> on_earth(const Line& line_m) {
   std::vector<Position> places;
+  places.reserve(line_m.size());
   for (const Vec2 point_m : line_m) places.emplace_back(moved(home, point_m));
   return places;
 }

@@ -7,7 +7,7 @@ import { cairn, fixture, PLANE_MISSION, ROOT, scratchFolder } from "../support/f
 
 const PEERS = process.env.CAIRN_PEERS;
 const PLANE = fixture("same-ground/plain.tif");
-const KEEP_IN = { center: { lat: 38.4064, lon: -110.7919 }, radius_m: 11, keep_in: true, name: "Range" };
+const PIT = { center: { lat: 38.40647, lon: -110.79199 }, radius_m: 1.5, name: "Pit" };
 
 const scratch = scratchFolder();
 const planner = new Planner();
@@ -19,10 +19,8 @@ afterAll(() => {
 test("the package and both programs write the same files, with the same warnings", async () => {
   const site = await planner.load(PLANE);
   expect(site.datum.offset_m).toEqual([-1.43, 0.39]);
-  const geojson = await planner.exportZones([KEEP_IN]);
-  expect((await planner.readZones(geojson)).zones).toEqual([KEEP_IN]);
-  writeFileSync(scratch.file("zones.geojson"), geojson);
-  const mission = { waypoints: (await planner.readWaypoints(PLANE_MISSION)).waypoints, zones: [KEEP_IN] };
+  writeFileSync(scratch.file("zones.geojson"), await planner.exportZones([PIT]));
+  const mission = { waypoints: (await planner.readWaypoints(PLANE_MISSION)).waypoints, zones: [PIT] };
   const route = await planner.plan(mission);
 
   for (const [format, warning] of [
@@ -44,8 +42,13 @@ test("the package and both programs write the same files, with the same warnings
       expect(readFileSync(path, "utf8")).toBe(new TextDecoder().decode(file.data));
     }
   }
-  expect((await planner.readZones(readFileSync(scratch.file("wasm.plan")))).zones).toEqual([{ ...KEEP_IN, name: "" }]);
+  expect((await planner.readZones(readFileSync(scratch.file("wasm.plan")))).zones).toEqual([{ ...PIT, name: "" }]);
   expect((await planner.exportFiles({ name: "route.csv", mission, route }))[0].warnings).toEqual([]);
+});
+
+test("a zone to keep in survives GeoJSON", async () => {
+  const zones = [{ ...PIT, keep_in: true }];
+  expect((await planner.readZones(await planner.exportZones(zones))).zones).toEqual(zones);
 });
 
 test.skipIf(!PEERS)("other projects' readers agree with every export", () => {

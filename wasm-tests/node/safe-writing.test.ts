@@ -33,7 +33,7 @@ describe.each(["native", "wasm"])("the %s program", (program) => {
     for (const output of ["site/dem.tif", "link/dem.tif", "twin.tif", "new/../site/dem.tif"]) {
       expectKept("site/dem.tif", `plan site --waypoints w.csv -o ${output}`);
     }
-    expectKept("site/dem.tif", "build link -o site/dem.tif");
+    expectKept("site/dem.tif", "build site -o link/dem.tif");
     expectKept("w.csv", "plan site --waypoints - -o w.csv", openSync(scratch.file("w.csv")));
     expectKept("w.csv", "stress site --waypoints w.csv --trials 1 -o twin.tif");
 
