@@ -171,7 +171,7 @@ export class CairnMaze extends WorkspaceElement {
     else if (isAsked) await workspace.openScene(source, { from: "link", seed });
     else if (workspace.draft) workspace.follow();
     // If the first scene is refused, there is still one to work on, under the message.
-    await workspace.restoreOr(() => workspace.openScene(() => (state || isAsked ? {} : EXAMPLE), { from: "starter" }));
+    await workspace.restoreOr();
     await workspace.loading.settled();
     if (this.#opening !== opening || !this.isConnected) return;
     this.#opening = this.#givenState = undefined;

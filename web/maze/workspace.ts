@@ -13,7 +13,7 @@ import {
 import { Task } from "../ui/task.ts";
 import type { Faults } from "../ui/work/fields.ts";
 import { Result } from "../ui/work/result.ts";
-import type { Entry } from "../ui/work/shelf.ts";
+import type { Source } from "../ui/work/shelf.ts";
 import { BaseWorkspace } from "../ui/work/workspace.ts";
 import { MAZE, type MazeDocument, scheduleNote } from "./document.ts";
 import { readLink, writeLink } from "./link.ts";
@@ -21,7 +21,7 @@ import { Playback } from "./playback.ts";
 import { keyOf, withLabels } from "./settings.ts";
 import { endOf } from "./trajectory.ts";
 
-type Source = MazeSettings | Blob;
+type SceneSource = MazeSettings | Blob;
 
 /** Its spheres are larger and faster than Peng's, enough for the planners to differ. */
 export const EXAMPLE: MazeSettings = {
@@ -38,7 +38,7 @@ const USUAL_INTERVAL_S = 0.05;
 const MOST_INDENTED_SPHERES = 1000;
 
 interface Opening {
-  from?: Entry<unknown>["source"];
+  from?: Source;
   /** Replaces the scene's. */
   seed?: string;
   durationS?: number;
@@ -111,7 +111,7 @@ export class Workspace extends BaseWorkspace<MazeDocument> {
   }
 
   /** `source` runs inside the task, so that its failure shows like any other. */
-  async openScene(source: (call: CallOptions) => Source | Promise<Source>, how: Opening = {}): Promise<void> {
+  async openScene(source: (call: CallOptions) => SceneSource | Promise<SceneSource>, how: Opening = {}): Promise<void> {
     await this.open(async (call) => {
       const given = await source(call);
       const head = given instanceof Blob ? await given.slice(0, 100_000).text() : "";
@@ -128,6 +128,10 @@ export class Workspace extends BaseWorkspace<MazeDocument> {
       this.note = scheduleNote(head, scene);
     });
     await this.loading.settled();
+  }
+
+  openExample(from: Source): Promise<void> {
+    return this.openScene(() => EXAMPLE, { from, durationS: undefined });
   }
 
   openLink(state: string, seed?: string): Promise<void> {
@@ -222,7 +226,7 @@ export class Workspace extends BaseWorkspace<MazeDocument> {
     return key ? { [key]: withLabels(message) } : {};
   }
 
-  async #load(source: Source, call: CallOptions): Promise<MazeScene> {
+  async #load(source: SceneSource, call: CallOptions): Promise<MazeScene> {
     this.#defaults ??= await this.maze.load({}, call);
     call.signal?.throwIfAborted();
     return this.maze.load(source, call);

@@ -7,7 +7,7 @@ import layoutCss from "../ui/layout.css?inline";
 import type { Shared } from "../ui/share.ts";
 import themeCss from "../ui/theme.css?inline";
 import { type Parts, WorkspaceElement } from "../ui/workspace-element.ts";
-import { DEFAULTS, toLink } from "./choices.ts";
+import { toLink } from "./choices.ts";
 import { ShapeExplorer } from "./panel/explorer.ts";
 import { obstaclesSection } from "./panel/obstacles.ts";
 import { routesSection } from "./panel/routes.ts";
@@ -133,6 +133,6 @@ export class CairnObstacles extends WorkspaceElement {
   #start(): void {
     const { workspace } = this;
     if (workspace.work.document) void workspace.make();
-    else void workspace.restoreOr(() => workspace.work.open(DEFAULTS, "starter"));
+    else void workspace.restoreOr();
   }
 }

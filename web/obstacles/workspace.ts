@@ -2,6 +2,7 @@ import { type CallOptions, type Ground, type Objective, type ObstacleScene, Obst
 import { plainWords } from "../ui/format.ts";
 import { type Faults, quoted } from "../ui/work/fields.ts";
 import { Result } from "../ui/work/result.ts";
+import type { Source } from "../ui/work/shelf.ts";
 import { BaseWorkspace } from "../ui/work/workspace.ts";
 import {
   type Choices,
@@ -77,6 +78,11 @@ export class Workspace extends BaseWorkspace<Choices> {
   /** What the host's attributes ask for is opened like a link, and so replaces no work. */
   impose(change: Partial<Choices>): void {
     this.work.open(this.#with(change), "link");
+  }
+
+  openExample(source: Source): void {
+    this.opening.cancel();
+    this.work.open(DEFAULTS, source);
   }
 
   openLink(link: string): void {

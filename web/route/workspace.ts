@@ -12,7 +12,7 @@ import {
 import type { NamedFile } from "../ui/files.ts";
 import type { Faults } from "../ui/work/fields.ts";
 import type { Result } from "../ui/work/result.ts";
-import type { Entry } from "../ui/work/shelf.ts";
+import type { Source } from "../ui/work/shelf.ts";
 import { BaseWorkspace } from "../ui/work/workspace.ts";
 import { Layers } from "./map/layers.ts";
 import { isSetting, withSettingLabels } from "./settings.ts";
@@ -26,18 +26,18 @@ import { Limits } from "./state/limits.ts";
 import { readLink, writeLink } from "./state/link.ts";
 import { Places } from "./state/places.ts";
 import { Planning } from "./state/planning.ts";
-import { type Source, Sources } from "./state/sources.ts";
+import { Sources, type TerrainSource } from "./state/sources.ts";
 import { StressTest } from "./state/stress.ts";
 import type { Subject } from "./state/subject.ts";
 
 /** Terrain to open, with all that comes with it. */
 export interface Request {
-  source: Source;
+  source: TerrainSource;
   options?: TerrainOptions;
   files?: MissionFiles;
   /** A link's, which is taken whole. */
   mission?: Mission;
-  from?: Entry<unknown>["source"];
+  from?: Source;
   /** It is the open terrain with other options, so the mission stays as it is. */
   isCorrection?: boolean;
 }
@@ -152,6 +152,10 @@ export class Workspace extends BaseWorkspace<RouteDocument> implements Subject {
   openTerrain(request: Request): Promise<void> {
     this.attempt = request;
     return this.open((call) => this.#take(request, call));
+  }
+
+  openExample(from: Source): Promise<void> {
+    return this.openTerrain({ source: { address: {} }, from });
   }
 
   openLink(state: string): Promise<void> {

@@ -8,7 +8,6 @@ import { type Parts, WorkspaceElement } from "../ui/workspace-element.ts";
 import { Detail } from "./detail.ts";
 import editorCss from "./editor.css?inline";
 import { Editor } from "./editor.ts";
-import { FIRST_EXAMPLE } from "./examples.ts";
 import { Gallery } from "./gallery.ts";
 import layoutCss from "./layout.css?inline";
 import { writeLink } from "./link.ts";
@@ -131,7 +130,7 @@ export class CairnScenarios extends WorkspaceElement {
   #start(): void {
     const { workspace } = this;
     if (workspace.work.document) workspace.follow();
-    else void workspace.restoreOr(() => workspace.work.open(FIRST_EXAMPLE, "starter"));
+    else void workspace.restoreOr();
   }
 
   async #reveal(place: NonNullable<Problem["place"]>): Promise<void> {

@@ -19,7 +19,7 @@ export function projectSection(workspace: Workspace, ground?: () => Promise<Grou
     html`<option value=${value} .selected=${live(value === chosen)}>${title}</option>`;
   const choose = (event: Event) => {
     const entry = own.find(({ id }) => id === inputValue(event));
-    void (entry ? workspace.reopen(entry) : workspace.openExample(inputValue(event)));
+    void (entry ? workspace.reopen(entry) : workspace.chooseExample(inputValue(event)));
   };
   const open = (files: NamedFile[]) => workspace.openFiles(files);
   return html`

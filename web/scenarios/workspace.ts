@@ -2,7 +2,7 @@ import { download } from "../api/download.ts";
 import { CairnError, type CallOptions, type Ground, type ScenarioFile, Scenarios } from "../api/index.ts";
 import type { NamedFile } from "../ui/files.ts";
 import { Result } from "../ui/work/result.ts";
-import { newId } from "../ui/work/shelf.ts";
+import { newId, type Source } from "../ui/work/shelf.ts";
 import { BaseWorkspace } from "../ui/work/workspace.ts";
 import { exampleProject, FIRST_EXAMPLE, outdoorFiles } from "./examples.ts";
 import { onSoundEntry, type Trial, take } from "./intake.ts";
@@ -87,11 +87,16 @@ export class Workspace extends BaseWorkspace<Project> {
     return edits[this.openPath] ?? texts[this.openPath] ?? this.#texts.get(id ?? "");
   }
 
+  openExample(source: Source, example = FIRST_EXAMPLE): void {
+    this.opening.cancel();
+    this.work.open(example, source);
+  }
+
   /** With the edits that it was left with. */
-  async openExample(key: string): Promise<void> {
+  async chooseExample(key: string): Promise<void> {
     const edited = this.work.readable.find(({ document, is_edited }) => document.example === key && is_edited);
     if (edited) await this.reopen(edited);
-    else await this.enter(this.project, () => this.work.open(exampleProject(key)));
+    else this.openExample("user", exampleProject(key));
   }
 
   openLink(state: string): void {

@@ -43,8 +43,11 @@ export class Messages {
 function card({ tone, text, action }: Message, onDismiss: () => void): TemplateResult {
   return html`
     <div class="notice ${tone}">
-      ${icon(tone === "passed" ? "check" : "warning")}<span class="grow" role=${tone === "error" ? "alert" : nothing}>${text}</span>
-      ${action ? html`<button class="quiet" @click=${action.run}>${action.label}</button>` : nothing}
+      ${icon(tone === "passed" ? "check" : "warning")}
+      <p class="grow">
+        <span role=${tone === "error" ? "alert" : nothing}>${text}</span>
+        ${action ? html`<button class="place" @click=${action.run}>${action.label}</button>` : nothing}
+      </p>
       ${iconButton("close", "Dismiss", onDismiss)}
     </div>`;
 }

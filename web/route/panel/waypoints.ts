@@ -92,8 +92,8 @@ export class WaypointsSection {
     const { waypoints } = draft.plan;
     const change = (more: Partial<Waypoint>) => draft.changeWaypoint(index, more);
     const move = async (text: string) => {
-      const [found, other] = (await planner.readWaypoints(text)).waypoints;
-      if (!found || other) throw new Error("Give one position.");
+      const [found] = (await planner.readWaypoints(text).catch(() => undefined))?.waypoints ?? [];
+      if (!found) throw new Error(`Give a position, such as ${describePosition(waypoint)}.`);
       // The list may have changed meanwhile.
       const at = draft.plan.waypoints.indexOf(waypoint);
       if (at >= 0) draft.moveWaypoint(at, positionOf(found));

@@ -4,12 +4,12 @@ import { isSynthetic, type Terrain } from "./document.ts";
 import type { TerrainAddress } from "./link.ts";
 
 /** Where terrain comes from: files on this computer, or an address. */
-export interface Source {
+export interface TerrainSource {
   inputs?: TerrainInput[];
   address?: TerrainAddress;
 }
 
-export function sourceAt(src: string): Source {
+export function sourceAt(src: string): TerrainSource {
   const url = URL.parse(src, location.href);
   return url?.protocol.startsWith("http") ? { address: { src: url.href } } : { inputs: [src] };
 }
@@ -22,7 +22,7 @@ export class Sources {
   constructor(private readonly planner: Planner) {}
 
   /** Nothing once only its site file is left, whose options cannot change. */
-  of({ id, address }: Terrain): Source | undefined {
+  of({ id, address }: Terrain): TerrainSource | undefined {
     const inputs = this.#inputs.get(id);
     return inputs || address ? { inputs, address } : undefined;
   }
@@ -32,7 +32,7 @@ export class Sources {
     return this.#example.waypoints;
   }
 
-  async load({ inputs, address }: Source, options: TerrainOptions, call: LoadOptions): Promise<SiteInfo> {
+  async load({ inputs, address }: TerrainSource, options: TerrainOptions, call: LoadOptions): Promise<SiteInfo> {
     if (address?.tiles) {
       const { bounds, source } = address.tiles;
       const { cell_m, offset_m, bounds: crop } = options;
@@ -60,7 +60,7 @@ export class Sources {
   }
 
   /** The record of what has just been loaded. */
-  describe({ inputs, address }: Source, options: TerrainOptions, { name, crs, outline }: SiteInfo): Terrain {
+  describe({ inputs, address }: TerrainSource, options: TerrainOptions, { name, crs, outline }: SiteInfo): Terrain {
     const id = isSynthetic({ address }) ? `synthetic ${JSON.stringify(options)}` : newId();
     if (inputs) this.#inputs.set(id, inputs);
     const server = address?.tiles?.source;

@@ -52,6 +52,11 @@ export class WorkBar {
   #list(workspace: BaseWorkspace<unknown>): TemplateResult {
     const { recent } = workspace.work;
     const listed = this.#showsAll ? recent : recent.slice(0, MOST_LISTED);
+    const startAfresh = () => {
+      this.#isOpen = false;
+      workspace.openExample("user");
+      workspace.onChange();
+    };
     const showAll = () => {
       this.#showsAll = true;
       workspace.onChange();
@@ -64,8 +69,8 @@ export class WorkBar {
           (entry) => html`<li class="row tight">${this.#row(entry, workspace)}</li>`,
         )}
         ${listed.length < recent.length ? html`<li><button class="quiet" @click=${showAll}>Show all ${recent.length}</button></li>` : nothing}
-        ${recent.length === 0 ? html`<li class="muted">Nothing is stored.</li>` : nothing}
-      </ul>`;
+      </ul>
+      <button class="quiet" @click=${startAfresh}>Start afresh from the example</button>`;
   }
 
   #row(entry: Entry<unknown>, workspace: BaseWorkspace<unknown>): TemplateResult {

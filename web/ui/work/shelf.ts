@@ -2,9 +2,15 @@
 import { type IDBPDatabase, type IDBPTransaction, openDB } from "idb";
 
 export const VERSION = 2;
-/** Of work that was only opened. What was edited or named stays until the user deletes it. */
+/**
+ * Of work that was only opened, counted by source so that links push out nothing of the user's. What was edited or named
+ * stays until the user deletes it.
+ */
 const MOST_UNTOUCHED = 6;
 const TABLES = ["entries", "files", "work"];
+
+/** How work came to be opened: as the example of a first visit, by someone's link, or by the user's own choice. */
+export type Source = "starter" | "link" | "user";
 
 /** One piece of work. */
 export interface Entry<Document> {
@@ -17,8 +23,7 @@ export interface Entry<Document> {
   /** What the document is about, and what the user has called it. */
   title: string;
   name?: string;
-  /** The example that a first visit opens on, someone's link, or the user's own choice. */
-  source: "starter" | "link" | "user";
+  source: Source;
   is_edited: boolean;
   used_ms: number;
   /** Changes with each write of another document. Empty until the first. */
@@ -134,7 +139,10 @@ export class Shelf<Document> {
   async #tidy(transaction: Transaction): Promise<void> {
     const [entries, files] = [transaction.objectStore("entries"), transaction.objectStore("files")];
     const all: Entry<Document>[] = await entries.getAll();
-    const surplus = this.#ours(all).filter(isUntouched).slice(MOST_UNTOUCHED);
+    const untouched = this.#ours(all).filter(isUntouched);
+    const surplus = untouched.filter(
+      (entry) => untouched.filter(({ source }) => source === entry.source).indexOf(entry) >= MOST_UNTOUCHED,
+    );
     const needed = new Set(all.flatMap((entry) => (surplus.includes(entry) ? [] : entry.file_ids)));
     const unneeded = (await files.getAllKeys()).filter((id) => !needed.has(id as string));
     await Promise.all([...surplus.map(({ id }) => entries.delete(id)), ...unneeded.map((id) => files.delete(id))]);

@@ -1,6 +1,6 @@
 import { Autosave } from "./autosave.ts";
 import { type Direction, History } from "./history.ts";
-import { type Entry, isSame, newId, requireReadable, type Upgrade, VERSION } from "./shelf.ts";
+import { type Entry, isSame, newId, requireReadable, type Source, type Upgrade, VERSION } from "./shelf.ts";
 
 /** What the shared code has to know of a workspace's documents, which are plain data and never changed in place. */
 export interface Kind<Document> {
@@ -22,11 +22,7 @@ interface Listener<Document> {
   onChange(): void;
 }
 
-export function newEntry<Document>(
-  kind: Kind<Document>,
-  document: Document,
-  source: Entry<Document>["source"],
-): Entry<Document> {
+export function newEntry<Document>(kind: Kind<Document>, document: Document, source: Source): Entry<Document> {
   const stamp = { version: VERSION, id: newId(), workspace: kind.workspace, revision: "", writer: newId() };
   return { ...stamp, ...contentOf(kind, document), source, is_edited: false };
 }
@@ -93,7 +89,7 @@ export class Work<Document> {
   }
 
   /** Starts another piece of work. The one before it stays in `recent`, and Undo returns to it. */
-  open(document: Document, source: Entry<Document>["source"] = "user"): void {
+  open(document: Document, source: Source = "user"): void {
     if (!isSame(document, this.document)) this.goTo({ entry: newEntry(this.kind, document, source), document });
   }
 

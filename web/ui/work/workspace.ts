@@ -6,7 +6,7 @@ import { storageFailure } from "./autosave.ts";
 import { type Faults, Fields } from "./fields.ts";
 import type { Direction } from "./history.ts";
 import type { Result } from "./result.ts";
-import type { Entry } from "./shelf.ts";
+import type { Entry, Source } from "./shelf.ts";
 import { type Kind, Work } from "./work.ts";
 
 /** What every workspace does with its document: open, undo, bring back and export. It knows nothing of how it is shown. */
@@ -34,6 +34,9 @@ export abstract class BaseWorkspace<Document> {
 
   /** Why the document has no result. */
   abstract get failure(): Error | undefined;
+
+  /** Opens what a first visit shows. */
+  abstract openExample(source: Source): unknown;
 
   /** The result that judges the document's values. */
   protected abstract get judge(): Result<unknown>;
@@ -96,7 +99,7 @@ export abstract class BaseWorkspace<Document> {
   }
 
   /** Sees that there is a document to work on, under the message of an opening that has failed. */
-  async restoreOr(openStarter: () => unknown): Promise<void> {
+  async restoreOr(openStarter = () => this.openExample("starter")): Promise<void> {
     await this.opened();
     const { error } = this.opening;
     if (this.work.document) return;
@@ -167,7 +170,7 @@ export abstract class BaseWorkspace<Document> {
     });
   }
 
-  async #reopen(listed: Entry<Document>, source: Entry<Document>["source"]): Promise<void> {
+  async #reopen(listed: Entry<Document>, source: Source): Promise<void> {
     await this.open(async ({ signal }) => {
       const step = await this.work.fetch(listed);
       signal.throwIfAborted();
