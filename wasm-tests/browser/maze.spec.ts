@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { folder, serve } from "../support/server.ts";
-import { test as base, expect, SITE } from "./page.ts";
+import { asFile, test as base, expect, SITE } from "./page.ts";
 
 /** What a user does with the element. */
 class MazePage {
@@ -211,6 +211,14 @@ test("bad input is explained, and the scene stays", async ({ maze, page }) => {
   await maze.fill("Radius (m) max", "0.2");
   await expect(maze.alert).toHaveCount(0);
 
+  await page.getByText("Box", { exact: true }).click();
+  await maze.fill("Upper corner (m) x", "1");
+  await expect(maze.alert).toContainText("“Goal” has x = 2.5");
+  await expect(maze.alert).toBeInViewport({ ratio: 1 });
+  await expect(maze.button("Download")).toBeDisabled();
+  await page.keyboard.press("Control+z");
+  await expect(maze.alert).toHaveCount(0);
+
   await expect(page).toHaveURL(/radius_bounds/);
   await page.goto(`${maze.origin}/#maze?v=2`);
   await expect(maze.alert).toContainText("newer Cairn");
@@ -256,4 +264,30 @@ test("embedded, it takes a file and a seed, frees its worker, and downloads unde
   expect(await maze.flights()).toEqual(flights);
   await expect(maze.button("Move the goal")).toBeVisible();
   server.close();
+});
+
+test("tracks of any size open again as their scene, and Peng's own target is not passed over in silence", async ({
+  maze,
+  page,
+}) => {
+  await maze.open("v=1&t=0&duration=30&maze.seed=3&maze.num_obstacles=100");
+  const scene = await maze.read("scene");
+  await page.getByLabel("What to download").selectOption("tracks.json");
+  const [file] = await Promise.all([page.waitForEvent("download"), maze.button("Download").click()]);
+  const tracks = readFileSync(await file.path());
+  expect(tracks.length).toBeGreaterThan(4_000_000);
+
+  const schedule =
+    "  - step: 1\n    planner_type: ObstacleAvoidance\n    params:\n      target_position: [1, 1.0, 0.5] # m\n      d0: 0.5\n";
+  await page
+    .locator("input[type=file]")
+    .setInputFiles(asFile("quad.yaml", `maze: {seed: 8}\nplanner_schedule:\n${schedule}`));
+  await expect(page.getByText("so its target_position had no effect")).toBeVisible();
+  await page.locator("input[type=file]").setInputFiles(asFile("tracks.json", tracks));
+  await expect.poll(() => maze.read("scene")).toEqual(scene);
+
+  await maze.button("Close the depth image").click();
+  await expect(page.locator(".depth canvas")).toBeHidden();
+  await maze.button("Depth image").click();
+  await expect(page.locator(".depth canvas")).toBeVisible();
 });

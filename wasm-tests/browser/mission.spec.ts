@@ -2,9 +2,7 @@ import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { fixture, PLANE_MISSION } from "../support/files.ts";
 import { png } from "../support/server.ts";
-import { expect, test } from "./page.ts";
-
-const asFile = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+import { asFile, expect, test } from "./page.ts";
 
 test("waypoints are renamed, reordered and skipped, and each step is undone and redone", async ({ app, page }) => {
   const labels = async () => (await app.route()).stops.map(({ label }) => label);

@@ -13,7 +13,7 @@ const test = base.extend({
 
 /** Waits for the scene now chosen, and gives all of it but the grids. */
 async function sceneOn(page) {
-  await expect(page.getByRole("button", { name: "Download scene" })).toBeEnabled();
+  await expect.poll(() => page.locator("cairn-obstacles").evaluate(({ scene }) => Boolean(scene))).toBe(true);
   return page.locator("cairn-obstacles").evaluate(({ scene: { height_m, mask, placed_by, ...rest } }) => rest);
 }
 
@@ -119,10 +119,10 @@ test("a bad setting, file or link is named, and the scene stays", async ({ page,
   expect((await sceneOn(page)).ratio_target).toBeLessThan(0.05);
 
   await enter(page, "Seed", "0.5");
-  await expect(alert).toContainText("seed is 0.5");
+  await expect(alert).toContainText("“Seed” is 0.5");
   await expect(page.locator(".route")).toHaveCount(6);
   await page.goto(`${address}#obstacles?v=2`);
-  await expect(alert).toContainText("newer version");
+  await expect(alert).toContainText(["“Seed” is 0.5", "newer version"]);
 });
 
 test("it crops the terrain that its host offers", async ({ page, address: _ }) => {

@@ -6,6 +6,9 @@ import { folder, serve } from "../support/server.ts";
 
 export const SITE = join(ROOT, "dist/site");
 
+/** For `setInputFiles`. */
+export const asFile = (name, content) => ({ name, mimeType: "application/octet-stream", buffer: Buffer.from(content) });
+
 /** What a user does with the element. */
 class RoutePage {
   constructor(page) {
@@ -18,8 +21,10 @@ class RoutePage {
 
   /** Waits for the route through the waypoints now shown. */
   async route() {
-    await expect(this.page.getByRole("button", { name: "Download CSV" })).toBeEnabled();
-    return this.element.evaluate((element) => element.route);
+    let route;
+    const read = async () => (route = await this.element.evaluate((element) => element.route));
+    await expect.poll(read, { intervals: [50] }).toBeTruthy();
+    return route;
   }
 
   mission() {
@@ -63,7 +68,7 @@ class RoutePage {
   }
 
   pick(files) {
-    return this.page.locator("input[type=file]").first().setInputFiles(files);
+    return this.element.locator("input[type=file]").first().setInputFiles(files);
   }
 
   async drop(path) {
@@ -76,6 +81,29 @@ class RoutePage {
       [basename(path), readFileSync(path, "base64")],
     );
     await this.page.locator(".map").dispatchEvent("drop", { dataTransfer });
+  }
+
+  /** Types into a field and leaves it. */
+  async set(label, text) {
+    await this.page.getByLabel(label).fill(text);
+    await this.page.keyboard.press("Tab");
+  }
+
+  /** Presses Cancel from inside the page as soon as the next opening begins, however fast the machine is. */
+  async cancelDuring(act) {
+    const watcher = await this.element.evaluateHandle(({ shadowRoot }) => ({
+      done: new Promise((resolve) => {
+        const observer = new MutationObserver(() => {
+          const card = shadowRoot.querySelector(".status.busy");
+          if (!card?.textContent.includes("Opening")) return;
+          observer.disconnect();
+          resolve(card.querySelector("button").click());
+        });
+        observer.observe(shadowRoot, { subtree: true, childList: true, characterData: true });
+      }),
+    }));
+    await act();
+    await watcher.evaluate(({ done }) => done);
   }
 
   async type(text) {

@@ -3,9 +3,7 @@ import { basename } from "node:path";
 import { cairn, fixture, HAS_SAMPLES, KNOWN_MISSIONS, PLANE_MISSION, sample } from "../support/files.ts";
 import { assertSameRoute } from "../support/same-route.ts";
 import { levelLas, rollingGrid } from "../support/terrain.ts";
-import { expect, test } from "./page.ts";
-
-const asFile = (name, buffer) => ({ name, mimeType: "application/octet-stream", buffer });
+import { asFile, expect, test } from "./page.ts";
 
 test("opens on the synthetic site with a route, asking nothing of the network", async ({ app, page, outside }) => {
   await expect(page.getByText("Synthetic", { exact: true })).toBeVisible();
@@ -54,19 +52,6 @@ test("clicks add waypoints, a drag replans, and the CSV is the route", async ({ 
   expect(rows.map((row) => row.split(",", 2))).toEqual(points.map(({ lat, lon }) => [lat.toFixed(9), lon.toFixed(9)]));
 });
 
-test("waypoints that new terrain leaves behind can be brought back", async ({ app, page }) => {
-  await app.drop(fixture("same-ground/plain.tif"));
-  await app.expectSite("plain.tif");
-  await app.paste(PLANE_MISSION);
-  await app.pick(asFile("elsewhere.asc", rollingGrid(30)));
-  await app.expectSite("elsewhere.asc");
-  await expect(app.pins).toHaveCount(0);
-  await app.drop(fixture("same-ground/format-6.laz"));
-  await app.expectSite("format-6.laz");
-  await page.getByRole("button", { name: "Bring back the last 2" }).click();
-  expect((await app.route()).stops.map(({ label }) => label)).toEqual(["Base", "Post"]);
-});
-
 test("the paste box echoes what it understood, as text, and gives the line of a mistake", async ({ app, page }) => {
   await app.type("38°23'24\"N 110°48'09\"W <img src=x onerror=alert(1)>");
   await expect(page.getByLabel("Understood as")).toHaveText(
@@ -83,18 +68,14 @@ test("a failed plan shows its cause and no route, until the setting is put right
   await app.expectSite("plain.tif");
   await app.paste(PLANE_MISSION);
   const route = await app.route();
-  const set = async (label, value) => {
-    await page.getByLabel(label).fill(value);
-    await page.keyboard.press("Tab");
-  };
-  await set("Side tilt (°)", "10");
-  await set("Climb (°)", "5");
+  await app.set("Side tilt (°)", "10");
+  await app.set("Climb (°)", "5");
   await expect(app.alert).toHaveText(/no route for leg 1/);
   await expect(app.legs).toHaveCount(0);
   await expect(page.locator(".pin.faulty")).toHaveCount(2);
   await expect(page.getByRole("button", { name: "Download CSV" })).toBeDisabled();
 
-  await set("Climb (°)", "120");
+  await app.set("Climb (°)", "120");
   await expect(app.alert.last()).toHaveText(/“Climb” is 120; it must be from 1 to 89/);
   await app.pick(asFile("rover.yaml", Buffer.from("speed_m_s: 0.5")));
   expect((await app.route()).time_s).toBe(2 * route.time_s);

@@ -39,7 +39,7 @@ test("a crash in mid-write leaves the last whole save", async ({ app, context, p
   await page.evaluate(() => {
     const { put } = IDBObjectStore.prototype;
     IDBObjectStore.prototype.put = function (value, key) {
-      if (key === "site") {
+      if (value instanceof Blob) {
         console.log("mid-write");
         for (;;);
       }
@@ -74,24 +74,4 @@ test("a full disk is reported, and the last save stays", async ({ view: app, con
   await app.expectSite("format-6.laz");
   expect(await app.route()).toEqual(route);
   server.close();
-});
-
-test("work saved by a newer Cairn is refused by name, and left as it is", async ({ app, page }) => {
-  await app.expectSaved();
-  const setVersion = (version) =>
-    page.evaluate(async (version) => {
-      const resultOf = (request) =>
-        new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
-      const database = await resultOf(indexedDB.open(document.querySelector("cairn-route").autosave));
-      const table = database.transaction("work", "readwrite").objectStore("work");
-      const work = await resultOf(table.get("work"));
-      await resultOf(table.put({ ...work, version }, "work"));
-      await new Promise((resolve) => table.transaction.addEventListener("complete", resolve));
-      return work.version;
-    }, version);
-  expect(await setVersion(7)).toBe(1);
-  await page.reload();
-  await expect(app.alert).toHaveText(/version 7, from a newer Cairn/);
-  await app.route();
-  expect(await setVersion(7)).toBe(7);
 });

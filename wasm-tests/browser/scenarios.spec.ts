@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { cairn, ROOT, scratchFolder } from "../support/files.ts";
 import { filesInFolder, filesInZip } from "../support/folders.ts";
 import { CORS, folder, serve } from "../support/server.ts";
-import { test as base, expect, SITE } from "./page.ts";
+import { rollingGrid } from "../support/terrain.ts";
+import { asFile, test as base, expect, SITE } from "./page.ts";
 
 const EXAMPLES = join(ROOT, "web/scenarios/examples");
 const exampleText = (name) => readFileSync(join(EXAMPLES, name), "utf8");
@@ -48,6 +49,8 @@ const test = base.extend({
     scratch.remove();
   },
 });
+
+const slowTest = process.env.CAIRN_FULL ? test : test.skip;
 
 test("an edit changes the gallery, and the zip holds what the command line writes", async ({
   page,
@@ -155,4 +158,48 @@ test("the site that is open in Route serves as the map", async ({ page, scenario
   await expect(scenarios.count).toHaveText("12 configurations");
   await expect(page.getByLabel("scenario.config")).toContainText("boulders:");
   await expect(scenarios.cards.first().locator("image, .path")).toHaveCount(2);
+});
+
+slowTest(
+  "coarse terrain from Route serves too, once, and its map is in the download",
+  async ({ page, scenarios, view }) => {
+    await page.getByRole("link", { name: "Route" }).click();
+    await view.route();
+    await view.pick(asFile("coarse.asc", String(rollingGrid(200)).replace("cellsize 1", "cellsize 10")));
+    await view.expectSite("coarse.asc");
+    await page.getByRole("link", { name: "Scenarios" }).click();
+    for (let press = 0; press < 2; press++) {
+      await page.getByRole("button", { name: "Use Route's site" }).click();
+      await expect(page.getByLabel("scenario.config")).toContainText("map_file: site.yaml");
+      await expect(page.locator("cairn-scenarios")).toHaveJSProperty("saved", true);
+    }
+    await expect(page.getByLabel("Project").getByRole("option", { name: "Outdoors" })).toHaveCount(1);
+    const files = filesInZip((await scenarios.save(scenarios.download)).buffer);
+    expect(Object.keys(files)).toEqual(expect.arrayContaining(["site.yaml", "site.pgm"]));
+  },
+);
+
+test("files that a project asks for are taken one at a time, and a folder opens on a file that expands", async ({
+  page,
+  scenarios,
+  scratch,
+}) => {
+  const give = (name, text = exampleText(name)) =>
+    page.locator("cairn-scenarios input[multiple]").setInputFiles(asFile(name, text));
+  await page.getByLabel("Filter by name").fill("nothing");
+  const vast = exampleText("routes.vast").replace("clinic.variation", "plans/deep/clinic.variation");
+  await give("mine.vast", vast);
+  await expect(page.getByRole("alert")).toContainText("There is no file");
+  for (const name of ["clinic.variation", "navigate.osc", "clinic.fpm"]) await give(name);
+  await expect(scenarios.count).toHaveText("24 configurations");
+
+  await give("other.vast", vast);
+  await expect(page.getByRole("alert")).toContainText("There is no file");
+  await give("depot.fpm");
+  await expect(scenarios.count).toHaveText("1 configuration");
+
+  cpSync(EXAMPLES, scratch.file("in"), { recursive: true });
+  writeFileSync(scratch.file("in/broken.vast"), "version: 1\nconfiguration: 3\n");
+  await page.locator("input[webkitdirectory]").setInputFiles(scratch.file("in"));
+  await expect(scenarios.count).toHaveText("32 configurations");
 });

@@ -45,6 +45,16 @@ export async function settled(scope, name, index = 0) {
   return summary;
 }
 
+/** Waits until the page says that all of it is stored. */
+export function expectSaved(page) {
+  return expect(page.getByText("Saved in this browser", { exact: true }).filter({ visible: true })).toBeVisible();
+}
+
+export async function goToTab(page, name) {
+  await page.getByRole("navigation").getByRole("link", { name }).click();
+  await expect(page.locator(`cairn-${name}`)).toBeVisible();
+}
+
 export const test = base.extend({
   /** `serve`, for as long as the test lasts. */
   host: async ({ page: _ }, use) => {
