@@ -8,6 +8,9 @@ import { run, runPackage, stage, TaskError } from "./shell.ts";
 import { cacheRoot, sha256 } from "./toolchain/cache.ts";
 import { EMSCRIPTEN, install, nativeToolchain, type Toolchain } from "./toolchain/conda.ts";
 
+/** Newer than the compiler, since from version 22 it passes over system headers, and takes a quarter of the time. */
+const CLANG_TIDY = ["clang-tools=22.1", "clang-22=22.1"];
+
 async function cppFiles(): Promise<string[]> {
   const listed = await run("git", ["ls-files", "--cached", "--others", "--exclude-standard", "*.cpp", "*.hpp"]);
   return listed.split("\n").filter(existsSync);
@@ -34,6 +37,7 @@ async function compileCommands(build: string): Promise<Map<string, string>> {
 
 /** clang-tidy takes seconds a file, so a pass is remembered for as long as nothing that it saw has changed. */
 export async function tidy(toolchain: Toolchain, files: string[]): Promise<void> {
+  const clangTidy = join(await install("clang-tidy", "Install clang-tidy", CLANG_TIDY), "bin/clang-tidy");
   const passes = join(cacheRoot(), "clang-tidy");
   await mkdir(passes, { recursive: true });
   const settings = await Promise.all([".clang-tidy", "native-tests/.clang-tidy"].map((path) => readFile(path, "utf8")));
@@ -55,13 +59,13 @@ export async function tidy(toolchain: Toolchain, files: string[]): Promise<void>
   await inLanes(sources, Array.from({ length: availableParallelism() }), async (source) => {
     const pass = join(
       passes,
-      sha256(JSON.stringify([settings, commands.get(source), [...(await withIncludes(source))]])),
+      sha256(JSON.stringify([CLANG_TIDY, settings, commands.get(source), [...(await withIncludes(source))]])),
     );
     if (existsSync(pass)) return;
     const build = source.startsWith("cpp/bindings/")
       ? ["-p", WASM_BUILD, withoutThreads, ...asEmscripten.map((flag) => `--extra-arg=${flag}`)]
       : ["-p", NATIVE_BUILD];
-    await toolchain.run("clang-tidy", ["--quiet", ...build, source]).then(
+    await toolchain.run(clangTidy, ["--quiet", ...build, source]).then(
       () => writeFile(pass, ""),
       (error) => findings.push(error.message),
     );
