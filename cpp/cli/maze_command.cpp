@@ -16,7 +16,8 @@ namespace {
 maze::Scene scene_of(const MazeArguments& arguments) {
   maze::Scene scene;
   if (!arguments.config_path.empty()) {
-    const std::string text = read_input(arguments.config_path, maze::max_scene_file_bytes);
+    // Exported tracks are far larger than the scene that is read from them.
+    const std::string text = read_input(arguments.config_path, 100 * maze::max_scene_file_bytes);
     scene = in_file(arguments.config_path, [&] { return maze::read_scene(text); });
   }
   if (arguments.seed) scene.seed = maze::parse_seed("--seed", *arguments.seed);

@@ -31,17 +31,10 @@ interface MazeModule {
 /** One more than the core accepts, so that it refuses a huge file without that being read. */
 const MOST_FILE_BYTES = 4_000_001;
 
-/** Exported tracks and flights begin with their scene, and what follows it can be of any size. */
-function withoutSamples(text: string): string {
-  const end = /^\{"version":\d+,"scene":/.test(text) ? text.search(/,"(frames|flights)":\[/) : -1;
-  return end < 0 ? text : `${text.slice(0, end)}}`;
-}
-
 async function sceneText(source: MazeSettings | string | Bytes): Promise<string> {
-  if (typeof source === "string") return withoutSamples(plain(source));
-  if (source instanceof Blob) return withoutSamples(await source.slice(0, MOST_FILE_BYTES).text());
-  if (source instanceof Uint8Array)
-    return withoutSamples(new TextDecoder().decode(source.subarray(0, MOST_FILE_BYTES)));
+  if (typeof source === "string") return plain(source);
+  if (source instanceof Blob) return source.slice(0, MOST_FILE_BYTES).text();
+  if (source instanceof Uint8Array) return new TextDecoder().decode(source.subarray(0, MOST_FILE_BYTES));
   const settings = { maze: {}, ...plain(source, { bigInt: true }) };
   return JSON.stringify(settings, (_, value) => (typeof value === "bigint" ? String(value) : value));
 }

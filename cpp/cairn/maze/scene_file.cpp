@@ -144,6 +144,12 @@ class SceneReader {
 }  // namespace
 
 Scene read_scene(std::string_view text) {
+  // Exported tracks and flights begin with their scene, and what follows it can be of any size.
+  const std::size_t end = std::min(text.find(R"(,"frames":[)"), text.find(R"(,"flights":[)"));
+  const bool has_samples =
+      text.starts_with(R"({"version":)") && end != std::string_view::npos && text.find(R"("scene":)") < end;
+  const std::string head = has_samples ? std::string(text.substr(0, end)) + "}" : "";
+  if (has_samples) text = head;
   if (text.size() > max_scene_file_bytes) {
     throw Error(ErrorCode::too_large, "A scene can be {} bytes at most.", with_thousands(max_scene_file_bytes));
   }
