@@ -66,6 +66,9 @@ test("a route is rehearsed with its own rover and zones, unless others are given
   expect((await planner.simulate(grazing.points)).breach_share).toBe(0);
   expect((await planner.simulate(await planner.plan({ waypoints, zones }))).breach_share).toBe(0);
 
+  const numbered = waypoints.map((waypoint, index) => ({ ...waypoint, stop: `No. ${index}` }));
+  expect((await planner.plan({ waypoints: numbered })).legs).toHaveLength(2);
+
   await expect(planner.simulate(grazing, { position_error_m: 3 })).rejects.toThrow(/position_error_m.*rover/);
   await expect(planner.simulate(grazing, { runs: 0.5 })).rejects.toThrow(/runs is/);
   await expect(planner.simulate(undefined)).rejects.toMatchObject({ code: "bad_usage" });

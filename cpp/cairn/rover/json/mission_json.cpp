@@ -153,13 +153,15 @@ Position position_from_json(const Json& json) {
 std::vector<Waypoint> waypoints_from_json(const Json& json) {
   return reading("The list of waypoints", [&] {
     return each_of(json, [](const Json& entry) {
+      // A program's waypoints may have keys of its own by these three names, with other kinds of value.
+      const Json speed_m_s = entry.value("speed_m_s", Json());
       return Waypoint{position_from_json(entry),
                       entry.value("label", ""),
                       optional_at<double>(entry, "arrival_radius_m"),
                       optional_at<bool>(entry, "skip").value_or(false),
-                      optional_at<bool>(entry, "stop").value_or(false),
-                      optional_at<bool>(entry, "reverse").value_or(false),
-                      optional_at<double>(entry, "speed_m_s")};
+                      entry.value("stop", Json()) == true,
+                      entry.value("reverse", Json()) == true,
+                      speed_m_s.is_number() ? std::optional(speed_m_s.get<double>()) : std::nullopt};
     });
   });
 }
