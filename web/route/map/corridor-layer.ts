@@ -12,12 +12,14 @@ const LEAST_NARROW_PX = 14;
 export class CorridorLayer {
   readonly #style = { pane: PANE.name, interactive: false, smoothFactor: 0 };
   readonly #corridor = polyline([], { ...this.#style, className: "corridor" });
+  /** Sets the narrow stretches apart from the slopes, which are amber too. */
+  readonly #outline = polyline([], { ...this.#style, className: "narrow-outline" });
   readonly #narrow = polyline([], { ...this.#style, className: "corridor narrow" });
   #route?: Route;
 
   constructor(private readonly map: LeafletMap) {
     map.createPane(PANE.name).style.zIndex = PANE.zIndex;
-    for (const band of [this.#corridor, this.#narrow]) band.addTo(map);
+    for (const band of [this.#corridor, this.#outline, this.#narrow]) band.addTo(map);
     map.on("zoomend", () => this.#scale());
   }
 
@@ -26,9 +28,10 @@ export class CorridorLayer {
     this.#route = route;
     const placed = (positions: Position[]) => positions.flatMap((position) => projection.toMap(position) ?? []);
     this.#corridor.setLatLngs(placed(route?.points ?? []));
-    this.#narrow.setLatLngs(
-      route?.narrow.map(({ distance_m, end_distance_m }) => placed(stretchOf(route, distance_m, end_distance_m))) ?? [],
+    const stretches = route?.narrow.map(({ distance_m, end_distance_m }) =>
+      placed(stretchOf(route, distance_m, end_distance_m)),
     );
+    for (const band of [this.#outline, this.#narrow]) band.setLatLngs(stretches ?? []);
     this.#scale();
   }
 
@@ -40,5 +43,6 @@ export class CorridorLayer {
     const weight = this.map.project(square.getNorthEast()).x - this.map.project(square.getNorthWest()).x;
     this.#corridor.setStyle({ weight });
     this.#narrow.setStyle({ weight: Math.max(weight, LEAST_NARROW_PX) });
+    this.#outline.setStyle({ weight: Math.max(weight, LEAST_NARROW_PX) + 3 });
   }
 }
