@@ -147,7 +147,7 @@ TEST_CASE("On real terrain a steered rover's every corner fits its radius, and n
   const Site site = load(files_at(sample(std::string("dem/") + competition_dem)));
   const Rover rover{.width_m = 1, .length_m = 1.2, .max_side_tilt_deg = 22, .min_turn_radius_m = GENERATE(0.0, 2.0)};
   Planner planner = planner_for(site, rover);
-  for (std::vector<Waypoint> mission : level_pairs(site, false, std::min(trials(15), 100))) {
+  for (const std::vector<Waypoint>& mission : level_pairs(site, false, std::min(trials(15), 100))) {
     const Route route = planner.plan(mission, {.finish = Finish::start, .heading_deg = 40}).finish();
     const DriveAudit audit(site, route);
     REQUIRE(audit.tilts_on_the_line().past(rover) <= 1.5);

@@ -8,6 +8,15 @@
 #include "cairn/geo/waypoints/formats.hpp"
 
 namespace cairn {
+namespace {
+
+std::vector<std::string_view> wpl_fields(std::string_view line) {
+  // Mission Planner has been known to write decimal commas between its tabs.
+  const bool has_spaces = trim(line).find_first_of("\t ;") != std::string_view::npos;
+  return split(line, has_spaces && line.find('.') == std::string_view::npos ? "\t ;\"" : "\t ;,\"");
+}
+
+}  // namespace
 
 bool mavlink::Item::has_destination() const {
   constexpr std::array commands{
@@ -65,10 +74,7 @@ WaypointList waypoint_formats::read_wpl(std::string_view text, Prefer prefer) {
   mavlink::Mission mission;
   const std::vector<std::string_view> lines = lines_of(text);
   for (std::size_t index = 0; index < lines.size(); ++index) {
-    // Mission Planner has been known to write decimal commas between its tabs.
-    const bool has_spaces = trim(lines[index]).find_first_of("\t ;") != std::string_view::npos;
-    const auto fields =
-        split(lines[index], has_spaces && lines[index].find('.') == std::string_view::npos ? "\t ;\"" : "\t ;,\"");
+    const std::vector<std::string_view> fields = wpl_fields(lines[index]);
     if (fields.empty() || fields[0].starts_with('#') || lowercase(fields[0]) == "qgc") continue;
     at("Line", index + 1, [&] {
       if (fields.size() != field_count) {

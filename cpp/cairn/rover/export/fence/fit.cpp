@@ -6,6 +6,8 @@
 #include <queue>
 #include <tuple>
 
+#include "cairn/rover/vehicle/segment.hpp"
+
 namespace cairn::fence {
 namespace {
 
@@ -112,8 +114,8 @@ class Ring {
       side.include(from);
       side.include(to);
       if (side.within(bounds).empty()) continue;
-      if (contains(step.triangle, from) || gap_between(from, to, first, middle) == 0 ||
-          gap_between(from, to, middle, last) == 0 || gap_between(from, to, last, first) == 0) {
+      const auto meets = [&](Vec2 start, Vec2 end) { return distance(Segment{from, to}, Segment{start, end}) == 0; };
+      if (contains(step.triangle, from) || meets(first, middle) || meets(middle, last) || meets(last, first)) {
         return false;
       }
     }

@@ -2,26 +2,9 @@
 
 #include <algorithm>
 
+#include "cairn/rover/vehicle/segment.hpp"
+
 namespace cairn::fence {
-namespace {
-
-double gap_to_point(Vec2 from, Vec2 to, Vec2 point) {
-  const Vec2 along = to - from;
-  return norm(point -
-              lerp(from, to, from == to ? 0 : std::clamp(dot(point - from, along) / dot(along, along), 0.0, 1.0)));
-}
-
-bool separates(Vec2 from, Vec2 to, Vec2 first, Vec2 second) {
-  return cross(to - from, first - from) * cross(to - from, second - from) < 0;
-}
-
-}  // namespace
-
-double gap_between(Vec2 from, Vec2 to, Vec2 other_from, Vec2 other_to) {
-  if (separates(from, to, other_from, other_to) && separates(other_from, other_to, from, to)) return 0;
-  return std::min({gap_to_point(from, to, other_from), gap_to_point(from, to, other_to),
-                   gap_to_point(other_from, other_to, from), gap_to_point(other_from, other_to, to)});
-}
 
 bool contains(std::span<const Vec2> polygon, Vec2 point) {
   bool is_inside = false;
@@ -49,7 +32,7 @@ double gap_to_side_m(std::span<const Vec2> line_m, Vec2 from, Vec2 to, double ra
     const Vec2 apart = lerp(start, end, 0.5) - middle;
     const bool could_be_nearer = std::abs(apart.x) < half.x + std::abs(end.x - start.x) / 2 + least_m &&
                                  std::abs(apart.y) < half.y + std::abs(end.y - start.y) / 2 + least_m;
-    if (could_be_nearer) least_m = std::min(least_m, gap_between(from, to, start, end));
+    if (could_be_nearer) least_m = std::min(least_m, distance(Segment{from, to}, Segment{start, end}));
     start = end;
   }
   return least_m;

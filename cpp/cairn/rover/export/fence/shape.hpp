@@ -22,9 +22,6 @@ struct Shape {
   [[nodiscard]] bool is_circle() const { return radius_m > 0; }
 };
 
-/// Zero where the two lines cross.
-double gap_between(Vec2 from, Vec2 to, Vec2 other_from, Vec2 other_to);
-
 bool contains(std::span<const Vec2> polygon, Vec2 point);
 
 /// Reverses the corners if need be.

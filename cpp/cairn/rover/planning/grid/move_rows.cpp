@@ -139,9 +139,9 @@ Job<MoveRows> find_moves(const Grid<MoveSet>& headings, const Keepout& keepout, 
   const auto first_row = static_cast<int>(rows.low);
   const GridSize size{headings.size().cols, static_cast<int>(std::ceil(rows.high)) - first_row};
   MoveRows found{first_row, Grid<MoveSet>(size), Grid<MoveGrades>(cost.is_free() ? GridSize{} : size)};
-  std::vector<Stencil> stencils;
+  std::array<Stencil, MarginCost::grade_count> stencils;
   for (std::size_t grade = 0; grade < MarginCost::grade_count; ++grade) {
-    stencils.push_back(stencil_for(rover.width_m / 2 + cost.least_margin_m(grade), cell_m));
+    stencils[grade] = stencil_for(rover.width_m / 2 + cost.least_margin_m(grade), cell_m);
   }
   WindowRows windows(headings, reach, first_row);
   co_await for_each_index("Finding where the rover fits", size.rows, [&](int row) {
