@@ -59,7 +59,9 @@ test("a whole mission, from a sheet of paper to a checked file, with no server",
   await page.getByLabel("Order").selectOption("best");
   await expect(page.getByText("No other order is cheaper.")).toBeVisible();
   const best = await view.route();
-  const bruteForce = await cheapestOrder(survey, (await view.mission()).waypoints);
+  // A target may have moved to where there is room to turn.
+  const stops = best.order.map((_, index) => best.points[best.stops[best.order.indexOf(index)].point]);
+  const bruteForce = await cheapestOrder(survey, stops);
   expect(best.order).toEqual(bruteForce.order);
   expect(best.order).not.toEqual([0, 1, 2, 3, 4, 5, 6, 7]);
   expect(best.cost).toBeCloseTo(bruteForce.cost, 6);

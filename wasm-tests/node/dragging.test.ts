@@ -12,10 +12,16 @@ async function drag(planMs) {
       signal.addEventListener("abort", () => reject(signal.reason));
     });
   const shown = new Set();
-  const planning = new Planning({ plan }, () => queueMicrotask(() => planning.route && shown.add(planning.route.x)));
-  const site = { center: null, outline: [{ x: 0, y: 0 }] };
+  const subject = {
+    planner: { plan },
+    site: { center: null, outline: [{ x: 0, y: 0 }] },
+    acceptedMission: async () => subject.plan,
+    onChange: () => queueMicrotask(() => planning.route && shown.add(planning.route.x)),
+  };
+  const planning = new Planning(subject);
   for (let x = 1; x <= 40; x++) {
-    void planning.plan({ waypoints: [0, x].map((each) => ({ x: each, y: 0 })) }, site, true);
+    subject.plan = { waypoints: [0, x].map((each) => ({ x: each, y: 0 })) };
+    void planning.plan(true);
     await vi.advanceTimersByTimeAsync(10);
   }
   await vi.runAllTimersAsync();

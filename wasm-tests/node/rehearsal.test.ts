@@ -57,7 +57,9 @@ test("both programs and the package steer and rehearse alike", async () => {
 
 test("a route is rehearsed with its own rover and zones, unless others are given", async () => {
   await planner.load(terrain);
-  const grazing = await planner.plan({ waypoints, zones, rover: { position_error_m: 0 } });
+  const exact = { position_error_m: 0, slope_multiplier: 0, downhill_multiplier: 0 };
+  const grazing = await planner.plan({ waypoints, zones, rover: exact });
+  expect(grazing.margin_m).toBeLessThan(0.5);
   expect((await planner.simulate(grazing, { runs: 3 })).max_cross_track_m).toBeLessThan(0.6);
   const real = await planner.simulate(grazing, { rover: {} });
   expect(real.breach_share).toBeGreaterThan(0.1);
@@ -107,6 +109,7 @@ test.skipIf(!HAS_SAMPLES)("a mission on the competition site is planned, exporte
     });
     return run("simulate", "--route", scratch.file("route.plan")).breach_share;
   };
-  expect(rehearsed()).toBe(0);
+  // One pass on this mission is narrow, and the route says so.
+  expect(rehearsed()).toBeLessThan(0.1);
   expect(rehearsed("--rover", file("exact.yaml", "position_error_m: 0"))).toBeGreaterThan(0.9);
 });

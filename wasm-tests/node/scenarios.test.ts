@@ -97,7 +97,7 @@ test("takes a zip archive, and asks which .vast file is meant", async () => {
 
 test("a failed or cancelled expansion leaves the last campaign, and a newer one replaces it", async () => {
   const kept = await scenarios.expand(oneBlock({ parameters: [{ a: 1 }] }));
-  await expect(scenarios.expand(example("outdoors.vast"))).rejects.toThrow(/line 8, column 17: .*no file .*site.yaml/);
+  await expect(scenarios.expand(example("outdoors.vast"))).rejects.toThrow(/line 7, column 15: .*no file .*site.yaml/);
   const controller = new AbortController();
   const draws = { name: "v", num_variations: 300, min: 0, max: 1 };
   const large = oneBlock({ variations: Array(2).fill({ ParameterVariationDistributionUniform: draws }) });
