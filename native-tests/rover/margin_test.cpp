@@ -159,9 +159,12 @@ TEST_CASE("Thinning never makes a route much narrower than its path") {
   Random random(6);
   int compared = 0;
   for (int trial = 0; trial < trials(60); ++trial) {
-    const auto any_node = [&] { return graph.node_at({5 + random.below(60), 5 + random.below(50)}); };
+    const auto any_cell = [&] { return Cell{5 + random.below(60), 5 + random.below(50)}; };
     const auto point_of = [&](Node node) { return centre_of(graph.size().cell_of(node)); };
-    const Path path = PathSearch().find(graph, any_node(), any_node()).finish().value_or(Path{});
+    const Cell start = any_cell();
+    const Cell goal = any_cell();
+    if (!site.is_known(start) || !site.is_known(goal)) continue;
+    const Path path = PathSearch().find(graph, graph.node_at(start), graph.node_at(goal)).finish().value_or(Path{});
     if (path.nodes.size() < 2) continue;
     double path_margin_m = 1.5;
     for (std::size_t step = 1; step < path.nodes.size(); ++step) {

@@ -8,7 +8,7 @@ import { asFile, expect, test } from "./page.ts";
 test("opens on the synthetic site with a route, asking nothing of the network", async ({ app, page, outside }) => {
   await expect(page.getByText("Synthetic", { exact: true })).toBeVisible();
   await expect(app.legs).toHaveCount(2);
-  await expect(app.legs.first()).toHaveText(/1 → 2\s*\d+ m\s*[\d.]+ m\s*[\d.]+°\s*[\d.]+°\s*\d+:\d\d/);
+  await expect(app.legs.first()).toHaveText(/1 → 2\s*\d+ m\s*[\d.]+ m\s*[\d.]+°\s*[\d.]+°\s*[\d.]+ m\s*\d+:\d\d/);
   await expect(page.locator(".route-line")).toBeVisible();
   await expect(page.locator(".terrain .leaflet-tile-loaded").first()).toBeVisible();
   expect(outside).toEqual([]);
