@@ -18,7 +18,7 @@ test("the corridor is to scale, narrow places are shown, and a rehearsal finds t
   await expect(section).toContainText("This is a model");
   await expect(page.locator(".map .track")).toHaveCount(12);
 
-  await app.set("Position error (m)", "8");
+  await app.set("GNSS error (m)", "8");
   await expect(page.locator(".map .track")).toHaveCount(0);
   await expect(page.getByText(/The route is narrow in/)).toBeVisible();
   await expect(page.locator(".corridor.narrow")).toHaveAttribute("d", /L/);

@@ -12,7 +12,7 @@ export const LIMITS: Labels = {
   max_step_m: "Step (m)",
   width_m: "Width (m)",
   speed_m_s: "Speed (m/s)",
-  position_error_m: "Position error (m)",
+  position_error_m: "GNSS error (m)",
   min_turn_radius_m: "Turn radius (m)",
 };
 
