@@ -15,6 +15,7 @@ class ProgressLine {
   ProgressLine();
   ProgressLine(const ProgressLine&) = delete;
   ProgressLine& operator=(const ProgressLine&) = delete;
+  // NOLINTNEXTLINE(bugprone-exception-escape): only if a few bytes cannot be allocated.
   ~ProgressLine() { show(""); }
 
   [[nodiscard]] std::function<void(Progress)> listener() const;

@@ -33,6 +33,7 @@ Grid<float> by_brute_force(const Scene& scene, std::span<const Obstacle> obstacl
 
   Grid<float> image({cols, rows});
   image.size().for_each_near({}, {cols, rows}, [&](Cell pixel) {
+    // NOLINTNEXTLINE(modernize-type-traits): no type trait is used here.
     Floats ray{1, static_cast<float>((cols - 2.0 * pixel.col) / rows * half_height),
                static_cast<float>((rows - 2.0 * pixel.row) / rows * half_height)};
     for (const float length = std::sqrt(dot(ray, ray)); float& part : ray) part /= length;

@@ -167,9 +167,11 @@ TEST_CASE("The sample plans build, and the sample variations draw as they do in 
   int built_count = 0;
   for (const auto& [path, text] : files) {
     CAPTURE(path);
+    // NOLINTNEXTLINE(modernize-type-traits): no type trait is used here.
     if (path.ends_with(".floorplan")) CHECK_FAILS(built(text), "legacy .floorplan dialect");
     if (path.ends_with(".fpm")) built_count += files_of(built(text)).size() == 3 ? 1 : 0;
     if (path.ends_with("v2/hbrs.variation")) {
+      // NOLINTNEXTLINE(modernize-type-traits): no type trait is used here.
       CHECK_FAILS(warnings_of(Variants(tree, {path}).draw(1)), "thickness of room_c022 is negative");
     }
     if (!path.ends_with("rooms.variation")) continue;

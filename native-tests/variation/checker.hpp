@@ -109,6 +109,7 @@ class Yard {
       if (cell == to) return cost;
       open[cell] = 0;
       size.for_each_near(cell, {1, 1}, [&](Cell next) {
+        // NOLINTNEXTLINE(modernize-type-traits): no type trait is used here.
         if (open[next] != 0) queue.emplace(cost + norm(as_vector(next - cell)), next);
       });
     }

@@ -61,6 +61,7 @@ class LandmarkGraph : public CostGraph {
     }
   }
 
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): the search is a template.
   [[nodiscard]] double least_cost(Node from, Node to) const {
     double least = CostGraph::least_cost(from, to);
     for (std::size_t landmark = 0; landmark < landmark_count && !distances_.empty(); ++landmark) {

@@ -11,6 +11,7 @@ namespace {
 
 struct ReversedGraph : CostGraph {
   [[gnu::always_inline]] void for_each_edge(Node node, auto visit) const { for_each_step<true>(node, visit); }
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): the search is a template.
   [[nodiscard]] double least_cost(Node first, Node last) const { return CostGraph::least_cost(last, first); }
 };
 

@@ -39,6 +39,7 @@ class Surroundings {
 
   /// Writes the nearest, unless they lie beyond the margin.
   bool find_nearest(Node node, double radius, std::span<Node> nearest) {
+    // NOLINTNEXTLINE(bugprone-float-loop-counter): it counts nothing.
     for (; radius <= margin_; radius *= 1.35) {
       const std::size_t count = collect(node, radius);
       if (count <= nearest.size()) continue;

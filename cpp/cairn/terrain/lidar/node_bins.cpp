@@ -123,7 +123,7 @@ void thin(NodeBins::Block& block, const NodeBinning& binning) {
   for_each_cell_of(block, binning, [&](Cell cell, std::span<Point> candidates) {
     if (candidates.size() > wanted) spread(candidates, wanted, centre_of(cell) * binning.cell_size, binning);
     kept.insert(kept.end(), candidates.begin(),
-                candidates.begin() + std::min(std::ssize(candidates), std::ptrdiff_t(wanted)));
+                candidates.begin() + std::min(std::ssize(candidates), static_cast<std::ptrdiff_t>(wanted)));
   });
   block.points.assign(kept.begin(), kept.end());
 }
