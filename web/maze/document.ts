@@ -1,6 +1,6 @@
 import type { MazeScene, Xyz } from "../api/index.ts";
+import type { Kind } from "../ui/documents/work.ts";
 import { counted } from "../ui/format.ts";
-import type { Kind } from "../ui/work/work.ts";
 
 export interface MazeDocument {
   /** As the form shows it, which may be with a value that the core refuses. */

@@ -1,6 +1,7 @@
 // The settings of a scene that have fields, by key, and the core's messages in the same terms.
+
+import { quoted } from "../ui/documents/fields.ts";
 import { plainWords } from "../ui/format.ts";
-import { quoted } from "../ui/work/fields.ts";
 
 export interface Setting {
   label: string;

@@ -10,11 +10,11 @@ import {
   type MazeSettings,
   type Xyz,
 } from "../api/index.ts";
+import type { Faults } from "../ui/documents/fields.ts";
+import { Result } from "../ui/documents/result.ts";
+import type { Source } from "../ui/documents/shelf.ts";
+import { BaseWorkspace } from "../ui/documents/workspace.ts";
 import { Task } from "../ui/task.ts";
-import type { Faults } from "../ui/work/fields.ts";
-import { Result } from "../ui/work/result.ts";
-import type { Source } from "../ui/work/shelf.ts";
-import { BaseWorkspace } from "../ui/work/workspace.ts";
 import { MAZE, type MazeDocument, scheduleNote } from "./document.ts";
 import { readLink, writeLink } from "./link.ts";
 import { Playback } from "./playback.ts";

@@ -1,5 +1,5 @@
 import type { Distribution, ObstacleSettings, RowCol, SceneOptions } from "../api/index.ts";
-import type { Kind } from "../ui/work/work.ts";
+import type { Kind } from "../ui/documents/work.ts";
 
 /** A link leaves out whatever has these values, so within one version of the links they never change. */
 export const DEFAULTS = {

@@ -1,9 +1,9 @@
 import { type CallOptions, type Ground, type Objective, type ObstacleScene, Obstacles } from "../api/index.ts";
+import { type Faults, quoted } from "../ui/documents/fields.ts";
+import { Result } from "../ui/documents/result.ts";
+import type { Source } from "../ui/documents/shelf.ts";
+import { BaseWorkspace } from "../ui/documents/workspace.ts";
 import { plainWords } from "../ui/format.ts";
-import { type Faults, quoted } from "../ui/work/fields.ts";
-import { Result } from "../ui/work/result.ts";
-import type { Source } from "../ui/work/shelf.ts";
-import { BaseWorkspace } from "../ui/work/workspace.ts";
 import {
   type Choices,
   DEFAULTS,

@@ -1,7 +1,7 @@
 // The rover's settings as the page offers them, by section, and the core's messages in the same terms.
 import type { Rover } from "../api/index.ts";
+import { quoted } from "../ui/documents/fields.ts";
 import { plainWords } from "../ui/format.ts";
-import { quoted } from "../ui/work/fields.ts";
 
 export type Labels = Partial<Record<keyof Rover, string>>;
 

@@ -9,11 +9,11 @@ import {
   type TerrainOptions,
   type TerrainPreview,
 } from "../api/index.ts";
+import type { Faults } from "../ui/documents/fields.ts";
+import type { Result } from "../ui/documents/result.ts";
+import type { Source } from "../ui/documents/shelf.ts";
+import { BaseWorkspace } from "../ui/documents/workspace.ts";
 import type { NamedFile } from "../ui/files.ts";
-import type { Faults } from "../ui/work/fields.ts";
-import type { Result } from "../ui/work/result.ts";
-import type { Source } from "../ui/work/shelf.ts";
-import { BaseWorkspace } from "../ui/work/workspace.ts";
 import { Layers } from "./map/layers.ts";
 import { isSetting, withSettingLabels } from "./settings.ts";
 import { Audit } from "./state/audit.ts";

@@ -1,5 +1,5 @@
+import type { Kind } from "../ui/documents/work.ts";
 import { counted } from "../ui/format.ts";
-import type { Kind } from "../ui/work/work.ts";
 
 /** A set of source files, with the user's edits. Each record is by path. */
 export interface Project {

@@ -1,9 +1,9 @@
 import { download } from "../api/download.ts";
 import { CairnError, type CallOptions, type Ground, type ScenarioFile, Scenarios } from "../api/index.ts";
+import { Result } from "../ui/documents/result.ts";
+import { newId, type Source } from "../ui/documents/shelf.ts";
+import { BaseWorkspace } from "../ui/documents/workspace.ts";
 import type { NamedFile } from "../ui/files.ts";
-import { Result } from "../ui/work/result.ts";
-import { newId, type Source } from "../ui/work/shelf.ts";
-import { BaseWorkspace } from "../ui/work/workspace.ts";
 import { exampleProject, FIRST_EXAMPLE, outdoorFiles } from "./examples.ts";
 import { onSoundEntry, type Trial, take } from "./intake.ts";
 import { readLink } from "./link.ts";

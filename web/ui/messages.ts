@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
+import type { BaseWorkspace } from "./documents/workspace.ts";
 import { icon, iconButton } from "./parts.ts";
-import type { BaseWorkspace } from "./work/workspace.ts";
 
 export interface Message {
   tone: "error" | "passed" | "note";

@@ -1,5 +1,7 @@
 import { html, LitElement, nothing, type PropertyDeclarations, type TemplateResult } from "lit";
 import { DEFAULTS } from "./defaults.ts";
+import { isAllSaved, WorkBar } from "./documents/bar.ts";
+import type { BaseWorkspace } from "./documents/workspace.ts";
 import type { DropTarget } from "./files.ts";
 import { Gestures } from "./gestures.ts";
 import { listenForKeys, travelOf } from "./keys.ts";
@@ -7,8 +9,6 @@ import { type Message, Messages } from "./messages.ts";
 import { progressCard } from "./parts.ts";
 import { ShareBar, type Shared } from "./share.ts";
 import type { Task } from "./task.ts";
-import { isAllSaved, WorkBar } from "./work/bar.ts";
-import type { BaseWorkspace } from "./work/workspace.ts";
 
 /** So that an element is ready by the time that it is reached. */
 const START_MARGIN = "200px";

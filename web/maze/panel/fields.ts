@@ -1,7 +1,7 @@
 // Inputs for the settings of a scene, each named by its key.
 import { html, type TemplateResult } from "lit";
 import type { MazeScene } from "../../api/index.ts";
-import type { Field } from "../../ui/work/fields.ts";
+import type { Field } from "../../ui/documents/fields.ts";
 import { SETTINGS, type Setting, SPHERE_SETTINGS } from "../settings.ts";
 import type { Workspace } from "../workspace.ts";
 

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
+import { numberWithin } from "../../ui/documents/fields.ts";
 import { pickButton } from "../../ui/files.ts";
 import { iconButton, menuField } from "../../ui/parts.ts";
-import { numberWithin } from "../../ui/work/fields.ts";
 import { LONGEST_S } from "../playback.ts";
 import { MOST_LISTED_SPHERES } from "../settings.ts";
 import type { Workspace } from "../workspace.ts";

@@ -1,10 +1,10 @@
 import { latLngBounds } from "leaflet";
 import { html, nothing, type TemplateResult } from "lit";
 import type { CallOptions, LatLon, SiteInfo } from "../../api/index.ts";
+import { storageFailure } from "../../ui/documents/autosave.ts";
+import { isAllSaved } from "../../ui/documents/bar.ts";
 import { icon, menuField, onSubmit } from "../../ui/parts.ts";
 import { Task } from "../../ui/task.ts";
-import { storageFailure } from "../../ui/work/autosave.ts";
-import { isAllSaved } from "../../ui/work/bar.ts";
 import { IMAGERY, type Imagery, isStorable } from "../map/imagery.ts";
 import { CAN_STORE, type Kept, keepImagery } from "../map/tile-store.ts";
 import type { Workspace } from "../workspace.ts";

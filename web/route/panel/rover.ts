@@ -1,8 +1,8 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import type { Rover } from "../../api/index.ts";
+import { numberWithin } from "../../ui/documents/fields.ts";
 import { pickButton } from "../../ui/files.ts";
-import { numberWithin } from "../../ui/work/fields.ts";
 import { ADVANCED, type Labels, LIMITS, POINTS_MODEL } from "../settings.ts";
 import type { Workspace } from "../workspace.ts";
 

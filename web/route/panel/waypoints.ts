@@ -1,10 +1,10 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
 import type { Waypoint, WaypointList } from "../../api/index.ts";
+import { numberWithin } from "../../ui/documents/fields.ts";
 import { pickButton } from "../../ui/files.ts";
 import { iconButton, inputError, inputValue, warningNotices } from "../../ui/parts.ts";
 import { Task } from "../../ui/task.ts";
-import { numberWithin } from "../../ui/work/fields.ts";
 import { describePosition, positionOf } from "../positions.ts";
 import { WARNINGS } from "../state/intake.ts";
 import type { Workspace } from "../workspace.ts";

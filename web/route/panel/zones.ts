@@ -1,8 +1,8 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Zone } from "../../api/index.ts";
+import { numberWithin } from "../../ui/documents/fields.ts";
 import { pickButton } from "../../ui/files.ts";
 import { icon, iconButton, warningNotices } from "../../ui/parts.ts";
-import { numberWithin } from "../../ui/work/fields.ts";
 import type { Tool } from "../map/tools.ts";
 import { cornersOf } from "../positions.ts";
 import { WARNINGS } from "../state/intake.ts";

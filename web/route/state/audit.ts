@@ -1,6 +1,6 @@
 import type { DrivenPoint, Route, Spot, WaypointList } from "../../api/index.ts";
+import { Result } from "../../ui/documents/result.ts";
 import type { NamedFile } from "../../ui/files.ts";
-import { Result } from "../../ui/work/result.ts";
 import { positionOf } from "../positions.ts";
 import type { Subject } from "./subject.ts";
 

@@ -1,7 +1,7 @@
 import type { Mission, SiteInfo, TerrainOptions, TileSource, Zone } from "../../api/index.ts";
+import { newId } from "../../ui/documents/shelf.ts";
+import { type Kind, newEntry } from "../../ui/documents/work.ts";
 import { counted } from "../../ui/format.ts";
-import { newId } from "../../ui/work/shelf.ts";
-import { type Kind, newEntry } from "../../ui/work/work.ts";
 import type { Imagery } from "../map/imagery.ts";
 import type { TerrainAddress } from "./link.ts";
 

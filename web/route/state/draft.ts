@@ -1,5 +1,5 @@
 import type { LatLon, Position, Waypoint, XY, Zone } from "../../api/index.ts";
-import type { Work } from "../../ui/work/work.ts";
+import type { Work } from "../../ui/documents/work.ts";
 import { NO_PLAN, type Plan, type RouteDocument } from "./document.ts";
 
 /** The edits that a user can make to the mission. */

@@ -1,6 +1,6 @@
 import type { Planner, Rover } from "../../api/index.ts";
-import { Result } from "../../ui/work/result.ts";
-import { isSame } from "../../ui/work/shelf.ts";
+import { Result } from "../../ui/documents/result.ts";
+import { isSame } from "../../ui/documents/shelf.ts";
 
 interface Judgement {
   /** Every setting. Where one was refused, its default. */

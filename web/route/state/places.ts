@@ -1,5 +1,5 @@
 import type { LatLon, Planner, Position, SiteInfo, XY } from "../../api/index.ts";
-import { Result } from "../../ui/work/result.ts";
+import { Result } from "../../ui/documents/result.ts";
 import { cornersOf } from "../positions.ts";
 import type { Subject } from "./subject.ts";
 

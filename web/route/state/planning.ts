@@ -1,5 +1,5 @@
 import type { Blockage, CairnError, CallOptions, Mission, Model, Route, SiteInfo, View } from "../../api/index.ts";
-import { Result } from "../../ui/work/result.ts";
+import { Result } from "../../ui/documents/result.ts";
 import { viewOf } from "../positions.ts";
 import type { Subject } from "./subject.ts";
 

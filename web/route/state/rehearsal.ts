@@ -1,5 +1,5 @@
 import type { DrivenPoint, Simulation, SimulationOptions } from "../../api/index.ts";
-import { Result } from "../../ui/work/result.ts";
+import { Result } from "../../ui/documents/result.ts";
 import type { Subject } from "./subject.ts";
 
 /** The simulated runs of the route that is shown. */
