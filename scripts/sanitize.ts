@@ -18,7 +18,7 @@ export const SANITIZER_OPTIONS = {
   UBSAN_OPTIONS: "print_stacktrace=1",
 };
 
-export async function buildSanitized(target: "cairn-tests" | "cairn-fuzz"): Promise<Toolchain> {
+export async function buildSanitized(target: "tests" | "cairn-fuzz"): Promise<Toolchain> {
   // With no build type, assertions stay in.
   const toolchain = await configureNative(SANITIZED_BUILD, ["-DCAIRN_SANITIZE=ON", "-DCMAKE_BUILD_TYPE=None"]);
   await stage(`Compile ${target} with sanitizers`, () =>

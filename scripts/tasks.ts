@@ -46,7 +46,7 @@ async function testNative(): Promise<void> {
 }
 
 async function testSanitized(): Promise<void> {
-  await ctest(await buildSanitized("cairn-tests"), SANITIZED_BUILD, SANITIZER_OPTIONS);
+  await ctest(await buildSanitized("tests"), SANITIZED_BUILD, SANITIZER_OPTIONS);
 }
 
 async function test(): Promise<void> {
