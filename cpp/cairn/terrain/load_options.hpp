@@ -23,7 +23,8 @@ struct LoadOptions {
   std::string encoding;
   /// Of terrain tiles; otherwise the highest that there is.
   std::optional<int> zoom;
-  /// LiDAR is gridded at this size. A raster's cells are averaged in whole groups that come near it.
+  /// Points are gridded at this size, or else at one that suits their density. A raster's cells are joined in whole
+  /// groups that come near it.
   std::optional<double> cell_m;
   /// Two opposite corners to crop to: lat, lon, lat, lon, or x, y, x, y in the terrain's own coordinates.
   std::optional<std::array<double, 4>> bounds;

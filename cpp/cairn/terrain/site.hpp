@@ -40,6 +40,10 @@ struct PointFacts {
   /// Noise, withheld points and the classes that the user chose to ignore.
   std::uint64_t dropped = 0;
   double ground_spacing_m = 0;
+  /// The standard deviation of returns about the ground, where enough of them lie together to tell.
+  std::optional<double> noise_m;
+  /// A lower step cannot be told from that noise.
+  std::optional<double> smallest_step_m;
 };
 
 /// What users should know about where a site came from.
@@ -61,8 +65,9 @@ struct Site {
   Frame frame;
   /// At cell centres; NaN where the ground is unknown.
   Grid<float> height_m;
-  /// The range of a cell's ground points about the local slope. This and `cover` are empty without LiDAR.
+  /// The highest step inside each cell. Empty if the source shows nothing finer than the cells.
   Grid<float> roughness_m;
+  /// Empty without a point cloud.
   Grid<Cover> cover;
   /// Entries of one cell are together.
   std::vector<Clutter> clutter;
