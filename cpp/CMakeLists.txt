@@ -8,7 +8,8 @@ cairn_library(maze cairn::files PRIVATE cairn::search dependency::eigen)
 cairn_library(floorplan cairn::files)
 cairn_library(variation cairn::floorplan cairn::search PRIVATE dependency::png)
 set_source_files_properties(cairn/variation/json.cpp PROPERTIES COMPILE_DEFINITIONS CAIRN_VERSION="${PROJECT_VERSION}")
-cairn_library(geo cairn::files dependency::proj PRIVATE dependency::pugixml)
+cairn_library(geo cairn::files dependency::proj PRIVATE dependency::geographiclib dependency::pugixml
+              dependency::shapelib dependency::sqlite)
 cairn_library(terrain cairn::geo PRIVATE cairn::badlands dependency::geotiff dependency::laszip dependency::png
               dependency::pugixml dependency::tiff dependency::webp)
 cairn_library(rover cairn::search cairn::terrain PRIVATE cairn::obstacles dependency::eigen)

@@ -1,5 +1,6 @@
 #include "cli/mission.hpp"
 
+#include "cairn/base/text.hpp"
 #include "cairn/rover/json.hpp"
 #include "cli/console.hpp"
 #include "cli/disk.hpp"
@@ -32,6 +33,18 @@ void apply_choices(const MissionArguments& arguments, Setup& setup) {
 
 }  // namespace
 
+PlaceFile::PlaceFile(std::string path) : path_(std::move(path)), bytes_(read_input(path_, max_waypoint_file_bytes)) {
+  if (extension_of(path_) != "shp") return;
+  const auto sidecar = [&](const char* lower_case, const char* upper_case) -> std::string {
+    for (const char* extension : {lower_case, upper_case}) {
+      const std::filesystem::path beside = std::filesystem::path(path_).replace_extension(extension);
+      if (std::filesystem::exists(beside)) return read_input(beside.string(), max_waypoint_file_bytes);
+    }
+    return "";
+  };
+  sidecars_ = {sidecar("shx", "SHX"), sidecar("dbf", "DBF"), sidecar("prj", "PRJ")};
+}
+
 void Setup::warn_of(const std::vector<std::string>& more) {
   warn(more);
   warnings.insert(warnings.end(), more.begin(), more.end());
@@ -49,11 +62,9 @@ Setup set_up(TerrainArguments terrain, const MissionArguments& arguments) {
     return in_file(arguments.rover_path, [&] { return read_rover(rover_text, base); });
   };
   const Thinning thinning = rover_over({}).thinning();
-  const std::string& waypoints_path = arguments.waypoints_path;
-  const std::string waypoint_bytes = waypoints_path.empty() ? "" : read_input(waypoints_path, max_waypoint_file_bytes);
-  std::vector<std::string> zone_bytes;
-  zone_bytes.reserve(arguments.avoid_paths.size());
-  for (const std::string& path : arguments.avoid_paths) zone_bytes.push_back(read_input(path, max_waypoint_file_bytes));
+  std::optional<PlaceFile> waypoint_file;
+  if (!arguments.waypoints_path.empty()) waypoint_file.emplace(arguments.waypoints_path);
+  const std::vector<PlaceFile> zone_files(arguments.avoid_paths.begin(), arguments.avoid_paths.end());
 
   if (arguments.model == "points") terrain.options.nodes = thinning;
   Setup setup{.site = load(terrain)};
@@ -62,18 +73,14 @@ Setup set_up(TerrainArguments terrain, const MissionArguments& arguments) {
   Mission& mission = setup.mission = saved_mission(setup.site, keys);
   setup.warn_of(keys.warnings());
   mission.rover = rover_over(mission.rover);
-  if (!waypoints_path.empty()) {
-    WaypointList list = in_file(waypoints_path, [&] { return read_waypoints(waypoint_bytes, setup.frame_kind()); });
-    setup.warn_of(list.warnings);
-    mission.waypoints = std::move(list.waypoints);
+  if (waypoint_file) {
+    mission.waypoints = waypoint_file->read(read_waypoints, setup).waypoints;
     // These were about the waypoints that the site file held.
     mission.options = {.zones = mission.options.zones, .model = mission.options.model};
   }
   // Zones add up, since dropping a saved one unasked could send the rover into it.
-  for (std::size_t index = 0; index < zone_bytes.size(); ++index) {
-    const ZoneList list =
-        in_file(arguments.avoid_paths[index], [&] { return read_zones(zone_bytes[index], setup.frame_kind()); });
-    setup.warn_of(list.warnings);
+  for (const PlaceFile& file : zone_files) {
+    const ZoneList list = file.read(read_zones, setup);
     std::vector<Zone>& zones = mission.options.zones;
     const std::vector<Zone> before = zones;
     std::ranges::copy_if(list.zones, std::back_inserter(zones),

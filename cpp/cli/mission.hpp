@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "cairn/base/error.hpp"
 #include "cairn/geo/waypoints/read.hpp"
 #include "cairn/rover/mission.hpp"
 #include "cli/terrain.hpp"
@@ -44,6 +45,26 @@ struct Setup {
   }
   void warn_of(const std::vector<std::string>& more);
   void require_waypoints() const;
+};
+
+/// A file of waypoints or zones, with a shapefile's sidecars. It is fetched first, and read once the terrain is open.
+class PlaceFile {
+ public:
+  explicit PlaceFile(std::string path);
+
+  /// `reader` is `read_waypoints`, `read_route` or `read_zones`. Its warnings are printed and kept in `setup`.
+  template <class Reader>
+  auto read(Reader reader, Setup& setup) const {
+    auto list =
+        in_file(path_, [&] { return reader(bytes_, setup.frame_kind(), {sidecars_, setup.site.facts.bounds}); });
+    setup.warn_of(list.warnings);
+    return list;
+  }
+
+ private:
+  std::string path_;
+  std::string bytes_;
+  ShapefileSidecars sidecars_;
 };
 
 /// Whatever can fail quickly does so before the terrain is read.

@@ -62,10 +62,9 @@ Planner planner_for(const Setup& setup) {
 }
 
 std::pair<Setup, std::vector<Waypoint>> set_up_with_route(const RouteArguments& arguments) {
-  const std::string bytes = read_input(arguments.route_path, max_waypoint_file_bytes);
+  const PlaceFile file(arguments.route_path);
   Setup setup = set_up(arguments.terrain, arguments.mission);
-  WaypointList list = in_file(arguments.route_path, [&] { return read_route(bytes, setup.frame_kind()); });
-  setup.warn_of(list.warnings);
+  WaypointList list = file.read(read_route, setup);
   return {std::move(setup), std::move(list.waypoints)};
 }
 

@@ -15,7 +15,8 @@ void add_outputs(CLI::App& command, RouteArguments& arguments, const std::string
 
 void add_limit_options(CLI::App& command, MissionArguments& mission) {
   command.add_option("--rover", mission.rover_path, "Rover settings, as YAML or JSON");
-  command.add_option("--avoid", mission.avoid_paths, "No-go zones, as GeoJSON or KML; may be repeated")
+  command
+      .add_option("--avoid", mission.avoid_paths, "No-go zones, as GeoJSON, KML, a shapefile and more; may be repeated")
       ->allow_extra_args(false);
   command.add_option("--heading-deg", mission.heading_deg,
                      "The way that the rover faces at the start, clockwise from north");

@@ -55,6 +55,12 @@ TEST_CASE("A PGM reads the same plain, deep or with comments") {
   CHECK_FAILS(read_pgm("P5 2000000000 2000000000 255 "), "corrupt_file");
 }
 
+TEST_CASE("YAML is refused where bytes that are not UTF-8 would garble a value") {
+  CHECK_FAILS(read_yaml("a: 1\nname: D\351part"), "Line 2: the byte 0xE9");
+  CHECK(read_yaml("# D\351part\na: 1")["a"].Scalar() == "1");
+  CHECK(read_yaml({"\377\376a\0:\0 \0\351\0\n\0", 12})["a"].Scalar() == "é");
+}
+
 TEST_CASE("YAML that would explode is refused") {
   std::string bomb = "a0: &a0 [x, x, x, x, x, x, x, x]\n";
   for (int level = 1; level < 12; ++level) {

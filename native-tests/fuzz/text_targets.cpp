@@ -1,6 +1,7 @@
 // What people write by hand, and the small files of the obstacle tools.
 #include "cairn/base/text.hpp"
 #include "cairn/files/pgm.hpp"
+#include "cairn/files/zip.hpp"
 #include "cairn/files/zstd.hpp"
 #include "cairn/floorplan/plan.hpp"
 #include "cairn/floorplan/variants.hpp"
@@ -70,6 +71,40 @@ void read_places(std::string_view input) {
   attempt([&] { read_waypoints(input, frame); });
   attempt([&] { read_route(input, frame); });
   read_zones(input, frame);
+}
+
+void read_shapefile(std::string_view input) {
+  Files files = unbundle(input);
+  const ReadContext context{{files["pit.shx"], files["pit.dbf"], files["pit.prj"]}};
+  attempt([&] { read_waypoints(files["pit.shp"], FrameKind::local, context); });
+  read_zones(files["pit.shp"], FrameKind::geographic, context);
+}
+
+std::string zone_fixture(const std::string& name) { return test::read_file(test::fixture("zones/" + name)); }
+
+Texts shapefile_seeds() {
+  Texts seeds;
+  for (const std::string stem : {"pit", "islands", "posts"}) {
+    Files files{{"pit.shp", zone_fixture(stem + ".shp")}};
+    seeds.push_back(bundle(files));
+    for (const std::string extension : {".shx", ".dbf", ".prj"})
+      files["pit" + extension] = zone_fixture(stem + extension);
+    seeds.push_back(bundle(files));
+  }
+  return seeds;
+}
+
+/// The archive is made here, since a checksum would stop every change to one.
+void read_zipped_places(std::string_view input) {
+  MemorySink archive;
+  write_zip(unbundle(input), archive);
+  read_places(archive.bytes);
+}
+
+Texts zipped_place_seeds() {
+  const std::string link = "<kml><NetworkLink><Link><href>layers/../a%20b.kml</href></Link></NetworkLink></kml>";
+  const std::string line = "<kml><LineString><coordinates>1,2 3,4</coordinates></LineString></kml>";
+  return shapefile_seeds() + Texts{bundle({{"a b.kml", line}, {"A.kml", link}})};
 }
 
 void draw(const floorplan::Model& model) {
@@ -164,11 +199,14 @@ std::vector<Target> text_targets() {
       {"coordinates",
        read_coordinates,
        [] { return in_tests("geo/waypoint_text_test.cpp"); },
-       {"geo/coordinates.cpp", "geo/coordinate_tokens.cpp"}},
+       {"geo/coordinates.cpp", "geo/coordinate_tokens.cpp", "geo/mgrs.cpp"}},
       {"waypoints",
        read_places,
        [] { return in_tests("geo") + Texts{test::read_file(test::fixture("post.kmz"))}; },
        {"geo/waypoints"}},
+      {"shapefile", read_shapefile, shapefile_seeds, {"geo/waypoints/shapefile.cpp", "geo/waypoints/layer.cpp"}},
+      {"geopackage", read_places, [] { return Texts{zone_fixture("site.gpkg")}; }, {"geo/waypoints/geopackage.cpp"}},
+      {"zipped-places", read_zipped_places, zipped_place_seeds, {"geo/waypoints/archive.cpp", "geo/waypoints/xml.cpp"}},
       {"fpm", read_fpm, [] { return examples_of("fpm"); }, {"floorplan"}},
       {"variation", read_variation, [] { return examples_of("variation"); }, {"floorplan/variants.cpp"}},
       {"vast", read_vast, vast_seeds, {"variation"}},

@@ -18,6 +18,8 @@ std::vector<std::string> files_naming_the_post() {
           {"type": "Feature", "properties": {"name": "Post"}, "geometry": {"type": "Point", "coordinates": [-110.79, 38.41, 9]}}]})",
       R"(<?xml version="1.0"?><gpx><wpt lon="-110.79" lat="38.41"><name><![CDATA[Post]]></name></wpt></gpx>)",
       R"(<k:kml><k:Placemark><k:name>Post</k:name><k:Point><k:coordinates> -110.79, 38.41 </k:coordinates></k:Point></k:Placemark></k:kml>)",
+      R"({"type": "day 1", "crew": [{"name": "A"}], "legs": [{"name": "Post", "latitude": 38.41, "longitude": -110.79}]})",
+      R"({"mission": {"stops": [{"name": "Post", "position": {"lat": 38.41, "lon": -110.79}}]}})",
       read_file(fixture("post.kmz")),
   };
 }
@@ -62,6 +64,7 @@ TEST_CASE("A broken file says where") {
   CHECK_FAILS(read("<gpx>\n<wpt lat='1'"), "Line 2.*XML is broken");
   CHECK_FAILS(read("{\n\"targets\": [}"), "line 2");
   CHECK_FAILS(read(R"({"targets": [{"lat": 1, "lon": 2}, {"lat": 1}]})"), "Entry 2");
+  CHECK_FAILS(read(R"({"a": [{"lat": 1, "lon": 2}], "b": [{"lat": 3, "lon": 4}]})"), "several lists");
   CHECK_FAILS(read(read_file(fixture("post.kmz")).substr(0, 100)), "damaged or cut short");
 }
 

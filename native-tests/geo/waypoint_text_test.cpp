@@ -66,6 +66,13 @@ TEST_CASE("Every notation of a place reads as that place") {
            "12 north, 518549, 4252993",
            "12S 518549mE 4252993mN",
            "12 S E518549.0 N4252993.0",
+           "12S WH 18549 52993",
+           "12SWH1854952993",
+           "12 s wh 18549 52993",
+           "12SWH 18549 52993",
+           "12S,WH,18549,52993",
+           "12S\u00A0WH\u00A018549\u00A052993",
+           "12S WH 185490 529930",
        }) {
     check_is_the_place(text, "");
   }
@@ -106,6 +113,11 @@ TEST_CASE("Columns are found by name, in any order and with any separator") {
            "Name,Zone,Easting,Northing\nPost,12S,\"518,549.0\",\"4,252,993\"",
            "name,zone,band,easting,northing\nPost,12.0,S,518549.0,4252993.0",
            "```json\n[{\"lat\": 38.425, \"lon\": -110.7875, \"name\": \"Post\"}]\n```",
+           "id,MGRS,name\n7,12S WH 18549 52993,Post",
+           "Targets, MGRS\n38.425, -110.7875, Post",
+           "Name,Easting,Northing,Base longitude,Base latitude,Longitude,Latitude,CS name\n"
+           "Post,,,-110.79,38.43,-110.7875,38.425,Global CS",
+           "name,base_lat,base_lon\nPost,38.425,-110.7875",
            "Name,Position\nPost,\"38.425, -110.7875\"",
        }) {
     check_is_the_place(text, "Post");
@@ -136,7 +148,7 @@ TEST_CASE("A mistake is refused with its line, never read as another place") {
                                     "3\0"
                                     "8\0",
                                     6)),
-              "UTF-8");
+              "This is UTF-16 text");
 }
 
 TEST_CASE("What was skipped or assumed is reported") {
@@ -172,6 +184,69 @@ TEST_CASE("Random places survive being written in degrees, minutes and seconds")
     CAPTURE(text);
     REQUIRE(distance_m(std::get<LatLon>(read(text).waypoints.at(0).position), written) < 0.03);
   }
+}
+
+TEST_CASE("MGRS is told from names and dates, and a faulty reference is refused") {
+  check_is_the_place("3. Post 12S WH 18549 52993", "Post");
+  check_is_the_place("12SWH1854952993 1370 m", "1370 m");
+  check_is_the_place("10 Sep 2026, day of the survey\n12S WH 18549 52993 Gate 2", "Gate 2");
+  check_is_the_place("38.42500, -110.78750, 1STA123456", "1STA123456");
+  check_is_the_place(R"([{"mgrs": "12SWH1854952993", "name": "Post"}])", "Post");
+  CHECK(read_waypoints("1 Hut 186.5 528.5\nBay 100 200", FrameKind::local).waypoints.size() == 2);
+  CHECK_FAILS(read("12S WH 18549 5299"), "Line 1.*as many digits");
+  CHECK_FAILS(read("12SWH185495299"), "Line 1.*as many digits");
+  CHECK_FAILS(read("12S AH 18549 52993"), "Line 1.*not an MGRS reference");
+  CHECK_FAILS(read("12T WH 18549 52993"), "Line 1.*not an MGRS reference");
+  CHECK_FAILS(read("10SEP2026 1030"), "not a pair of coordinates");
+  CHECK_FAILS(read("12S WH 18 52"), "Line 1");
+}
+
+TEST_CASE("MGRS names the same place as PROJ's grids, and a coarse square its middle") {
+  const auto place_of = [](const char* text) { return std::get<LatLon>(read(text).waypoints.at(0).position); };
+  CHECK(distance_m(place_of("56H LH 34786 52080"), from_utm(56, true, {334786, 6252080})) < 1e-3);
+  CHECK(distance_m(place_of("4QFJ1234567890"), from_utm(4, false, {612345, 2367890})) < 1e-3);
+  CHECK(distance_m(place_of("12SWH185529"), from_utm(12, false, {518550, 4252950})) < 1e-3);
+  CHECK(distance_m(place_of("BAN0000000000"), {-90, 0}) < 1e-3);
+  CHECK_THAT(joined(read("12S WH 1854 5299").warnings), ContainsSubstring("10 m wide"));
+}
+
+TEST_CASE("A surveyor's file is read with the northing or the easting first") {
+  const std::vector<Waypoint> expected{{Vec2{518605, 4252830}, "Start"}};
+  for (const char* text : {
+           "1,4252830.000,518605.000,1370.85,Start",
+           "1,518605.000,4252830.000,1370.85,Start",
+           "1 4252830.000 518605.000 12.5 Start",
+           "1;4252830,000;518605,000;1370,85;Start",
+           "P,N,E,Z,D\n1,4252830,518605,1370,Start",
+           "Point Northing Easting Description\n1 4252830.0 518605.0 Start",
+           "Name,Easting,Northing,Longitude,Latitude\nStart,518605,4252830,,",
+       }) {
+    CAPTURE(text);
+    CHECK(read(text).waypoints == expected);
+  }
+  // In State Plane feet either can be the larger, and only the terrain can tell.
+  const auto on = [](Box terrain) {
+    return read_waypoints("7,2100000.5,610000.5,880.2,Post", FrameKind::geographic, {.terrain_bounds = terrain});
+  };
+  const Interval millions{2e6, 2.2e6};
+  const Interval thousands{6e5, 7e5};
+  CHECK(on({millions, thousands}).waypoints.at(0).position == Position(Vec2{2100000.5, 610000.5}));
+  CHECK(on({millions, thousands}).warnings.empty());
+  CHECK(on({thousands, millions}).waypoints.at(0).position == Position(Vec2{610000.5, 2100000.5}));
+  CHECK_THAT(joined(on({thousands, millions}).warnings), ContainsSubstring("point, northing, easting"));
+  CHECK_THAT(joined(on(Box::everywhere()).warnings), ContainsSubstring("northing first too"));
+}
+
+TEST_CASE("Bytes that are not UTF-8 are named, and never reach a waypoint's name") {
+  CHECK_FAILS(read("name,lat,lon\nD\351part,38.4,-110.7"), "Line 2: the byte 0xE9 .*Windows-1252.*Save it as UTF-8");
+  CHECK_FAILS(read("[{\"lat\": 1, \"lon\": 2, \"name\": \"na\357ve\"}]"), "Line 1: the byte 0xEF");
+  CHECK_FAILS(read("38.425 \226110.7875"), "the byte 0x96");
+  CHECK_FAILS(read("<gpx><wpt lat='1' lon='2'><name>Ca\361on</name></wpt></gpx>"), "In a name, the byte 0xF1");
+  CHECK_THAT(joined(read("# Relev\351\n38.4, -110.7").warnings), ContainsSubstring("Line 1: the byte 0xE9"));
+  check_is_the_place(
+      "<?xml version='1.0' encoding='ISO-8859-1'?><gpx><wpt lat='38.425' "
+      "lon='-110.7875'><name>Ca\361on</name></wpt></gpx>",
+      "Cañon");
 }
 
 TEST_CASE("Too many waypoints are refused") {

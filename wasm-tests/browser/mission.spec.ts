@@ -44,6 +44,12 @@ test("a replan leaves from the rover, and still returns to the start", async ({ 
   });
 });
 
+test("a shapefile that is picked with its sidecars is one zone", async ({ app, page }) => {
+  await app.pick(["cpg", "dbf", "prj", "shp", "shx"].map((extension) => fixture(`zones/pit.${extension}`)));
+  await expect(page.locator(".zones li")).toHaveText([/Cañon/]);
+  expect((await app.mission()).zones[0].polygon[0].lat).toBeCloseTo(38.4064, 4);
+});
+
 test("a zone around a target shows the reachable ground and what cuts it off, and a circle can be drawn", async ({
   app,
   page,

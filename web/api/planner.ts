@@ -9,7 +9,7 @@ import type { Simulation, SimulationOptions } from "./simulation-types.ts";
 import type { Stress, StressOptions } from "./stress-types.ts";
 import { downloadTiles, TILE_SOURCES } from "./tiles.ts";
 import type * as Data from "./types.ts";
-import type { SiteJobs } from "./worker/route-module.ts";
+import type { PlaceFile, SiteJobs } from "./worker/route-module.ts";
 
 /** Beyond this, merging in the one site worker is the bottleneck. */
 const MOST_DEFAULT_WORKERS = 8;
@@ -21,6 +21,8 @@ export interface PlannerOptions extends Data.WorkerHooks {
 
 export interface ReadOptions {
   frame?: "geographic" | "local";
+  /** The files that go with a shapefile's `.shp`. */
+  sidecars?: Partial<Record<"shx" | "dbf" | "prj", string | Data.Bytes>>;
 }
 
 export interface LoadOptions extends Data.TerrainOptions, Data.CallOptions {
@@ -157,17 +159,17 @@ export class Planner {
 
   /** Reads pasted text or a waypoint file. In a local frame, the site's by default, two bare numbers are x and y. */
   async readWaypoints(content: string | Data.Bytes, options: ReadOptions = {}): Promise<Data.WaypointList> {
-    return unwrap(await this.#liveCore().call("parseWaypoints", await bytesOf(content), this.#isLocal(options)));
+    return unwrap(await this.#liveCore().call("parseWaypoints", await this.#placeFile(content, options)));
   }
 
   /** The same formats, for `check`: where a file has both lines and points, the lines. */
   async readRoute(content: string | Data.Bytes, options: ReadOptions = {}): Promise<Data.WaypointList> {
-    return unwrap(await this.#liveCore().call("parseRoute", await bytesOf(content), this.#isLocal(options)));
+    return unwrap(await this.#liveCore().call("parseRoute", await this.#placeFile(content, options)));
   }
 
-  /** Reads GeoJSON, KML or KMZ. */
+  /** Reads GeoJSON, KML, a shapefile, a GeoPackage, a GPX track or a ground station's fence. */
   async readZones(content: string | Data.Bytes, options: ReadOptions = {}): Promise<Data.ZoneList> {
-    return unwrap(await this.#liveCore().call("parseZones", await bytesOf(content), this.#isLocal(options)));
+    return unwrap(await this.#liveCore().call("parseZones", await this.#placeFile(content, options)));
   }
 
   /** Reads YAML or JSON, and fills in the defaults. With no argument, gives the defaults. */
@@ -218,8 +220,16 @@ export class Planner {
     this.#core?.close();
   }
 
-  #isLocal({ frame }: ReadOptions): boolean {
-    return frame ? frame === "local" : this.site?.center === null;
+  async #placeFile(content: string | Data.Bytes, { frame, sidecars }: ReadOptions): Promise<PlaceFile> {
+    return {
+      is_local: frame ? frame === "local" : this.site?.center === null,
+      // A caller who names the frame may be reading for terrain that is not open yet.
+      terrain_bounds: frame ? undefined : this.site?.bounds,
+      bytes: await bytesOf(content),
+      shx: await bytesOf(sidecars?.shx ?? ""),
+      dbf: await bytesOf(sidecars?.dbf ?? ""),
+      prj: await bytesOf(sidecars?.prj ?? ""),
+    };
   }
 
   #liveCore(): RouteCore {

@@ -135,6 +135,8 @@ export interface SiteInfo {
   } | null;
   /** The four corners of the grid. */
   outline: Position[];
+  /** The box around the terrain, in its own x and y. */
+  bounds: [west: number, south: number, east: number, north: number];
   cells: [number, number];
   cell_m: [number, number];
   known_share: number;

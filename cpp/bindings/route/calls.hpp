@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstring>
 #include <memory>
 
@@ -72,19 +73,29 @@ inline JsJob decode_part(const std::string& path, const val& file, const std::st
   }(file_name_of(path), JsSource(file), task));
 }
 
-inline FrameKind frame_kind(bool is_local) { return is_local ? FrameKind::local : FrameKind::geographic; }
-
-inline val parse_waypoints(const val& bytes, bool is_local) {
-  return answer([&] { return to_js(waypoints_json(read_waypoints(bytes_from_js(bytes), frame_kind(is_local)))); });
+/// Calls `read_waypoints`, `read_route` or `read_zones` on a `PlaceFile` of web/api/worker/route-module.ts.
+template <class Reader>
+auto read_place_file(Reader reader, const val& file) {
+  ReadContext context{{bytes_from_js(file["shx"]), bytes_from_js(file["dbf"]), bytes_from_js(file["prj"])}};
+  if (!file["terrain_bounds"].isUndefined()) {
+    const auto [west, south, east, north] = from_js(file["terrain_bounds"]).get<std::array<double, 4>>();
+    context.terrain_bounds = {{west, east}, {south, north}};
+  }
+  return reader(bytes_from_js(file["bytes"]), file["is_local"].as<bool>() ? FrameKind::local : FrameKind::geographic,
+                context);
 }
 
-inline val parse_route(const val& bytes, bool is_local) {
-  return answer([&] { return to_js(waypoints_json(read_route(bytes_from_js(bytes), frame_kind(is_local)))); });
+inline val parse_waypoints(const val& file) {
+  return answer([&] { return to_js(waypoints_json(read_place_file(read_waypoints, file))); });
 }
 
-inline val parse_zones(const val& bytes, bool is_local) {
+inline val parse_route(const val& file) {
+  return answer([&] { return to_js(waypoints_json(read_place_file(read_route, file))); });
+}
+
+inline val parse_zones(const val& file) {
   return answer([&] {
-    const ZoneList list = read_zones(bytes_from_js(bytes), frame_kind(is_local));
+    const ZoneList list = read_place_file(read_zones, file);
     return to_js({{"zones", zones_json(list.zones)}, {"warnings", list.warnings}});
   });
 }

@@ -4,13 +4,14 @@
 
 #include "cairn/base/json.hpp"
 #include "cairn/base/text.hpp"
+#include "cairn/base/utf8.hpp"
 
 namespace cairn {
 namespace {
 
 /// Without what neither XML nor YAML allows: bytes that are not UTF-8, control characters and U+FFFE and U+FFFF.
 std::string printable(std::string_view text) {
-  auto valid = Json::parse(to_text(Json(text))).get<std::string>();
+  std::string valid = decode_utf8(text);
   std::ranges::replace_if(valid, [](unsigned char c) { return (c < ' ' && c != '\n' && c != '\t') || c == 0x7f; }, ' ');
   for (char second = '\x80'; second != '\xa0'; ++second) valid = replace_all(valid, std::string{'\xc2', second}, " ");
   return replace_all(replace_all(valid, "\uFFFE", " "), "\uFFFF", " ");

@@ -5,6 +5,7 @@
 
 #include "cairn/base/error.hpp"
 #include "cairn/base/text.hpp"
+#include "cairn/base/utf8.hpp"
 
 namespace cairn {
 namespace {
@@ -14,12 +15,16 @@ Error too_deep(const YAML::Mark& mark) {
           mark.line + 1, max_yaml_depth};
 }
 
-void require_within_limits(const YAML::Node& root) {
+void check_nodes(const YAML::Node& root) {
   std::vector<std::pair<YAML::Node, int>> waiting{{root, 0}};
   for (int count = 1; !waiting.empty();) {
     const auto [node, depth] = waiting.back();
     waiting.pop_back();
     if (depth > max_yaml_depth) throw too_deep(node.Mark());
+    if (node.IsScalar() && !is_utf8(node.Scalar())) {
+      throw Error(ErrorCode::bad_setting, "Line {}: {}. Save it as UTF-8.", node.Mark().line + 1,
+                  why_not_utf8(node.Scalar()));
+    }
     for (const auto& child : node) {
       if (++count > max_yaml_values) {
         throw Error(ErrorCode::too_large, "With its aliases written out, this YAML has more than {} values.",
@@ -39,7 +44,7 @@ YAML::Node read_yaml(std::string_view text) {
   for (const std::string_view line : lines_of(text)) plain += replace_all(line, "\u00A0", " ") + "\n";
   try {
     const YAML::Node root = YAML::Load(plain);
-    require_within_limits(root);
+    check_nodes(root);
     return root;
   } catch (const YAML::DeepRecursion& error) {
     throw too_deep(error.mark);

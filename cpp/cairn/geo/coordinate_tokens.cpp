@@ -12,11 +12,10 @@ namespace {
 using Kind = Token::Kind;
 using Spellings = std::initializer_list<std::string_view>;
 
-// Word processors and web pages swap in look-alikes. The last two degree signs are what is left of one in a file that
-// is not UTF-8.
+// Word processors and web pages swap in look-alikes.
 const Spellings spaces = {" ", "\u00A0", "\u2009", "\u202F"};
 const Spellings minus_signs = {"-", "\u2212", "\u2010", "\u2011", "\u2012", "\u2013", "\u2014"};
-const Spellings degree_marks = {"°", "º", "˚", "\uFFFD", "\xB0"};
+const Spellings degree_marks = {"°", "º", "˚"};
 const Spellings second_marks = {"\"", "''", "″", "”", "“", "’’", "′′"};
 const Spellings minute_marks = {"'", "′", "’", "‘", "´", "`"};
 const Spellings separators = {",", ";", "\t", "|", "/", "(", ")", "[", "]", "{", "}", "=", ":", "@"};
@@ -95,7 +94,9 @@ class Tokenizer {
   }
 
   bool symbol() {
-    return take(match(rest_, degree_marks), {.kind = Kind::degree_mark}) ||
+    // Straight after a number, a character that was lost in decoding can only have been the degree sign.
+    const std::size_t lost_mark = touches_number() ? match(rest_, {"\uFFFD"}) : 0;
+    return take(match(rest_, degree_marks) + lost_mark, {.kind = Kind::degree_mark}) ||
            take(match(rest_, second_marks), {.kind = Kind::second_mark}) ||
            take(match(rest_, minute_marks), {.kind = Kind::minute_mark}) ||
            take(match(rest_, separators), {.kind = Kind::separator});

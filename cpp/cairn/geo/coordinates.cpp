@@ -8,6 +8,7 @@
 #include "cairn/base/error.hpp"
 #include "cairn/base/text.hpp"
 #include "cairn/geo/coordinate_tokens.hpp"
+#include "cairn/geo/mgrs.hpp"
 
 namespace cairn {
 namespace {
@@ -260,6 +261,7 @@ bool has_between_digits(std::string_view text, char mark) {
 }  // namespace
 
 std::optional<FoundPosition> find_position(std::string_view line, BarePair bare_pair) {
+  if (auto mgrs = find_mgrs(line)) return mgrs;
   const auto read = [&](Comma comma, bool must_be_sure) -> std::optional<FoundPosition> {
     const Tokens tokens(tokenize(line, comma));
     if (auto utm = find_utm(line, tokens)) return utm;

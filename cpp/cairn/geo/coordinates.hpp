@@ -22,7 +22,7 @@ struct FoundPosition {
 };
 
 /// Finds the position in a line that may also hold a number, a name or a height: decimal degrees, degrees and minutes,
-/// degrees, minutes and seconds, or UTM with its zone. Throws `bad_waypoints` if it is ambiguous or out of range.
+/// degrees, minutes and seconds, UTM with its zone, or MGRS. Throws `bad_waypoints` if it is ambiguous or out of range.
 std::optional<FoundPosition> find_position(std::string_view line, BarePair bare_pair);
 
 /// Whether a line without a position seems to have been meant as one, unlike a title or a note.

@@ -12,6 +12,12 @@ export interface Source {
   read(offset: number, into: Uint8Array): boolean;
 }
 
+/** A file of waypoints or zones, with all that reading it depends on. A sidecar that it lacks is empty. */
+export interface PlaceFile extends Record<"bytes" | "shx" | "dbf" | "prj", Uint8Array> {
+  is_local: boolean;
+  terrain_bounds?: Data.SiteInfo["bounds"];
+}
+
 export interface Part {
   path: string;
   task: Uint8Array;
@@ -49,9 +55,9 @@ export interface RouteModule {
   ENV: Record<string, string>;
   openTerrain(files: Record<string, Source>, options: Data.TerrainOptions): Answer<Loading>;
   decodePart(path: string, file: Source, task: Uint8Array): Job<Uint8Array>;
-  parseWaypoints(bytes: Uint8Array, isLocal: boolean): Answer<Data.WaypointList>;
-  parseRoute(bytes: Uint8Array, isLocal: boolean): Answer<Data.WaypointList>;
-  parseZones(bytes: Uint8Array, isLocal: boolean): Answer<Data.ZoneList>;
+  parseWaypoints(file: PlaceFile): Answer<Data.WaypointList>;
+  parseRoute(file: PlaceFile): Answer<Data.WaypointList>;
+  parseZones(file: PlaceFile): Answer<Data.ZoneList>;
   exportZones(zones: Data.Zone[]): Answer<Uint8Array<ArrayBuffer>>;
   parseRover(text: Uint8Array): Answer<Data.Rover>;
   exportRoute(route: Data.Route, format: string): Answer<Uint8Array<ArrayBuffer>>;

@@ -5,6 +5,7 @@ import { formatAngle, formatDistance, formatDuration } from "../../ui/format.ts"
 import { menuField, warningNotices } from "../../ui/parts.ts";
 import { withSettingLabels } from "../settings.ts";
 import { isPlannable, modelOf } from "../state/planning.ts";
+import { withSidecars } from "../state/shapefiles.ts";
 import { formatMargin } from "../words.ts";
 import type { Workspace } from "../workspace.ts";
 import { blockageLegend, type GoTo, narrowList, violationList, worstSpots } from "./findings.ts";
@@ -76,7 +77,7 @@ export function routeSection(workspace: Workspace, goTo: GoTo, resumeFold: unkno
     <section class="stack" aria-labelledby="route-title" aria-busy=${planning.isPending}>
       <div class="row spread">
         <h2 id="route-title">Route</h2>
-        ${pickButton("Check a route file", ([file]) => file && audit.open(file), "quiet edits")}
+        ${pickButton("Check a route file", (files) => files[0] && audit.open(withSidecars(files)[0] ?? files[0]), "quiet edits")}
       </div>
       <div class="fields edits">
         ${menuField("Order", ORDERS, order, (chosen) => draft.edit({ order: chosen }))}

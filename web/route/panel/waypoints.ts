@@ -7,6 +7,7 @@ import { iconButton, inputError, inputValue, warningNotices } from "../../ui/par
 import { Task } from "../../ui/task.ts";
 import { describePosition, positionOf } from "../positions.ts";
 import { WARNINGS } from "../state/intake.ts";
+import { withSidecars } from "../state/shapefiles.ts";
 import type { Workspace } from "../workspace.ts";
 
 const LONGEST_ECHO = 50;
@@ -157,7 +158,7 @@ export class WaypointsSection {
           <div class="row">
             <button class="grow primary" ?disabled=${!isReady} @click=${() => use(false)}>Use these</button>
             <button class="grow" ?disabled=${!isReady} @click=${() => use(true)}>Append</button>
-            ${pickButton("Open file", ([file]) => file && workspace.read({ waypoints: [file] }), "grow")}
+            ${pickButton("Open file", (files) => files[0] && workspace.read({ waypoints: withSidecars(files) }), "grow")}
           </div>
         </div>
       </details>`;

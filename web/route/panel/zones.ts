@@ -6,6 +6,7 @@ import { icon, iconButton, warningNotices } from "../../ui/parts.ts";
 import type { Tool } from "../map/tools.ts";
 import { cornersOf } from "../positions.ts";
 import { WARNINGS } from "../state/intake.ts";
+import { withSidecars } from "../state/shapefiles.ts";
 import type { Workspace } from "../workspace.ts";
 
 const MOST_LISTED = 100;
@@ -63,7 +64,7 @@ export function zonesSection(
       ${zones.length > MOST_LISTED ? html`<p class="muted">And ${zones.length - MOST_LISTED} more.</p>` : nothing}
       <div class="row">
         ${drawButton("polygon", "Polygon")} ${drawButton("circle", "Circle")}
-        ${pickButton(html`${icon("open")} Import`, (files) => workspace.read({ zones: files }), "grow")}
+        ${pickButton(html`${icon("open")} Import`, (files) => workspace.read({ zones: withSidecars(files) }), "grow")}
       </div>
       ${warningNotices(WARNINGS.get(zones))}
     </section>`;

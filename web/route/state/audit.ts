@@ -1,7 +1,7 @@
 import type { DrivenPoint, Route, Spot, WaypointList } from "../../api/index.ts";
 import { Result } from "../../ui/documents/result.ts";
-import type { NamedFile } from "../../ui/files.ts";
 import { positionOf } from "../positions.ts";
+import type { PlaceFile } from "./shapefiles.ts";
 import type { Subject } from "./subject.ts";
 
 const TILTS = ["side_tilt", "climb", "descent"] as const;
@@ -22,7 +22,7 @@ function withWorstViolations(checked: Route): Route {
 
 /** Someone else's route, checked against the site, and again whenever the limits change. */
 export class Audit extends Result<Route> {
-  file?: NamedFile;
+  file?: PlaceFile;
   #points?: WaypointList;
 
   constructor(private readonly subject: Subject) {
@@ -34,7 +34,7 @@ export class Audit extends Result<Route> {
     return this.#points?.waypoints;
   }
 
-  open(file: NamedFile): Promise<void> {
+  open(file: PlaceFile): Promise<void> {
     this.close();
     this.file = file;
     return this.check();
@@ -44,7 +44,7 @@ export class Audit extends Result<Route> {
     const { file, subject } = this;
     if (!file) return;
     await this.make(async (call) => {
-      const points = this.#points ?? (await subject.planner.readRoute(file.data));
+      const points = this.#points ?? (await subject.planner.readRoute(file.data, { sidecars: file.sidecars }));
       call.signal.throwIfAborted();
       this.#points = points;
       const route = await subject.planner.check(points.waypoints, await subject.acceptedMission(), call);

@@ -1,9 +1,16 @@
 import type { Planner } from "../../api/index.ts";
 import type { NamedFile } from "../../ui/files.ts";
+import { isShapefile, type PlaceFile, withSidecars } from "./shapefiles.ts";
 
 export type FileKind = "terrain" | "waypoints" | "route" | "zones" | "rover";
 
-const MISSION_FILE = /\.(csv|tsv|txt|json|geojson|gpx|kml|kmz|plan|waypoints|wpl|ya?ml)$/i;
+const MISSION_FILE = /\.(csv|tsv|txt|json|geojson|gpx|kml|kmz|plan|waypoints|wpl|poly|fen|shp|gpkg|ya?ml)$/i;
+/** Cairn does not read these, and the reader of waypoints says how to convert them. */
+const OTHER_PLACE_FILE = /\.(xls[xmb]?|ods|numbers|gml|dxf|dwg|fgb|fit|tcx)$/i;
+const ZONE_NAME = /zone|avoid|no.?go|keep.?out|fence/i;
+/** MAVLink's fence commands, in a QGC WPL file. */
+const FENCE_ITEM = /^\d+\s+\d\s+\d+\s+500[1-4](\s+\S+){8}\s*$/m;
+const WKT_POLYGON = /POLYGON *Z?M? *\(\(/;
 /** Ground stations' missions, GPX routes and tracks, and Cairn's own exports. */
 const ROUTE_MARKS =
   /QGC WPL|"fileType"\s*:\s*"Plan"|<(\w+:)?(rtept|trkpt)\b|[,;\t]"?waypoint"?\s*$|"name":"route"|<name>route</im;
@@ -13,26 +20,40 @@ const FEWEST_ROWS_OF_A_ROUTE = 100;
 const HEAD_BYTES = 200_000;
 
 /** Lines and circles could be meant either way, and then only the file's name can tell. */
-async function kindsOfShapes({ name, data }: NamedFile, head: string, planner: Planner): Promise<FileKind[]> {
+async function kindsOfShapes({ name, data, sidecars }: PlaceFile, head: string, planner: Planner): Promise<FileKind[]> {
   // A file with no shapes is read as waypoints, which will say what is wrong with it.
   const { zones, warnings } = await planner
-    .readZones(data, { frame: "local" })
+    .readZones(data, { frame: "local", sidecars })
     .catch(() => ({ zones: [], warnings: [] }));
-  if (/zone|avoid|no.?go|keep.?out|fence/i.test(name) || /"no_go"/.test(head)) return ["zones"];
+  if (ZONE_NAME.test(name) || /"no_go"/.test(head)) return ["zones"];
   if (!zones.some((zone) => "polygon" in zone)) return [zones.some((zone) => "fence" in zone) ? "route" : "waypoints"];
-  const hasTargets = warnings.length > 0 && !zones.some((zone) => "center" in zone);
+  const hasTargets =
+    warnings.some((warning) => /without a radius/.test(warning)) && !zones.some((zone) => "center" in zone);
   return hasTargets ? ["zones", "waypoints"] : ["zones"];
 }
 
-async function kindsOf(file: NamedFile, planner: Planner): Promise<FileKind[]> {
+/** A download of terrain often has a shapefile of its outline, so a zip counts only if it has nothing like terrain. */
+async function isZipOfLayers({ name, data }: NamedFile): Promise<boolean> {
+  if (!/\.zip$/i.test(name)) return false;
+  // A zip ends with the list of its files, in which each entry starts with this mark.
+  const tail = await data.slice(-HEAD_BYTES).text();
+  const list = tail.slice(tail.indexOf("PK\x01\x02"));
+  return /\.(shp|gpkg|kml)/i.test(list) && !/\.(tif|la[sz]|asc|hgt|xyz|pcd|ply|img|bil|adf|webp|npy|zip)/i.test(list);
+}
+
+async function kindsOf(file: PlaceFile, planner: Planner): Promise<FileKind[]> {
   const { name, data } = file;
-  // Notes inside a folder of tiles are not a mission.
-  if (!MISSION_FILE.test(name) || name.includes("/")) return ["terrain"];
+  if (OTHER_PLACE_FILE.test(name)) return ["waypoints"];
+  if (/\.(shp|gpkg)$/i.test(name) || (await isZipOfLayers(file))) return kindsOfShapes(file, "", planner);
+  if (!MISSION_FILE.test(name)) return ["terrain"];
   const head = await data.slice(0, HEAD_BYTES).text();
   if (/\bncols\b/i.test(head.slice(0, 1024))) return ["terrain"];
   if (/\.ya?ml$/i.test(name)) return [/^waypoints:/m.test(head) ? "route" : "rover"];
+  if (/\.(poly|fen)$/i.test(name) || FENCE_ITEM.test(head)) return ["zones"];
+  if (/<(\w+:)?(rtept|trkpt)\b/.test(head) && ZONE_NAME.test(name) && !/route/i.test(name)) return ["zones"];
   if (ROUTE_MARKS.test(head)) return ["route"];
   if (/\.(csv|tsv|txt)$/i.test(name)) {
+    if (WKT_POLYGON.test(head)) return kindsOfShapes(file, head, planner);
     const isLong = (head.match(/^.*?\d\.\d/gm)?.length ?? 0) >= FEWEST_ROWS_OF_A_ROUTE;
     return [isLong || /route|path|track/i.test(name) ? "route" : "waypoints"];
   }
@@ -40,12 +61,16 @@ async function kindsOf(file: NamedFile, planner: Planner): Promise<FileKind[]> {
 }
 
 /** What each of a mix of files is for. One can hold both the targets and the zones. */
-export async function sortFiles(files: NamedFile[], planner: Planner): Promise<Partial<Record<FileKind, NamedFile[]>>> {
+export async function sortFiles(files: NamedFile[], planner: Planner): Promise<Partial<Record<FileKind, PlaceFile[]>>> {
   // PathGen's folder holds JSON and CSV too.
   if (files.some(({ name }) => /(^|\/)nodes\.npy$/.test(name))) return { terrain: files };
-  const sorted: Partial<Record<FileKind, NamedFile[]>> = {};
-  for (const file of files) {
-    for (const kind of await kindsOf(file, planner)) {
+  const sorted: Partial<Record<FileKind, PlaceFile[]>> = {};
+  const whole = withSidecars(files);
+  const isAllShapefiles = whole.every(isShapefile);
+  for (const file of whole) {
+    // Notes inside a folder of tiles are not a mission.
+    const isInTerrain = file.name.includes("/") && !isAllShapefiles;
+    for (const kind of isInTerrain ? (["terrain"] as const) : await kindsOf(file, planner)) {
       sorted[kind] ??= [];
       sorted[kind].push(file);
     }

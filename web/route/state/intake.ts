@@ -10,13 +10,14 @@ import {
 import type { NamedFile } from "../../ui/files.ts";
 import { withZones } from "./carry.ts";
 import type { Plan } from "./document.ts";
+import type { PlaceFile } from "./shapefiles.ts";
 
 export interface MissionFiles {
   rover?: NamedFile[];
-  waypoints?: { name?: string; data: Blob | string }[];
-  zones?: NamedFile[];
+  waypoints?: { name?: string; data: Blob | string; sidecars?: PlaceFile["sidecars"] }[];
+  zones?: PlaceFile[];
   /** To check, once the rest is in place. */
-  route?: NamedFile[];
+  route?: PlaceFile[];
 }
 
 export interface Intake {
@@ -49,9 +50,13 @@ export async function readFiles(planner: Planner, files: MissionFiles, options?:
   const [[settings], [list]] = [files.rover ?? [], files.waypoints ?? []];
   const [rover, waypoints, ...zones] = await Promise.all([
     settings && readRover(planner, settings),
-    list && naming(list.name ? `${list.name}: ` : "", planner.readWaypoints(list.data, options)),
-    ...(files.zones ?? []).map(({ name, data }) =>
-      naming(`No zones were added. ${name}: `, planner.readZones(data, options)),
+    list &&
+      naming(
+        list.name ? `${list.name}: ` : "",
+        planner.readWaypoints(list.data, { ...options, sidecars: list.sidecars }),
+      ),
+    ...(files.zones ?? []).map(({ name, data, sidecars }) =>
+      naming(`No zones were added. ${name}: `, planner.readZones(data, { ...options, sidecars })),
     ),
   ]);
   return { rover, waypoints, zones };

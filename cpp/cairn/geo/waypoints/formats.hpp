@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string_view>
 
 #include "cairn/base/error.hpp"
@@ -13,15 +14,21 @@ namespace cairn::waypoint_formats {
 /// Which to read from a file that has both.
 enum class Prefer : std::uint8_t { points, lines };
 
-WaypointList read_text(std::string_view text, FrameKind frame);
+WaypointList read_text(std::string_view text, FrameKind frame, const Box& terrain_bounds);
 WaypointList read_json(std::string_view text, FrameKind frame, Prefer prefer);
-WaypointList read_xml(std::string_view text, Prefer prefer);
 WaypointList read_wpl(std::string_view text, Prefer prefer);
 WaypointList read_nav2(std::string_view text, FrameKind frame);
 
 /// Every shape in a file. A line is a fence, closed or not; a point without a radius is left as one.
-std::vector<Zone> read_geojson_shapes(std::string_view text, FrameKind frame);
-std::vector<Zone> read_kml_shapes(std::string_view text);
+ZoneList read_json_shapes(std::string_view text, FrameKind frame);
+ZoneList read_wpl_fence(std::string_view text);
+ZoneList read_corner_list(std::string_view text, FrameKind frame, const Box& terrain_bounds);
+
+/// Throws `bad_waypoints`, naming the format and how to convert it, unless `bytes` may be text that Cairn reads.
+void refuse_other_file(std::string_view bytes);
+/// The same for a zip and for XML, which are already known to be of no use.
+[[noreturn]] void refuse_other_zip(std::span<const std::string> paths);
+[[noreturn]] void refuse_other_xml(std::string_view root);
 
 /// Nothing unless `text` is a table with a column of WKT, nor, if it `yields_to_coordinates`, where it has columns of
 /// those too.
@@ -44,6 +51,9 @@ class Labels {
 
 /// For a file whose lines were read as one.
 void warn_of_joins(WaypointList& list, std::size_t line_count);
+
+/// Whether an object with these keys has coordinates.
+bool names_coordinates(const std::vector<std::string>& keys);
 
 /// From the keys and values of an object, found by name as a table's columns are.
 Waypoint waypoint_of(const std::vector<std::string>& keys, const std::vector<std::string>& cells, FrameKind frame);

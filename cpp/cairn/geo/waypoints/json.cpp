@@ -1,12 +1,12 @@
 // GeoJSON, QGroundControl plans, and plain lists such as {"targets": [{"lat", "lon", "label"}]}.
-#include <memory>
+#include <algorithm>
+#include <array>
 
 #include <nlohmann/json.hpp>
 
 #include "cairn/base/text.hpp"
 #include "cairn/geo/coordinates.hpp"
-#include "cairn/geo/frame.hpp"
-#include "cairn/geo/waypoints/formats.hpp"
+#include "cairn/geo/waypoints/layer.hpp"
 #include "cairn/geo/waypoints/mavlink.hpp"
 
 namespace cairn::waypoint_formats {
@@ -29,11 +29,7 @@ std::string text_of(const json& value) {
   return value.is_number() ? value.dump() : "";
 }
 
-/// As JSON, a spreadsheet or a GIS program has it.
-bool is_yes(const json& value) {
-  const std::string text = lowercase(trim(text_of(value)));
-  return value == true || parse_number(text) == 1 || text == "true" || text == "yes";
-}
+bool is_yes(const json& value) { return value == true || means_yes(text_of(value)); }
 
 double number_at(const json& list, std::size_t index) {
   const bool is_there = list.is_array() && index < list.size();
@@ -46,6 +42,42 @@ Position pair_of(const json& pair, BarePair order) {
   return position_from(numbers.x, numbers.y, order);
 }
 
+struct Fields {
+  std::vector<std::string> keys;
+  std::vector<std::string> cells;
+};
+
+/// An entry's own keys and values. If it has no coordinates, also those of a member such as "position".
+Fields fields_of(const json& entry) {
+  Fields fields;
+  const auto add_all = [&](const json& object) {
+    for (const auto& [key, value] : object.items()) {
+      fields.keys.push_back(key);
+      fields.cells.push_back(text_of(value));
+    }
+  };
+  add_all(entry);
+  for (const std::string_view key : {"position", "location", "coordinate", "coordinates", "coords", "gps"}) {
+    if (member(entry, key).is_object() && !names_coordinates(fields.keys)) add_all(member(entry, key));
+  }
+  return fields;
+}
+
+/// The lists whose entries have coordinates, by name, in `object` and in the objects directly inside it.
+std::vector<std::pair<std::string, const json*>> lists_of_places(const json& object) {
+  std::vector<std::pair<std::string, const json*>> lists;
+  const auto is_place = [](const json& entry) { return entry.is_object() && names_coordinates(fields_of(entry).keys); };
+  const auto consider = [&](const std::string& key, const json& value) {
+    if (value.is_array() && std::ranges::any_of(value, is_place)) lists.emplace_back(excerpt(key), &value);
+  };
+  for (const auto& [key, value] : object.items()) {
+    consider(key, value);
+    if (!value.is_object()) continue;
+    for (const auto& [inner_key, inner] : value.items()) consider(inner_key, inner);
+  }
+  return lists;
+}
+
 WaypointList read_list(const json& entries, FrameKind frame) {
   WaypointList list;
   for (const json& entry : entries) {
@@ -54,163 +86,75 @@ WaypointList read_list(const json& entries, FrameKind frame) {
         add(list.waypoints, {pair_of(entry, frame == FrameKind::local ? BarePair::x_y : BarePair::lat_lon), ""});
         return;
       }
-      std::vector<std::string> keys;
-      std::vector<std::string> cells;
-      for (const auto& [key, value] : entry.items()) {
-        keys.push_back(key);
-        cells.push_back(text_of(value));
-      }
+      const auto [keys, cells] = fields_of(entry);
       add(list.waypoints, waypoint_of(keys, cells, frame));
     });
   }
   return list;
 }
 
-/// What a feature says of all its parts.
-class Feature {
- public:
-  Feature(const json& properties, std::size_t number)
-      : number(number), is_keep_in(is_yes(member(properties, "keep_in"))), properties_(properties) {
-    for (const std::string_view key : {"name", "label", "title"}) {
-      if (label.empty()) label = text_of(member(properties, key));
-    }
-  }
+/// What is not a pair of numbers becomes NaN, which is refused only if it is used.
+Vec2 vertex_of(const json& pair) { return {number_at(pair, 0), number_at(pair, 1)}; }
 
-  /// Of the properties with "radius" in their names, the one with the shortest. It is read only if a part has a use for
-  /// it.
-  std::optional<double> radius_m() {
-    if (std::exchange(is_radius_read_, true)) return radius_m_;
-    std::size_t shortest = SIZE_MAX;
-    for (const auto& [key, value] : properties_.items()) {
-      if (lowercase(key).find("radius") == std::string::npos || shortest <= key.size()) continue;
-      if (const auto found_m = radius_in(key, text_of(value)))
-        std::tie(shortest, radius_m_) = std::pair(key.size(), found_m);
-    }
-    return radius_m_;
-  }
-
-  std::size_t number;
-  std::string label;
-  bool is_keep_in;
-
- private:
-  const json& properties_;
-  bool is_radius_read_ = false;
-  std::optional<double> radius_m_;
-};
-
-/// A GeoJSON point, line or polygon.
-struct Geometry {
-  std::string type;
-  const json* coordinates;
-  std::shared_ptr<Feature> feature;
-};
-
-void add_geometries(const json& feature, std::size_t number, std::vector<Geometry>& found) {
-  constexpr std::size_t longest_type = 15;
-  const auto common = std::make_shared<Feature>(member(feature, "properties"), number);
-  const auto add_parts = [&](const json& geometry) {
-    const std::string type = lowercase(text_of(member(geometry, "type")));
-    const auto add_part = [&](const json& coordinates) {
-      found.push_back({type.substr(type.starts_with("multi") ? 5 : 0, longest_type), &coordinates, common});
-    };
-    const json& coordinates = member(geometry, "coordinates");
-    if (type.starts_with("multi")) {
-      for (const json& part : coordinates) add_part(part);
-    } else {
-      add_part(coordinates);
-    }
-  };
-  const json& geometry = member(feature, "geometry").is_object() ? member(feature, "geometry") : feature;
-  add_parts(geometry);
-  for (const json& part : member(geometry, "geometries")) add_parts(part);
-}
-
-std::vector<Geometry> geometries_in(const json& root) {
-  std::vector<Geometry> found;
-  const json& features = member(root, "features");
-  if (!features.is_array()) add_geometries(root, 1, found);
-  for (std::size_t index = 0; features.is_array() && index < features.size(); ++index) {
-    add_geometries(features[index], index + 1, found);
-  }
-  return found;
-}
-
-/// Reads a file's pairs. RFC 7946 allows only WGS 84, but QGIS writes any layer in its own system, and names it.
-class Pairs {
- public:
-  Pairs(const json& root, FrameKind frame) : order_(frame == FrameKind::local ? BarePair::x_y : BarePair::lon_lat) {
-    const std::string name = text_of(member(member(member(root, "crs"), "properties"), "name"));
-    if (frame == FrameKind::local || name.empty() || name.ends_with("CRS84") || name.ends_with(":4326")) return;
-    const DeclaredCrs declared = parse_crs(name);
-    if (!declared.horizontal)
-      throw Error(ErrorCode::bad_crs, "The GeoJSON's system cannot be used: {}.", declared.problem);
-    crs_ = declared.horizontal;
-  }
-
-  Position operator()(const json& pair) {
-    if (!crs_) return pair_of(pair, order_);
-    const auto point = std::get<Vec2>(pair_of(pair, BarePair::x_y));
-    if (!georeference_) georeference_ = Georeference::create(*crs_, point);
-    if (!georeference_) throw Error(ErrorCode::bad_waypoints, "its coordinates do not fit {}", crs_->code_or_name());
-    return georeference_->position_of(point);
-  }
-
- private:
-  BarePair order_;
-  std::optional<Crs> crs_;
-  std::optional<Georeference> georeference_;
-};
-
-WaypointList read_geojson(const json& root, FrameKind frame, Prefer prefer) {
-  Pairs position_of(root, frame);
-  const std::vector<Geometry> geometries = geometries_in(root);
-  const bool has_points = std::ranges::count(geometries, "point", &Geometry::type) > 0;
-  const auto lines = static_cast<std::size_t>(std::ranges::count(geometries, "linestring", &Geometry::type));
-  const bool reads_lines = lines > 0 && (!has_points || prefer == Prefer::lines);
-  WaypointList list;
-  Labels labels;
-  if (reads_lines) warn_of_joins(list, lines);
-  if (lines > 0 && !reads_lines) list.warnings.emplace_back("The points were read, and the lines left out.");
-  for (const Geometry& geometry : geometries) {
-    if (geometry.type == "point" && !reads_lines) {
-      at("Feature", geometry.feature->number, [&] {
-        add(list.waypoints, {position_of(*geometry.coordinates), labels.copy_of(geometry.feature->label),
-                             geometry.feature->radius_m()});
-      });
-    }
-    if (geometry.type != "linestring" || !reads_lines) continue;
-    for (const json& pair : *geometry.coordinates) {
-      at("Vertex", list.waypoints.size() + 1, [&] { add(list.waypoints, {position_of(pair), ""}); });
-    }
-  }
-  return list;
-}
-
-Zone shape_of(const Geometry& geometry, Pairs& position_of, Labels& labels) {
-  const json& coordinates = *geometry.coordinates;
-  Zone zone{.name = labels.copy_of(geometry.feature->label),
-            .is_fence = geometry.type == "linestring",
-            .is_keep_in = geometry.feature->is_keep_in};
-  if (geometry.type == "point") {
-    zone.rings = {{position_of(coordinates)}};
-    zone.radius_m = geometry.feature->radius_m().value_or(0);
-    return zone;
-  }
-  if (geometry.type == "linestring" && geometry.feature->radius_m()) {
-    throw Error(ErrorCode::bad_waypoints, "a line cannot have a radius. Buffer it into a polygon");
-  }
+Geometry geojson_part(Geometry::Kind kind, const json& coordinates, LayerBudget& budget) {
+  Geometry part{kind};
   const auto add_ring = [&](const json& pairs) {
-    if (pairs.size() < (zone.is_fence ? 2U : 3U)) throw Error(ErrorCode::bad_waypoints, "it has too few corners");
-    zone.rings.emplace_back();
-    for (const json& pair : pairs) zone.rings.back().push_back(position_of(pair));
+    budget.count_vertices(pairs.size());
+    std::ranges::transform(pairs, std::back_inserter(part.rings.emplace_back()), vertex_of);
   };
-  if (zone.is_fence || coordinates.empty()) {
+  if (kind == Geometry::Kind::point) {
+    budget.count_vertices(1);
+    part.rings = {{vertex_of(coordinates)}};
+  } else if (kind == Geometry::Kind::line || coordinates.empty()) {
     add_ring(coordinates);
   } else {
-    for (const json& ring : coordinates) add_ring(ring);
+    std::ranges::for_each(coordinates, add_ring);
   }
-  return zone;
+  return part;
+}
+
+void add_geojson_parts(const json& geometry, Feature& feature, LayerBudget& budget) {
+  // By kind.
+  constexpr auto types = std::to_array<std::string_view>({"point", "linestring", "polygon"});
+  const std::string type = lowercase(text_of(member(geometry, "type")));
+  const bool is_multi = type.starts_with("multi");
+  const auto known = std::ranges::find(types, std::string_view(type).substr(is_multi ? 5 : 0));
+  if (known == types.end()) return;
+  const auto add_part = [&](const json& coordinates) {
+    feature.parts.push_back(geojson_part(static_cast<Geometry::Kind>(known - types.begin()), coordinates, budget));
+  };
+  if (is_multi) {
+    std::ranges::for_each(member(geometry, "coordinates"), add_part);
+  } else {
+    add_part(member(geometry, "coordinates"));
+  }
+}
+
+Feature geojson_feature(const json& object, std::size_t number, LayerBudget& budget) {
+  Feature feature{number};
+  for (const auto& [key, value] : member(object, "properties").items()) {
+    if (is_useful_attribute(key)) {
+      feature.attributes.emplace_back(key, value == true && lowercase(key) == "keep_in" ? "true" : text_of(value));
+    }
+  }
+  const json& geometry = member(object, "geometry").is_object() ? member(object, "geometry") : object;
+  add_geojson_parts(geometry, feature, budget);
+  for (const json& part : member(geometry, "geometries")) add_geojson_parts(part, feature, budget);
+  return feature;
+}
+
+LayerSet geojson_layer(const json& root) {
+  // RFC 7946 allows only WGS 84, but QGIS writes any layer in its own system, and names it.
+  const std::string crs = text_of(member(member(member(root, "crs"), "properties"), "name"));
+  LayerSet set;
+  Layer& layer = set.add("", crs.ends_with("CRS84") || crs.ends_with(":4326") ? "" : crs);
+  const json& features = member(root, "features");
+  if (!features.is_array()) layer.features.push_back(geojson_feature(root, 1, set.budget));
+  for (std::size_t index = 0; features.is_array() && index < features.size(); ++index) {
+    Feature feature = geojson_feature(features[index], index + 1, set.budget);
+    if (!feature.parts.empty()) layer.features.push_back(std::move(feature));
+  }
+  return set;
 }
 
 std::vector<Zone> read_geofence(const json& geofence) {
@@ -275,29 +219,35 @@ json parse(std::string_view text) {
 
 }  // namespace
 
-std::vector<Zone> read_geojson_shapes(std::string_view text, FrameKind frame) {
+ZoneList read_json_shapes(std::string_view text, FrameKind frame) {
   const json root = parse(text);
-  if (member(root, "geofence").is_object()) return read_geofence(member(root, "geofence"));
-  Pairs position_of(root, frame);
-  Labels labels;
-  std::vector<Zone> shapes;
-  for (const Geometry& geometry : geometries_in(root)) {
-    if (geometry.type != "point" && geometry.type != "linestring" && geometry.type != "polygon") continue;
-    at("Feature", geometry.feature->number, [&] { shapes.push_back(shape_of(geometry, position_of, labels)); });
-  }
-  return shapes;
+  if (member(root, "geofence").is_object()) return {read_geofence(member(root, "geofence"))};
+  return shapes_in(geojson_layer(root), frame);
 }
 
 WaypointList read_json(std::string_view text, FrameKind frame, Prefer prefer) {
   const json root = parse(text);
   if (root.is_array()) return read_list(root, frame);
-  if (member(root, "mission").is_object()) return read_plan(member(root, "mission"), prefer);
+  const json& mission = member(root, "mission");
+  if (member(mission, "items").is_array() || member(mission, "plannedhomeposition").is_array()) {
+    return read_plan(mission, prefer);
+  }
   for (const std::string_view key : {"targets", "waypoints", "points"}) {
     if (member(root, key).is_array()) return read_list(member(root, key), frame);
   }
-  if (member(root, "type").is_string()) return read_geojson(root, frame, prefer);
+  const auto has = [&](std::string_view key) { return !member(root, key).is_null(); };
+  if (has("type") && (has("features") || has("geometry") || has("geometries") || has("coordinates"))) {
+    return waypoints_in(geojson_layer(root), frame, prefer);
+  }
+  const auto lists = lists_of_places(root);
+  if (lists.size() == 1) return read_list(*lists[0].second, frame);
+  if (lists.size() > 1) {
+    throw Error(ErrorCode::bad_waypoints,
+                R"(This JSON has several lists of places, such as {} and {}. Name the one to drive "waypoints".)",
+                lists[0].first, lists[1].first);
+  }
   throw Error(ErrorCode::bad_waypoints,
-              R"(This JSON is not GeoJSON or a QGroundControl plan, and has no list named "targets" or "waypoints".)");
+              R"(This JSON is not GeoJSON or a QGroundControl plan, and has no list of objects with "lat" and "lon".)");
 }
 
 }  // namespace cairn::waypoint_formats

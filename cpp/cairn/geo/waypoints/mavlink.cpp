@@ -16,6 +16,76 @@ std::vector<std::string_view> wpl_fields(std::string_view line) {
   return split(line, has_spaces && line.find('.') == std::string_view::npos ? "\t ;\"" : "\t ;,\"");
 }
 
+std::vector<mavlink::Item> wpl_items(std::string_view text, bool needs_params) {
+  enum Field : std::uint8_t {
+    sequence = 0,
+    frame = 2,
+    command = 3,
+    param1 = 4,
+    param2 = 5,
+    param3 = 6,
+    latitude = 8,
+    longitude = 9,
+    field_count = 12
+  };
+  std::vector<mavlink::Item> items;
+  const std::vector<std::string_view> lines = lines_of(text);
+  for (std::size_t index = 0; index < lines.size(); ++index) {
+    const std::vector<std::string_view> fields = wpl_fields(lines[index]);
+    if (fields.empty() || fields[0].starts_with('#') || lowercase(fields[0]) == "qgc") continue;
+    waypoint_formats::at("Line", index + 1, [&] {
+      if (fields.size() != field_count) {
+        throw Error(ErrorCode::bad_waypoints, "a QGC WPL item has 12 fields, and this has {}", fields.size());
+      }
+      const auto number = [&](Field field) {
+        if (const auto value = parse_decimal(fields[field])) return *value;
+        throw Error(ErrorCode::bad_waypoints, "{} is not a number", excerpt(fields[field]));
+      };
+      const auto code = [&](Field field) {
+        return std::abs(number(field)) < 1e6 ? static_cast<int>(number(field)) : -1;
+      };
+      const auto param = [&](Field field) {
+        return needs_params ? number(field) : parse_decimal(fields[field]).value_or(NAN);
+      };
+      items.push_back({code(command),
+                       code(frame),
+                       number(latitude),
+                       number(longitude),
+                       number(sequence),
+                       {param(param1), param(param2), param(param3)}});
+    });
+  }
+  return items;
+}
+
+/// A circle is one item, whose first parameter is its radius. A polygon has an item for each corner, and there that
+/// parameter is the number of corners.
+Zone fence_starting(const std::vector<mavlink::Item>& items, std::size_t start) {
+  namespace command = mavlink::command;
+  const mavlink::Item& first = items[start];
+  const double size = first.params[0];
+  const bool is_circle = first.command >= command::fence_inclusion_circle;
+  Zone zone{.rings = {{}},
+            .radius_m = is_circle ? size : 0,
+            .is_keep_in =
+                first.command == command::fence_inclusion_vertex || first.command == command::fence_inclusion_circle};
+  std::vector<Position>& ring = zone.rings[0];
+  const double wanted = is_circle ? 1 : size;
+  for (std::size_t index = start; index < items.size() && static_cast<double>(ring.size()) < wanted; ++index) {
+    if (items[index].command != first.command || items[index].params[0] != size) break;
+    ring.emplace_back(items[index].place(index));
+  }
+  if (is_circle && !(size > 0 && std::isfinite(size))) {
+    throw Error(ErrorCode::bad_waypoints, "Item {}: the fence's circle has no radius.", start);
+  }
+  if (!is_circle && (static_cast<double>(ring.size()) != size || size < 3)) {
+    throw Error(ErrorCode::bad_waypoints,
+                "Item {}: the fence's polygon says that it has {} corners, and {} follow. It needs at least 3.", start,
+                size, ring.size());
+  }
+  return zone;
+}
+
 }  // namespace
 
 bool mavlink::Item::has_destination() const {
@@ -60,43 +130,29 @@ WaypointList mavlink::destinations(const Mission& mission) {
 }
 
 WaypointList waypoint_formats::read_wpl(std::string_view text, Prefer prefer) {
-  enum Field : std::uint8_t {
-    sequence = 0,
-    frame = 2,
-    command = 3,
-    param1 = 4,
-    param2 = 5,
-    param3 = 6,
-    latitude = 8,
-    longitude = 9,
-    field_count = 12
-  };
   mavlink::Mission mission;
-  const std::vector<std::string_view> lines = lines_of(text);
-  for (std::size_t index = 0; index < lines.size(); ++index) {
-    const std::vector<std::string_view> fields = wpl_fields(lines[index]);
-    if (fields.empty() || fields[0].starts_with('#') || lowercase(fields[0]) == "qgc") continue;
-    at("Line", index + 1, [&] {
-      if (fields.size() != field_count) {
-        throw Error(ErrorCode::bad_waypoints, "a QGC WPL item has 12 fields, and this has {}", fields.size());
-      }
-      const auto number = [&](Field field) {
-        if (const auto value = parse_decimal(fields[field])) return *value;
-        throw Error(ErrorCode::bad_waypoints, "{} is not a number", excerpt(fields[field]));
-      };
-      const auto code = [&](Field field) {
-        return std::abs(number(field)) < 1e6 ? static_cast<int>(number(field)) : -1;
-      };
-      // Only a route depends on the parameters.
-      const auto param = [&](Field field) {
-        return prefer == Prefer::lines ? number(field) : parse_decimal(fields[field]).value_or(NAN);
-      };
-      const mavlink::Item item{code(command),     code(frame),      number(latitude),
-                               number(longitude), number(sequence), {param(param1), param(param2), param(param3)}};
-      (code(sequence) == 0 ? mission.home : mission.items.emplace_back()) = item;
-    });
+  // Only a route depends on the parameters.
+  const std::vector<mavlink::Item> items = wpl_items(text, /*needs_params=*/prefer == Prefer::lines);
+  for (const mavlink::Item& item : items) (item.number == 0 ? mission.home : mission.items.emplace_back()) = item;
+  if (std::ranges::any_of(items, &mavlink::Item::is_fence) &&
+      std::ranges::none_of(mission.items, &mavlink::Item::has_destination)) {
+    throw Error(ErrorCode::bad_waypoints, "This file is a geofence, and has no waypoints. Give it as no-go zones.");
   }
   return prefer == Prefer::lines ? driven_route(mission) : destinations(mission);
+}
+
+ZoneList waypoint_formats::read_wpl_fence(std::string_view text) {
+  const std::vector<mavlink::Item> items = wpl_items(text, /*needs_params=*/false);
+  ZoneList list;
+  for (std::size_t index = 0; index < items.size();) {
+    if (!items[index].is_fence()) {
+      ++index;
+      continue;
+    }
+    list.zones.push_back(fence_starting(items, index));
+    index += list.zones.back().rings[0].size();
+  }
+  return list;
 }
 
 }  // namespace cairn

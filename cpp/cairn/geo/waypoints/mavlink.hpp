@@ -28,6 +28,10 @@ inline constexpr int set_reverse = 194;
 inline constexpr int set_yaw_speed = 213;
 inline constexpr int jump_tag = 600;
 inline constexpr int jump_to_tag = 601;
+inline constexpr int fence_inclusion_vertex = 5001;
+inline constexpr int fence_exclusion_vertex = 5002;
+inline constexpr int fence_inclusion_circle = 5003;
+inline constexpr int fence_exclusion_circle = 5004;
 inline constexpr int script_time = 42702;
 }  // namespace command
 
@@ -48,6 +52,9 @@ struct Item {
   [[nodiscard]] bool names_a_place() const { return !std::isnan(lat_deg + lon_deg) && (lat_deg != 0 || lon_deg != 0); }
   /// For a vehicle of any kind.
   [[nodiscard]] bool has_destination() const;
+  [[nodiscard]] bool is_fence() const {
+    return command >= command::fence_inclusion_vertex && command <= command::fence_exclusion_circle;
+  }
   /// Throws `bad_waypoints`, naming the item as the `ordinal`th, unless it has a latitude and a longitude.
   [[nodiscard]] LatLon place(std::size_t ordinal) const;
 };

@@ -22,21 +22,35 @@ struct WaypointList {
 /// In a local frame two bare numbers are x and y; otherwise they are latitude and longitude.
 enum class FrameKind : std::uint8_t { geographic, local };
 
-/// Reads pasted text, CSV, TSV, JSON, GeoJSON, GPX, KML, KMZ, nav2 YAML, a QGroundControl plan or QGC WPL 110, telling
-/// them apart by content. Gives at least one waypoint, or throws `bad_waypoints` with the place of the mistake.
-WaypointList read_waypoints(std::string_view bytes, FrameKind frame);
+/// The files that stand beside a .shp. Any can be empty.
+struct ShapefileSidecars {
+  std::string shx;
+  std::string dbf;
+  std::string prj;
+};
+
+/// What a file's own bytes cannot say.
+struct ReadContext {
+  ShapefileSidecars sidecars;
+  /// In the terrain's own x and y. It settles whether a surveyor's file has the northing or the easting first.
+  Box terrain_bounds;
+};
+
+/// Reads any format of docs/waypoints.md, telling them apart by content. Gives at least one waypoint, or throws
+/// `bad_waypoints` with the place of the mistake.
+WaypointList read_waypoints(std::string_view bytes, FrameKind frame, const ReadContext& context = {});
 
 /// The same formats, but where a file has both lines and points, the lines. A MAVLink mission is read as a rover drives
 /// it.
-WaypointList read_route(std::string_view bytes, FrameKind frame);
+WaypointList read_route(std::string_view bytes, FrameKind frame, const ReadContext& context = {});
 
 struct ZoneList {
   std::vector<Zone> zones;
   std::vector<std::string> warnings;
 };
 
-/// Reads a QGroundControl plan's geofence, GeoJSON, KML, KMZ or a table of WKT: polygons, points with a radius, closed
-/// lines as polygons and open ones as fences. Gives at least one zone, or throws `bad_waypoints`.
-ZoneList read_zones(std::string_view bytes, FrameKind frame);
+/// Reads polygons, points with a radius, closed lines as polygons and open ones as fences, from any format of
+/// docs/waypoints.md that can hold them. Gives at least one zone, or throws `bad_waypoints`.
+ZoneList read_zones(std::string_view bytes, FrameKind frame, const ReadContext& context = {});
 
 }  // namespace cairn

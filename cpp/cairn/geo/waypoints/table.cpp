@@ -7,6 +7,7 @@
 #include "cairn/base/text.hpp"
 #include "cairn/base/units.hpp"
 #include "cairn/files/numerals.hpp"
+#include "cairn/geo/mgrs.hpp"
 #include "cairn/geo/waypoints/formats.hpp"
 
 namespace cairn::waypoint_formats {
@@ -85,6 +86,8 @@ Columns::Role Columns::role_of(std::string_view name) {
   if (mentions(name, {"error", "err", "accuracy", "sigma", "std", "sd", "rms", "speed", "ref", "dir", "hemisphere"})) {
     return Role::other;
   }
+  // The name of a coordinate system is not that of a point.
+  if (mentions(name, {"cs", "crs"}) && mentions(name, {"name"})) return Role::other;
   const bool is_lat = mentions(name, {"lat", "latitude"});
   const bool is_lon = mentions(name, {"lon", "lng", "long", "longitude"});
   if (mentions(name, {"name", "label", "title"})) return Role::name;
@@ -94,6 +97,7 @@ Columns::Role Columns::role_of(std::string_view name) {
   if (mentions(name, {"zone"})) return Role::zone;
   if (mentions(name, {"x", "east", "easting"})) return Role::x;
   if (mentions(name, {"y", "north", "northing"})) return Role::y;
+  if (mentions(name, {"mgrs", "usng"})) return Role::mgrs;
   if (mentions(name, {"description", "desc", "type", "target", "waypoint", "id"})) return Role::description;
   return Role::other;
 }
@@ -102,8 +106,40 @@ std::optional<Columns> Columns::find(std::vector<std::string> names) {
   Columns columns;
   for (const std::string& name : names) columns.roles_.push_back(role_of(name));
   columns.names_ = std::move(names);
-  if (!columns.column(columns.east()) || !columns.column(columns.north())) return std::nullopt;
+  columns.drop_base_station();
+  if (columns.has_only_mgrs()) columns.take_survey_letters();
+  if (columns.has_only_mgrs() && !columns.column(Role::mgrs)) return std::nullopt;
   return columns;
+}
+
+/// An RTK survey gives its base station's position in every row, beside that of the point.
+void Columns::drop_base_station() {
+  std::vector<Role> with_base = roles_;
+  for (std::size_t index = 0; index < names_.size(); ++index) {
+    const bool is_coordinate = roles_[index] <= Role::y;
+    if (is_coordinate && mentions(names_[index], {"base", "origin", "reference"})) roles_[index] = Role::other;
+  }
+  if (has_only_mgrs()) roles_ = std::move(with_base);
+}
+
+/// Surveyors head their columns P, N, E, Z and D. These letters mean so much else that they are the last resort.
+void Columns::take_survey_letters() {
+  const auto find_letter = [&](std::string_view letter) {
+    const auto is_it = [&](std::string_view name) { return lowercase(trim(name.substr(0, name.find('(')))) == letter; };
+    return static_cast<std::size_t>(std::ranges::find_if(names_, is_it) - names_.begin());
+  };
+  if (std::max(find_letter("n"), find_letter("e")) == names_.size()) return;
+  for (const auto& [letter, role] : {std::pair{"n", Role::y}, {"e", Role::x}, {"d", Role::description}}) {
+    if (const std::size_t index = find_letter(letter); index < roles_.size()) roles_[index] = role;
+  }
+}
+
+std::pair<Columns::Role, Columns::Role> Columns::axes(std::span<const std::string> cells) const {
+  const auto is_filled = [&](Role east, Role north) { return has_digit(cell(cells, east) + cell(cells, north)); };
+  const bool has_only_x_y = has_x_y() && is_filled(Role::x, Role::y) && !is_filled(Role::lon, Role::lat);
+  // Beside degrees, a bare "x" and "y" may be anything, such as pixels.
+  const bool is_surveyed = has_only_x_y && mentions(names_[column(Role::x).value()], {"easting"});
+  return has_degrees() && !is_surveyed ? std::pair(Role::lon, Role::lat) : std::pair(Role::x, Role::y);
 }
 
 std::optional<std::size_t> Columns::column(Role role) const {
@@ -117,11 +153,16 @@ std::string Columns::cell(std::span<const std::string> cells, Role role) const {
 }
 
 bool Columns::has_position(std::span<const std::string> cells) const {
-  const bool repeats_header = std::ranges::equal(cells, names_);
-  return !repeats_header && (has_digit(cell(cells, east())) || has_digit(cell(cells, north())));
+  if (std::ranges::equal(cells, names_)) return false;
+  if (has_only_mgrs()) return find_mgrs(cell(cells, Role::mgrs)).has_value();
+  const auto [east, north] = axes(cells);
+  return has_digit(cell(cells, east)) || has_digit(cell(cells, north));
 }
 
-bool Columns::is_east_first() const { return column(east()) < column(north()); }
+bool Columns::is_east_first() const {
+  const auto [east, north] = axes({});
+  return column(east) < column(north);
+}
 
 double Columns::angle(std::span<const std::string> cells, Role role) const {
   const Axis axis = role == Role::lat ? Axis::latitude : Axis::longitude;
@@ -153,17 +194,24 @@ double Columns::angle(std::span<const std::string> cells, Role role) const {
 }
 
 FoundPosition Columns::position(std::span<const std::string> cells, FrameKind frame) const {
+  if (has_only_mgrs()) {
+    const std::string reference = cell(cells, Role::mgrs);
+    if (const auto found = find_mgrs(reference)) return {.position = found->position, .assumption = found->assumption};
+    throw Error(ErrorCode::bad_waypoints, "{} is not an MGRS reference, such as 12S WH 18605 52830",
+                excerpt(reference));
+  }
+  const auto [east, north] = axes(cells);
   // Surplus cells are harmless only as the tail of a last text column. Otherwise they have shifted the others.
   const auto is_filled = [](const std::string& text) { return !text.empty(); };
   const bool has_surplus = std::ranges::any_of(cells.subspan(std::min(names_.size(), cells.size())), is_filled);
   const auto has_decimals = [&](Role role) { return cell(cells, role).find_first_of(".,") != std::string::npos; };
-  if (has_surplus && !(has_decimals(east()) && has_decimals(north()))) {
+  if (has_surplus && !(has_decimals(east) && has_decimals(north))) {
     throw Error(ErrorCode::bad_waypoints,
                 "there are {} cells but {} column names. Put quotes around cells that hold the separator, decimal "
                 "commas included",
                 cells.size(), names_.size());
   }
-  if (has_degrees()) return {.position = checked_lat_lon(angle(cells, Role::lat), angle(cells, Role::lon))};
+  if (east == Role::lon) return {.position = checked_lat_lon(angle(cells, Role::lat), angle(cells, Role::lon))};
 
   const Vec2 point{parse_ordinate(cell(cells, Role::x)), parse_ordinate(cell(cells, Role::y))};
   if (!column(Role::zone) || !has_digit(cell(cells, Role::zone))) {
@@ -221,6 +269,8 @@ std::optional<double> radius_in(std::string_view key, std::string_view value) {
   }
   return *radius > 0 ? std::optional(*radius * *metres_per_unit) : std::nullopt;
 }
+
+bool names_coordinates(const std::vector<std::string>& keys) { return Columns::find(keys).has_value(); }
 
 Waypoint waypoint_of(const std::vector<std::string>& keys, const std::vector<std::string>& cells, FrameKind frame) {
   const std::optional<Columns> columns = Columns::find(keys);

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "cairn/geo/waypoints/formats.hpp"
+#include "cairn/geo/waypoints/survey_rows.hpp"
 #include "cairn/geo/waypoints/table.hpp"
 
 namespace cairn::waypoint_formats {
@@ -50,6 +51,13 @@ bool is_comment(std::string_view line) {
   return !is_numbered && first != "#N/A" && !first.ends_with('!') && !first.ends_with('?');
 }
 
+/// For a pair of y and then x. One that has letters, such as N and E, is the right way round already.
+void swap_if_bare(FoundPosition& found) {
+  auto* point = std::get_if<Vec2>(&found.position);
+  const std::string_view pair(found.before.end(), found.after.begin());
+  if (point != nullptr && std::ranges::none_of(pair, is_letter)) std::swap(point->x, point->y);
+}
+
 class TextReader {
  public:
   TextReader(std::string_view text, FrameKind frame)
@@ -57,8 +65,9 @@ class TextReader {
         frame_(frame),
         bare_pair_(frame == FrameKind::local ? BarePair::x_y : BarePair::lat_lon) {}
 
-  WaypointList read() && {
+  WaypointList read(const Box& terrain_bounds) && {
     for (; index_ < lines_.size(); ++index_) at("Line", index_ + 1, [&] { read_line(); });
+    survey_rows_.settle_order(list_, terrain_bounds);
     return std::move(list_);
   }
 
@@ -84,14 +93,18 @@ class TextReader {
   bool read_header(std::string_view line) {
     if (looks_like_coordinates(line)) return false;
     for (const char delimiter : {'\t', ';', ',', '|', ' '}) {
-      std::optional<Columns> columns =
-          Columns::find(split_record(std::span(lines_).subspan(index_, 1), delimiter).cells);
+      const std::vector<std::string> names = split_record(std::span(lines_).subspan(index_, 1), delimiter).cells;
+      std::optional<Columns> columns = names.size() > 1 ? Columns::find(names) : std::nullopt;
       // "x=10, y=20" names its numbers, and is not a header.
       if (!columns || line.find('=') != std::string_view::npos) continue;
+      // Nor is "Post 12SWH1860552830 (MGRS)".
+      if (columns->has_only_mgrs() && (delimiter == ' ' || std::ranges::any_of(line, is_digit))) continue;
+      has_header_ = true;
       if (frame_ == FrameKind::geographic) {
         bare_pair_ = columns->is_east_first() ? BarePair::lon_lat : BarePair::lat_lon;
       }
       // Spaces also occur inside angles and names, so such a header gives only the order.
+      is_northing_first_ = columns->has_northing_first();
       columns_ = delimiter == ' ' ? std::nullopt : std::move(columns);
       delimiter_ = delimiter;
       return true;
@@ -111,11 +124,13 @@ class TextReader {
   }
 
   bool read_free_form(std::string_view line) {
-    if (columns_ && line.find(delimiter_) != std::string_view::npos) return false;
+    if (columns_ && !columns_->has_only_mgrs() && line.find(delimiter_) != std::string_view::npos) return false;
     std::optional<FoundPosition> found = find_wkt_point(line, frame_);
     if (!found) found = find_position(line, bare_pair_);
     if (!found) return false;
     refuse_second_position(*found);
+    if (is_northing_first_ && !columns_) swap_if_bare(*found);
+    if (!has_header_) survey_rows_.note(*found, list_.waypoints.size());
     accept(*found, label_around(*found));
     return true;
   }
@@ -150,6 +165,9 @@ class TextReader {
   BarePair bare_pair_;
   std::size_t index_ = 0;
   std::size_t skipped_lines_ = 0;
+  bool has_header_ = false;
+  bool is_northing_first_ = false;
+  SurveyRows survey_rows_;
   std::optional<Columns> columns_;
   char delimiter_ = ',';
   WaypointList list_;
@@ -157,6 +175,8 @@ class TextReader {
 
 }  // namespace
 
-WaypointList read_text(std::string_view text, FrameKind frame) { return TextReader(text, frame).read(); }
+WaypointList read_text(std::string_view text, FrameKind frame, const Box& terrain_bounds) {
+  return TextReader(text, frame).read(terrain_bounds);
+}
 
 }  // namespace cairn::waypoint_formats

@@ -1,4 +1,5 @@
-// GPX and KML.
+#include "cairn/geo/waypoints/xml.hpp"
+
 #include <algorithm>
 #include <array>
 #include <map>
@@ -9,10 +10,29 @@
 
 #include "cairn/base/text.hpp"
 #include "cairn/geo/coordinates.hpp"
-#include "cairn/geo/waypoints/formats.hpp"
 
 namespace cairn::waypoint_formats {
+
+struct XmlFiles::File {
+  std::string path;
+  std::string text;
+  pugi::xml_document document;
+
+  /// Runs `work`, naming the line at `offset` in its errors. The line is counted only then.
+  template <class Work>
+  void at_offset(std::ptrdiff_t offset, Work work) const {
+    try {
+      work();
+    } catch (const Error&) {
+      const std::size_t line = lines_of(std::string_view(text).substr(0, static_cast<std::size_t>(offset))).size();
+      at(path.empty() ? "Line" : path + ", line", line, [] { throw; });
+    }
+  }
+};
+
 namespace {
+
+using ParsedFiles = std::span<const std::shared_ptr<const XmlFiles::File>>;
 
 /// In lower case, without a namespace prefix.
 std::string tag_of(pugi::xml_node node) {
@@ -33,24 +53,36 @@ std::string_view child_text(pugi::xml_node parent, std::string_view tag) {
   return trim(parent.find_child([&](pugi::xml_node child) { return tag_of(child) == tag; }).text().get());
 }
 
-/// Runs `work`, naming the line of `node` in its errors. The line is counted only then.
+std::vector<pugi::xml_node> descendants(ParsedFiles files, std::string_view tag) {
+  std::vector<pugi::xml_node> found;
+  for (const auto& file : files) std::ranges::copy(descendants(file->document, tag), std::back_inserter(found));
+  return found;
+}
+
+/// Runs `work`, naming the file and the line of `node` in its errors.
 template <class Work>
-void at_node(std::string_view text, pugi::xml_node node, Work work) {
+void at_node(ParsedFiles files, pugi::xml_node node, Work work) {
   try {
     work();
   } catch (const Error&) {
-    at("Line", lines_of(text.substr(0, static_cast<std::size_t>(node.offset_debug()))).size(), [] { throw; });
+    const auto holds_node = [&](const auto& file) { return file->document.root() == node.root(); };
+    (*std::ranges::find_if(files, holds_node))->at_offset(node.offset_debug(), [] { throw; });
   }
 }
 
-WaypointList read_gpx(std::string_view text, pugi::xml_node root, Prefer prefer) {
+LatLon gpx_place(pugi::xml_node point) {
+  const double lat_deg = parse_angle(trim(point.attribute("lat").value()), Axis::latitude);
+  return checked_lat_lon(lat_deg, parse_angle(trim(point.attribute("lon").value()), Axis::longitude));
+}
+
+WaypointList read_gpx(ParsedFiles files, Prefer prefer) {
   WaypointList list;
   std::string_view chosen;
   std::array kinds{std::pair{"wpt", "waypoints"}, std::pair{"rtept", "route points"},
                    std::pair{"trkpt", "track points"}};
   if (prefer == Prefer::lines) std::ranges::rotate(kinds, kinds.begin() + 1);
   for (const auto& [tag, kind] : kinds) {
-    const std::vector<pugi::xml_node> points = descendants(root, tag);
+    const std::vector<pugi::xml_node> points = descendants(files, tag);
     if (points.empty()) continue;
     if (!chosen.empty()) {
       if (prefer == Prefer::lines && tag == kinds.back().first) continue;
@@ -59,12 +91,61 @@ WaypointList read_gpx(std::string_view text, pugi::xml_node root, Prefer prefer)
     }
     chosen = kind;
     for (const pugi::xml_node point : points) {
-      at_node(text, point, [&] {
-        const double lat_deg = parse_angle(trim(point.attribute("lat").value()), Axis::latitude);
-        const double lon_deg = parse_angle(trim(point.attribute("lon").value()), Axis::longitude);
-        add(list.waypoints, {checked_lat_lon(lat_deg, lon_deg), std::string(child_text(point, "name"))});
-      });
+      at_node(files, point, [&] { add(list.waypoints, {gpx_place(point), std::string(child_text(point, "name"))}); });
     }
+  }
+  return list;
+}
+
+std::vector<Position> gpx_line(ParsedFiles files, pugi::xml_node parent, std::string_view point_tag) {
+  std::vector<Position> line;
+  for (const pugi::xml_node point : parent.children()) {
+    if (tag_of(point) == point_tag) at_node(files, point, [&] { line.emplace_back(gpx_place(point)); });
+  }
+  return line;
+}
+
+double gap_m(const Position& from, const Position& to) {
+  return distance_m(std::get<LatLon>(from), std::get<LatLon>(to));
+}
+
+/// Nobody who walks round a hazard stops on the very spot where they began. In doubt it is a loop, which blocks more.
+bool is_walked_loop(const std::vector<Position>& line) {
+  double length_m = 0;
+  for (std::size_t index = 1; index < line.size(); ++index) length_m += gap_m(line[index - 1], line[index]);
+  return line.size() >= 3 && gap_m(line.front(), line.back()) <= 0.55 * length_m;
+}
+
+void add_walked_line(ZoneList& list, std::string name, std::vector<Position> line) {
+  if (line.empty()) return;
+  const bool is_loop = is_walked_loop(line);
+  if (line.size() > 1 && line.front() != line.back()) {
+    list.warnings.push_back(fmt::format(
+        "The track {}ends {} from where it began, {}.", name.empty() ? "" : excerpt(name) + " ",
+        describe_distance(gap_m(line.front(), line.back())),
+        is_loop ? "and was closed with a straight line" : "so it is a fence, which blocks only the line itself"));
+  }
+  list.zones.push_back({.name = std::move(name), .rings = {std::move(line)}, .is_fence = !is_loop});
+}
+
+ZoneList read_gpx_shapes(ParsedFiles files) {
+  ZoneList list;
+  Labels labels;
+  for (const pugi::xml_node element : files.front()->document.document_element().children()) {
+    const std::string tag = tag_of(element);
+    const std::string_view name = child_text(element, "name");
+    std::vector<Position> line = gpx_line(files, element, "rtept");
+    if (tag == "wpt") at_node(files, element, [&] { line.emplace_back(gpx_place(element)); });
+    for (const pugi::xml_node segment : element.children()) {
+      std::vector<Position> part = gpx_line(files, segment, "trkpt");
+      // A receiver starts a new segment when it loses its fix, so those that are not loops belong together.
+      if (is_walked_loop(part)) {
+        add_walked_line(list, labels.copy_of(name), std::move(part));
+      } else {
+        line.insert(line.end(), part.begin(), part.end());
+      }
+    }
+    add_walked_line(list, labels.copy_of(name), std::move(line));
   }
   return list;
 }
@@ -140,11 +221,11 @@ std::string coordinates_of(pugi::xml_node geometry) {
   return tuples;
 }
 
-WaypointList read_kml(std::string_view text, pugi::xml_node root, Prefer prefer) {
+WaypointList read_kml(ParsedFiles files, Prefer prefer) {
   WaypointList list;
-  const std::vector<pugi::xml_node> points = descendants(root, "point");
-  std::vector<pugi::xml_node> lines = descendants(root, "linestring");
-  if (lines.empty()) lines = descendants(root, "track");
+  const std::vector<pugi::xml_node> points = descendants(files, "point");
+  std::vector<pugi::xml_node> lines = descendants(files, "linestring");
+  if (lines.empty()) lines = descendants(files, "track");
   const bool reads_lines = !lines.empty() && (points.empty() || prefer == Prefer::lines);
   if (reads_lines) warn_of_joins(list, lines.size());
   if (!lines.empty() && !reads_lines) list.warnings.emplace_back("The placemarks were read, and the paths left out.");
@@ -152,7 +233,7 @@ WaypointList read_kml(std::string_view text, pugi::xml_node root, Prefer prefer)
   Labels labels;
   for (const pugi::xml_node geometry : reads_lines ? lines : points) {
     const std::size_t first = list.waypoints.size();
-    at_node(text, geometry, [&] { add_kml_tuples(list.waypoints, coordinates_of(geometry)); });
+    at_node(files, geometry, [&] { add_kml_tuples(list.waypoints, coordinates_of(geometry)); });
     if (reads_lines) continue;
     for (Waypoint& added : std::span(list.waypoints).subspan(first))
       added.label = labels.copy_of(placemarks.name_of(geometry));
@@ -176,40 +257,74 @@ Zone shape_of(pugi::xml_node geometry, std::string_view tag, Placemarks& placema
   return zone;
 }
 
-void parse(std::string_view text, pugi::xml_document& document) {
-  if (const pugi::xml_parse_result result = document.load_buffer(text.data(), text.size()); !result) {
-    throw Error(ErrorCode::bad_waypoints, "Line {}: the XML is broken ({}).",
-                lines_of(text.substr(0, static_cast<std::size_t>(result.offset) + 1)).size(),
-                lowercase(result.description()));
+ZoneList read_kml_shapes(ParsedFiles files) {
+  Placemarks placemarks;
+  Labels labels;
+  ZoneList list;
+  for (const std::string_view tag : {"polygon", "linearring", "linestring", "track", "point"}) {
+    for (const pugi::xml_node geometry : descendants(files, tag)) {
+      if (tag_of(geometry.parent()).ends_with("boundaryis")) continue;
+      at_node(files, geometry, [&] { list.zones.push_back(shape_of(geometry, tag, placemarks, labels)); });
+    }
   }
+  return list;
 }
 
 }  // namespace
 
-WaypointList read_xml(std::string_view text, Prefer prefer) {
-  pugi::xml_document document;
-  parse(text, document);
-  const std::string root = tag_of(document.document_element());
-  if (root == "gpx") return read_gpx(text, document, prefer);
-  if (root == "kml" || root == "document" || root == "folder" || root == "placemark") {
-    return read_kml(text, document, prefer);
+std::vector<std::string> XmlFiles::add(const std::string& path, std::string bytes) {
+  const auto file = std::make_shared<File>();
+  file->path = path;
+  file->text = std::move(bytes);
+  if (const pugi::xml_parse_result result = file->document.load_buffer(file->text.data(), file->text.size()); !result) {
+    file->at_offset(result.offset + 1, [&] {
+      throw Error(ErrorCode::bad_waypoints, "the XML is broken ({})", lowercase(result.description()));
+    });
   }
-  throw Error(ErrorCode::bad_waypoints, "This XML is neither GPX nor KML: it starts with {}.", excerpt(root));
-}
-
-std::vector<Zone> read_kml_shapes(std::string_view text) {
-  pugi::xml_document document;
-  parse(text, document);
-  Placemarks placemarks;
-  Labels labels;
-  std::vector<Zone> shapes;
-  for (const std::string_view tag : {"polygon", "linearring", "linestring", "track", "point"}) {
-    for (const pugi::xml_node geometry : descendants(document, tag)) {
-      if (tag_of(geometry.parent()).ends_with("boundaryis")) continue;
-      at_node(text, geometry, [&] { shapes.push_back(shape_of(geometry, tag, placemarks, labels)); });
+  files_.push_back(file);
+  std::vector<std::string> links;
+  for (const pugi::xml_node network_link : descendants(file->document, "networklink")) {
+    for (const pugi::xml_node child : network_link.children()) {
+      // KML 2.0 called it Url.
+      if (tag_of(child) == "link" || tag_of(child) == "url") links.emplace_back(child_text(child, "href"));
     }
   }
-  return shapes;
+  return links;
+}
+
+std::string XmlFiles::root_tag() const { return tag_of(files_.at(0)->document.document_element()); }
+
+void XmlFiles::warn_of_unread(std::vector<std::string>& warnings) const {
+  if (!unfollowed_links.empty()) {
+    warnings.push_back(fmt::format(
+        "Links that lead out of the file were not followed: {}. The first is {}. Give what they lead to as well.",
+        unfollowed_links.size(), excerpt(unfollowed_links[0])));
+  }
+  if (!unlinked_paths.empty()) {
+    warnings.push_back(fmt::format("KML files that no link in the archive leads to were left out: {}. The first is {}.",
+                                   unlinked_paths.size(), excerpt(unlinked_paths[0])));
+  }
+}
+
+WaypointList XmlFiles::waypoints(Prefer prefer) const {
+  const std::string root = root_tag();
+  if (root == "gpx") return read_gpx(files_, prefer);
+  if (root != "kml" && root != "document" && root != "folder" && root != "placemark") refuse_other_xml(root);
+  WaypointList list = read_kml(files_, prefer);
+  warn_of_unread(list.warnings);
+  return list;
+}
+
+ZoneList XmlFiles::shapes() const {
+  const std::string root = root_tag();
+  if (root == "gpx") return read_gpx_shapes(files_);
+  // A bare KML geometry is a zone too. GML has the same elements, but in any system and either order.
+  constexpr auto kml_roots = std::to_array<std::string_view>(
+      {"kml", "document", "folder", "placemark", "multigeometry", "polygon", "linearring", "linestring"});
+  if (std::ranges::count(kml_roots, root) == 0) refuse_other_xml(root);
+  ZoneList list = read_kml_shapes(files_);
+  warn_of_unread(list.warnings);
+  return list;
 }
 
 }  // namespace cairn::waypoint_formats

@@ -36,6 +36,7 @@ Json site_json(const Site& site) {
       {"datum", crs ? datum : Json()},
       {"outline",
        list_of(corners, [&](Cell corner) { return position_json(site.frame.position_of(as_vector(corner))); })},
+      {"bounds", {box.x.low, box.y.low, box.x.high, box.y.high}},
       {"cells", {size.cols, size.rows}},
       {"cell_m", {site.frame.cell_m().x, site.frame.cell_m().y}},
       {"known_share", site.known_share()},
