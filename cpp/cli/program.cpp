@@ -1,6 +1,7 @@
 #include "cli/program.hpp"
 
 #include "cairn/base/text.hpp"
+#include "cli/spelling.hpp"
 
 namespace cairn::cli {
 namespace {
@@ -15,6 +16,15 @@ void read_integers_as_decimal(CLI::App& command) {
       return text;
     });
   }
+}
+
+/// CLI11 would only say that a command is required.
+void require_known_command(CLI::App& app, std::span<char*> arguments) {
+  const auto first = std::ranges::find_if(arguments, [](std::string_view word) { return word != "--json"; });
+  if (first == arguments.end() || std::string_view(*first).starts_with('-')) return;
+  std::vector<std::string> names;
+  for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
+  if (std::ranges::count(names, *first) == 0) throw unknown_command(*first, names);
 }
 
 }  // namespace
@@ -38,6 +48,11 @@ CLI::App& Program::add(Command command) {
 }
 
 ExitStatus Program::run(std::span<char*> words) {
+  if (words.size() <= 1) {
+    fmt::print("{}", app_.help());
+    return done;
+  }
+  require_known_command(app_, words.subspan(1));
   for (CLI::App* command : app_.get_subcommands({})) read_integers_as_decimal(*command);
   try {
     app_.parse(static_cast<int>(words.size()), words.data());

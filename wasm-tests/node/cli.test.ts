@@ -88,6 +88,23 @@ describe.each(["native", "wasm"])("the %s program", (program) => {
     expect(stderr).toMatch(message);
   });
 
+  test("prints the help when it is given nothing", () => {
+    const { status, stdout, stderr } = cairn(program, []);
+    expect([status, stdout, stderr]).toEqual([0, cairn(program, ["--help"]).stdout, ""]);
+    expect(stdout).toMatch(/plan +Plans a route/);
+  });
+
+  test.each([
+    ["plna", "Did you mean plan?"],
+    ["Check", "Did you mean check?"],
+    ["simulation", "Did you mean simulate?"],
+    ["survey.laz", "The commands are info, build, plan,"],
+  ])("names %s as no command", (word, advice) => {
+    const { status, json } = cairn(program, ["--json", word, PLANE]);
+    expect([status, json.error.code]).toEqual([2, "bad_usage"]);
+    expect(json.error.message).toContain(`"${word}" is not a command. ${advice}`);
+  });
+
   test("does not overwrite its own waypoints", () => {
     const path = scratch.file("mission.csv");
     writeFileSync(path, PLANE_MISSION);
