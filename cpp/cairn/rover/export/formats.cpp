@@ -10,17 +10,41 @@
 namespace cairn {
 namespace {
 
-constexpr auto route_formats = std::to_array<RouteFormat>({
-    {"csv", writers::csv},
-    {"geojson", writers::geojson},
-    {"gpx", writers::gpx},
-    {"kml", writers::kml},
-    {"plan", writers::qgc_plan, writers::qgc_plan_warnings},
-    {"waypoints", writers::qgc_wpl, writers::qgc_wpl_warnings},
-    {"param", writers::mission_planner_parameters, writers::parameter_warnings},
-    {"params", writers::qgc_parameters, writers::parameter_warnings},
-    {"yaml", writers::nav2_waypoints, writers::nav2_warnings},
-});
+/// A format, with a way to get its file and its warnings in one pass.
+struct RouteWriter : RouteFormat {
+  std::vector<std::string> (*write_and_warn)(const Route& route, Sink& sink);
+};
+
+template <auto write>
+constexpr RouteWriter without_warnings(std::string_view name) {
+  const auto write_and_warn = [](const Route& route, Sink& sink) {
+    write(route, sink);
+    return std::vector<std::string>();
+  };
+  return {{name, write}, write_and_warn};
+}
+
+template <auto write_and_warn>
+constexpr RouteWriter with_warnings(std::string_view name) {
+  const auto write = [](const Route& route, Sink& sink) { write_and_warn(route, sink); };
+  const auto warnings = [](const Route& route) {
+    MemorySink unused;
+    return write_and_warn(route, unused);
+  };
+  return {{name, write, warnings}, write_and_warn};
+}
+
+constexpr std::array route_formats{
+    without_warnings<writers::csv>("csv"),
+    without_warnings<writers::geojson>("geojson"),
+    without_warnings<writers::gpx>("gpx"),
+    without_warnings<writers::kml>("kml"),
+    with_warnings<writers::qgc_plan>("plan"),
+    with_warnings<writers::qgc_wpl>("waypoints"),
+    with_warnings<writers::mission_planner_parameters>("param"),
+    with_warnings<writers::qgc_parameters>("params"),
+    with_warnings<writers::nav2_waypoints>("yaml"),
+};
 
 /// With its zones in degrees, which only the site can give for those in x and y.
 Route placed(Route route, const Frame& frame) {
@@ -39,15 +63,6 @@ struct Files {
   ExportedFile file;
   std::optional<std::string> yaml;
 };
-
-Files route_file(const Exportable& subject, const std::string& path) {
-  const RouteFormat& format = route_format(extension_of(path));
-  const Route route = placed(*subject.route, subject.graph.surface().site().frame);
-  MemorySink sink;
-  format.write(route, sink);
-  return {
-      {path, std::move(sink.bytes), format.warnings != nullptr ? format.warnings(route) : std::vector<std::string>()}};
-}
 
 Files report(const Exportable& subject, const std::string& path) {
   if (subject.route->profile.distance_m.empty()) {
@@ -124,14 +139,23 @@ std::string ros_yaml_path(const std::string& image_path, const std::vector<std::
   return path;
 }
 
-}  // namespace
-
-const RouteFormat& route_format(std::string_view name) {
+const RouteWriter& route_writer(std::string_view name) {
   const auto format = std::ranges::find(route_formats, usual_name(name), &RouteFormat::name);
   if (format != route_formats.end()) return *format;
   throw Error(ErrorCode::bad_usage, "A route cannot be written as {}. The formats are {}, and with its site {}.",
               excerpt(name), list_of(route_formats), list_of(site_formats));
 }
+
+Files route_file(const Exportable& subject, const std::string& path) {
+  const Route route = placed(*subject.route, subject.graph.surface().site().frame);
+  MemorySink sink;
+  std::vector<std::string> warnings = route_writer(extension_of(path)).write_and_warn(route, sink);
+  return {{path, std::move(sink.bytes), std::move(warnings)}};
+}
+
+}  // namespace
+
+const RouteFormat& route_format(std::string_view name) { return route_writer(name); }
 
 void require_formats(const std::vector<std::string>& paths, bool has_route) {
   for (const std::string& path : paths) {

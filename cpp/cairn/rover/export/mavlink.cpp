@@ -84,9 +84,9 @@ Json geofence_json(const Geofence& fence) {
   return json;
 }
 
-std::vector<std::string> mission_warnings(const Route& route) {
+std::vector<std::string> mission_warnings(const Route& route, const std::vector<Item>& items) {
   std::vector<std::string> warnings = writers::violation_warnings(route);
-  const std::size_t count = 1 + items_of(route, "A mission").size();
+  const std::size_t count = 1 + items.size();
   // By kilobytes of storage.
   for (const auto& [storage_kb, capacity] : {std::pair{32, 1312U}, {16, 655U}, {8, 308U}}) {
     if (count <= capacity) continue;
@@ -101,10 +101,12 @@ std::vector<std::string> mission_warnings(const Route& route) {
 
 }  // namespace
 
-void writers::qgc_plan(const Route& route, Sink& sink) {
+std::vector<std::string> writers::qgc_plan(const Route& route, Sink& sink) {
   constexpr std::string_view format = "A QGroundControl plan";
-  Json items = Json::array();
-  for (const Item& item : items_of(route, format)) items.push_back(item_json(item, items.size() + 1));
+  const std::vector<Item> items = items_of(route, format);
+  const Geofence fence = geofence_of(route);
+  Json items_json = Json::array();
+  for (const Item& item : items) items_json.push_back(item_json(item, items_json.size() + 1));
   Json home = lat_lon(place_of(route.points.front(), format));
   home.push_back(round_to(route.points.front().height_m, 100));
   // These only feed a ground station's estimate of the time, and Mission Planner refuses any but whole numbers.
@@ -120,15 +122,12 @@ void writers::qgc_plan(const Route& route, Sink& sink) {
                     {"cruiseSpeed", whole_speed_m_s},
                     {"hoverSpeed", whole_speed_m_s},
                     {"plannedHomePosition", home},
-                    {"items", items}}},
-                  {"geoFence", geofence_json(geofence_of(route))},
+                    {"items", items_json}}},
+                  {"geoFence", geofence_json(fence)},
                   {"rallyPoints", {{"version", 2}, {"points", Json::array()}}}};
   sink.write(plan.dump(2) + "\n");
-}
 
-std::vector<std::string> writers::qgc_plan_warnings(const Route& route) {
-  std::vector<std::string> warnings = mission_warnings(route);
-  const Geofence fence = geofence_of(route);
+  std::vector<std::string> warnings = mission_warnings(route, items);
   warnings.insert(warnings.end(), fence.warnings.begin(), fence.warnings.end());
   warnings.insert(warnings.end(), fence.conflicts.begin(), fence.conflicts.end());
   warnings.emplace_back(
@@ -139,7 +138,7 @@ std::vector<std::string> writers::qgc_plan_warnings(const Route& route) {
 }
 
 /// The autopilot overwrites row 0 with its own home, so the start is a waypoint as well.
-void writers::qgc_wpl(const Route& route, Sink& sink) {
+std::vector<std::string> writers::qgc_wpl(const Route& route, Sink& sink) {
   constexpr std::string_view format = "A QGC WPL file";
   std::string text = "QGC WPL 110\n";
   std::size_t row = 0;
@@ -151,12 +150,11 @@ void writers::qgc_wpl(const Route& route, Sink& sink) {
   };
   const LatLon home = place_of(route.points.at(0), format);
   add_row({command::waypoint, frame_global, home.lat_deg, home.lon_deg}, route.points.front().height_m);
-  for (const Item& item : items_of(route, format)) add_row(item, 0);
+  const std::vector<Item> items = items_of(route, format);
+  for (const Item& item : items) add_row(item, 0);
   sink.write(text);
-}
 
-std::vector<std::string> writers::qgc_wpl_warnings(const Route& route) {
-  std::vector<std::string> warnings = mission_warnings(route);
+  std::vector<std::string> warnings = mission_warnings(route, items);
   if (!route.zones.empty()) {
     warnings.emplace_back("A .waypoints file carries no fence, so the zones are left out. A .plan file has them.");
   }

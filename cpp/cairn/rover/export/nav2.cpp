@@ -20,10 +20,27 @@ double yaw_rad(const RoutePoint& from, const RoutePoint& to) {
   return norm(facing) > 0 ? round_to(std::atan2(facing.y, facing.x), 1e4) : 0;
 }
 
+std::vector<std::string> nav2_warnings(const Route& route) {
+  std::vector<std::string> warnings = writers::violation_warnings(route);
+  const auto reversed = std::ranges::find(route.points.begin() + 1, route.points.end(), true, &RoutePoint::is_reversed);
+  if (reversed != route.points.end()) {
+    warnings.push_back(fmt::format(
+        "The route reverses, first at {:.0f} m along, and a nav2 waypoint file cannot say so. Unless its planner may "
+        "reverse, nav2 will turn the rover round on ground that was not checked for that.",
+        std::prev(reversed)->distance_m));
+  }
+  if (!route.zones.empty()) {
+    warnings.emplace_back(
+        "A nav2 waypoint file carries no zones, and nav2 finds its own way between waypoints. Give it the ROS map "
+        "too.");
+  }
+  return warnings;
+}
+
 }  // namespace
 
 /// At each point the rover faces as it will leave, and at the last as it arrived.
-void writers::nav2_waypoints(const Route& route, Sink& sink) {
+std::vector<std::string> writers::nav2_waypoints(const Route& route, Sink& sink) {
   std::string text = "waypoints:\n";
   const auto add = [&](LatLon place, double yaw) {
     text += fmt::format("- latitude: {:.9f}\n  longitude: {:.9f}\n  yaw: {:.4f}\n", place.lat_deg, place.lon_deg, yaw);
@@ -42,23 +59,7 @@ void writers::nav2_waypoints(const Route& route, Sink& sink) {
     if (stop) text += fmt::format("  name: {}\n", yaml_string(label_of(route, *stop)));
   }
   sink.write(text);
-}
-
-std::vector<std::string> writers::nav2_warnings(const Route& route) {
-  std::vector<std::string> warnings = violation_warnings(route);
-  const auto reversed = std::ranges::find(route.points.begin() + 1, route.points.end(), true, &RoutePoint::is_reversed);
-  if (reversed != route.points.end()) {
-    warnings.push_back(fmt::format(
-        "The route reverses, first at {:.0f} m along, and a nav2 waypoint file cannot say so. Unless its planner may "
-        "reverse, nav2 will turn the rover round on ground that was not checked for that.",
-        std::prev(reversed)->distance_m));
-  }
-  if (!route.zones.empty()) {
-    warnings.emplace_back(
-        "A nav2 waypoint file carries no zones, and nav2 finds its own way between waypoints. Give it the ROS map "
-        "too.");
-  }
-  return warnings;
+  return nav2_warnings(route);
 }
 
 }  // namespace cairn

@@ -18,7 +18,7 @@ struct Parameter {
 
 constexpr std::string_view title = "# ArduPilot Rover parameters for a route planned by Cairn\n";
 
-std::vector<Parameter> parameters_of(const Route& route) {
+std::vector<Parameter> parameters_of(const Route& route, const Geofence& fence) {
   std::vector<Parameter> parameters{
       {"WP_RADIUS", corner_radius_m, Type::real32, "How early a corner may be cut, in metres"},
       {"WP_SPEED", round_to(route.rover.speed_m_s, 1000), Type::real32, "In metres a second"}};
@@ -28,7 +28,7 @@ std::vector<Parameter> parameters_of(const Route& route) {
   } else {
     parameters.push_back({"WP_PIVOT_ANGLE", 60, Type::int16, "Turn on the spot at corners of more degrees than this"});
   }
-  if (const Geofence fence = geofence_of(route); !fence.parts.empty()) {
+  if (!fence.parts.empty()) {
     parameters.insert(
         parameters.end(),
         {{"FENCE_TYPE", 4, Type::int8, "Only the shapes in the .plan, without the circle around home"},
@@ -39,27 +39,31 @@ std::vector<Parameter> parameters_of(const Route& route) {
   return parameters;
 }
 
+std::vector<std::string> parameter_warnings(const Geofence& fence) {
+  if (fence.parts.empty()) return {};
+  return {"The parameters switch on whatever fence the rover holds, so upload the .plan with its fence first."};
+}
+
 }  // namespace
 
 /// A comment has a line of its own, since Mission Planner drops a line with a third field.
-void writers::mission_planner_parameters(const Route& route, Sink& sink) {
+std::vector<std::string> writers::mission_planner_parameters(const Route& route, Sink& sink) {
+  const Geofence fence = geofence_of(route);
   sink.write(title);
-  for (const Parameter& parameter : parameters_of(route)) {
+  for (const Parameter& parameter : parameters_of(route, fence)) {
     sink.write(fmt::format("# {}\n{},{:g}\n", parameter.reason, parameter.name, parameter.value));
   }
+  return parameter_warnings(fence);
 }
 
 /// For system 1 and component 1, which are an autopilot's unless they were changed.
-void writers::qgc_parameters(const Route& route, Sink& sink) {
+std::vector<std::string> writers::qgc_parameters(const Route& route, Sink& sink) {
+  const Geofence fence = geofence_of(route);
   sink.write(title);
-  for (const auto& [name, value, type, reason] : parameters_of(route)) {
+  for (const auto& [name, value, type, reason] : parameters_of(route, fence)) {
     sink.write(fmt::format("# {}\n1\t1\t{}\t{:g}\t{}\n", reason, name, value, static_cast<int>(type)));
   }
-}
-
-std::vector<std::string> writers::parameter_warnings(const Route& route) {
-  if (geofence_of(route).parts.empty()) return {};
-  return {"The parameters switch on whatever fence the rover holds, so upload the .plan with its fence first."};
+  return parameter_warnings(fence);
 }
 
 }  // namespace cairn

@@ -4,7 +4,9 @@
 #include "cairn/files/pgm.hpp"
 #include "cairn/rover/export/checked_ground.hpp"
 #include "cairn/rover/export/writers.hpp"
+#include "cairn/rover/vehicle/motion.hpp"
 #include "cairn/rover/vehicle/sweep.hpp"
+#include "cairn/rover/view/projection_mesh.hpp"
 #include "cairn/terrain/load_options.hpp"
 
 namespace cairn {
@@ -39,9 +41,8 @@ class MapFrame {
   }
 
   [[nodiscard]] Vec2 grid_point(Vec2 point_m) const {
-    const Position position = frame_.is_local()
-                                  ? Position(point_m / metres_per_unit_)
-                                  : moved(origin_, x_axis_ * point_m.x + Vec2{-x_axis_.y, x_axis_.x} * point_m.y);
+    const Position position =
+        frame_.is_local() ? Position(point_m / metres_per_unit_) : moved(origin_, rotated(x_axis_, point_m));
     return frame_.grid_point_of(position).value_or(Vec2{-1, -1});
   }
 
@@ -75,10 +76,7 @@ class Pixels {
     origin_m_ = site.frame.is_local() ? bounds_m.low() : as_vector(cell_at(bounds_m.low() / side_m + slack)) * side_m;
     const Cell last = cell_at(pixel_point(bounds_m.high()) - slack);
     size_ = {last.col + 1, last.row + 1};
-    mesh_ = Grid<Vec2>({size_.cols / mesh_px + 2, size_.rows / mesh_px + 2});
-    for_each_cell("", mesh_.size(), [&](Cell node) {
-      mesh_[node] = map.grid_point(origin_m_ + as_vector(node * mesh_px) * side_m);
-    }).finish();
+    mesh_ = ProjectionMesh(size_, [&](Cell pixel) { return map.grid_point(origin_m_ + as_vector(pixel) * side_m); });
   }
 
   [[nodiscard]] GridSize size() const { return size_; }
@@ -87,12 +85,7 @@ class Pixels {
   [[nodiscard]] Vec2 pixel_point(Vec2 point_m) const { return (point_m - origin_m_) / side_m_; }
 
   /// Of a place inside a pixel, whose corners are at `share` 0 and 1.
-  [[nodiscard]] Vec2 grid_point(Cell pixel, Vec2 share) const {
-    const Cell node{pixel.col / mesh_px, pixel.row / mesh_px};
-    const Vec2 within = (as_vector(pixel - node * mesh_px) + share) / mesh_px;
-    const auto along_row = [&](Cell first) { return lerp(mesh_[first], mesh_[first + Cell{1, 0}], within.x); };
-    return lerp(along_row(node), along_row(node + Cell{0, 1}), within.y);
-  }
+  [[nodiscard]] Vec2 grid_point(Cell pixel, Vec2 share) const { return mesh_.grid_point(pixel, share); }
 
   /// No pixel is larger than a cell, so these are all that lie under it.
   [[nodiscard]] std::array<Cell, 4> cells_under(Cell pixel) const {
@@ -101,13 +94,10 @@ class Pixels {
   }
 
  private:
-  /// PROJ is asked only this often.
-  static constexpr int mesh_px = 16;
-
   double side_m_;
   Vec2 origin_m_;
   GridSize size_;
-  Grid<Vec2> mesh_;
+  ProjectionMesh mesh_;
 };
 
 std::uint8_t grey_of(Drivability kind) {

@@ -13,16 +13,14 @@ void csv(const Route& route, Sink& sink);
 void geojson(const Route& route, Sink& sink);
 void gpx(const Route& route, Sink& sink);
 void kml(const Route& route, Sink& sink);
-void qgc_plan(const Route& route, Sink& sink);
-void qgc_wpl(const Route& route, Sink& sink);
-void mission_planner_parameters(const Route& route, Sink& sink);
-void qgc_parameters(const Route& route, Sink& sink);
-void nav2_waypoints(const Route& route, Sink& sink);
 
-std::vector<std::string> qgc_plan_warnings(const Route& route);
-std::vector<std::string> qgc_wpl_warnings(const Route& route);
-std::vector<std::string> parameter_warnings(const Route& route);
-std::vector<std::string> nav2_warnings(const Route& route);
+// These also give warnings: what the format leaves out, and what to do before a rover drives by the file.
+std::vector<std::string> qgc_plan(const Route& route, Sink& sink);
+std::vector<std::string> qgc_wpl(const Route& route, Sink& sink);
+std::vector<std::string> mission_planner_parameters(const Route& route, Sink& sink);
+std::vector<std::string> qgc_parameters(const Route& route, Sink& sink);
+std::vector<std::string> nav2_waypoints(const Route& route, Sink& sink);
+
 /// For a file that a rover will drive: one if the route has violations.
 std::vector<std::string> violation_warnings(const Route& route);
 

@@ -3,35 +3,25 @@
 #include <algorithm>
 
 #include "cairn/base/error.hpp"
+#include "cairn/rover/view/projection_mesh.hpp"
 
 namespace cairn {
 namespace {
 
-/// PROJ is asked only this often. In between, a projection is straight to far less than a pixel.
-constexpr int mesh_px = 16;
 constexpr int widest_px = 4096;
 
-Grid<Vec2> project_mesh(const Frame& frame, const Position& south_west, const Position& north_east, GridSize size) {
+ProjectionMesh project_mesh(const Frame& frame, const Position& south_west, const Position& north_east, GridSize size) {
   const bool is_geographic = std::holds_alternative<LatLon>(south_west);
   const auto flat = [&](const Position& corner) {
     return is_geographic ? to_web_mercator(std::get<LatLon>(corner)) : std::get<Vec2>(corner);
   };
   const Vec2 top_left{flat(south_west).x, flat(north_east).y};
   const Vec2 pixel = (flat(north_east) - flat(south_west)) / as_vector({size.cols, -size.rows});
-  Grid<Vec2> mesh({size.cols / mesh_px + 2, size.rows / mesh_px + 2});
-  for (std::size_t index = 0; index < mesh.values().size(); ++index) {
-    const Vec2 point = top_left + centre_of(mesh.size().cell_of(index) * mesh_px) * pixel;
-    const Position position = is_geographic ? Position(from_web_mercator(point)) : Position(point);
-    mesh.values()[index] = frame.grid_point_of(position).value_or(Vec2{NAN, NAN});
-  }
-  return mesh;
-}
-
-Vec2 grid_point_at(const Grid<Vec2>& mesh, Cell pixel) {
-  const Cell node{pixel.col / mesh_px, pixel.row / mesh_px};
-  const Vec2 share = as_vector(pixel - node * mesh_px) / mesh_px;
-  return lerp(lerp(mesh[node], mesh[node + Cell{1, 0}], share.x),
-              lerp(mesh[node + Cell{0, 1}], mesh[node + Cell{1, 1}], share.x), share.y);
+  return {size, [&](Cell node) {
+            const Vec2 point = top_left + centre_of(node) * pixel;
+            const Position position = is_geographic ? Position(from_web_mercator(point)) : Position(point);
+            return frame.grid_point_of(position).value_or(Vec2{NAN, NAN});
+          }};
 }
 
 template <class Pixel, class PixelAt>
@@ -42,10 +32,10 @@ Grid<Pixel> project(const Frame& frame, const Position& south_west, const Positi
     throw Error(ErrorCode::bad_usage, "A picture needs two corners of one kind, and sides of 1 to {} pixels.",
                 widest_px);
   }
-  const Grid<Vec2> mesh = project_mesh(frame, south_west, north_east, size);
+  const ProjectionMesh mesh = project_mesh(frame, south_west, north_east, size);
   Grid<Pixel> picture(size);
   for (int row = 0; row < size.rows; ++row) {
-    for (int col = 0; col < size.cols; ++col) picture[{col, row}] = pixel_at(grid_point_at(mesh, {col, row}));
+    for (int col = 0; col < size.cols; ++col) picture[{col, row}] = pixel_at(mesh.grid_point({col, row}));
   }
   return picture;
 }
