@@ -114,33 +114,44 @@ Tally tally_of(const std::string& name, bool hard, int count) {
   return tally;
 }
 
-void check_promises(const Tally& tally) {
-  CAPTURE(tally.routes, tally.on_the_line.pitch_deg, tally.on_the_line.side_deg, tally.safe_without_margin);
-  CHECK(tally.on_the_line.past({}) <= 1.5);
-  CHECK(tally.safe_off_line / tally.routes >= 0.87);
+/// A row of the table in docs/rover-model.md, which is of 100 pairs.
+struct Claim {
+  std::string dem;
+  bool is_hard = false;
+  double safe_off_line = 0;
+  double longer_percent = 0;
+  double worst_pitch_deg = 0;
+  double worst_side_tilt_deg = 0;
+  double stops_percent = 0;
+};
+
+/// Each figure gets the half of a last digit that rounding took from it. A mean over fewer pairs gets more.
+void check_claim(const Claim& claim, const Tally& tally) {
+  CAPTURE(claim.dem, claim.is_hard, tally.routes, tally.safe_without_margin);
+  CHECK(tally.on_the_line.pitch_deg <= claim.worst_pitch_deg + 0.05);
+  CHECK(tally.on_the_line.side_deg <= claim.worst_side_tilt_deg + 0.05);
+  CHECK(tally.routes - tally.safe_off_line <= 100 - claim.safe_off_line);
   CHECK(tally.silent_poses == 0);
-  CHECK(tally.length_m / tally.length_without_margin_m <= 1.25);
-  CHECK(tally.stops / tally.corners < 0.4);
   CHECK(tally.length_m / (tally.corners + 2 * tally.routes) >= 15);
+  const bool is_whole_set = tally.routes == 100;
+  const double longer_percent = 100 * (tally.length_m / tally.length_without_margin_m - 1);
+  CHECK(longer_percent <= claim.longer_percent + (is_whole_set ? 0.05 : 3));
+  CHECK(100 * tally.stops / tally.corners <= claim.stops_percent + (is_whole_set ? 0.5 : 3));
 }
 
 TEST_CASE("Level spots on the competition site have the README's figures") {
   const Tally tally = tally_of(competition_dem, false, 100);
-  check_promises(tally);
-  CHECK(tally.safe_off_line >= 98);
+  check_claim({competition_dem, false, 98, 0.5, 35.8, 24.6, 2}, tally);
   CHECK(tally.safe_without_margin == 73);
-  CHECK(tally.length_m / tally.length_without_margin_m < 1.01);
-  CHECK(tally.on_the_line.past({}) <= 0);
 }
 
 TEST_CASE("Level spots on real terrain are all joined by routes that are safe 1.5 m off the line") {
-  const auto [name, hard] = GENERATE(table<std::string, bool>({{competition_dem, true},
-                                                               {"utah_rock_canyon_1m_cog.tif", false},
-                                                               {"utah_rock_canyon_1m_cog.tif", true},
-                                                               {"utah_slate_canyon_1m.tif", false},
-                                                               {"utah_slate_canyon_1m.tif", true}}));
-  CAPTURE(name, hard);
-  check_promises(tally_of(name, hard, std::min(trials(30), 100)));
+  const Claim claim = GENERATE(Claim{competition_dem, true, 99, 1.8, 34.7, 24.9, 2},
+                               Claim{"utah_rock_canyon_1m_cog.tif", false, 100, 0.2, 36.0, 24.6, 0},
+                               Claim{"utah_rock_canyon_1m_cog.tif", true, 100, 0.0, 36.0, 25.7, 1},
+                               Claim{"utah_slate_canyon_1m.tif", false, 100, 0.6, 35.5, 25.9, 1},
+                               Claim{"utah_slate_canyon_1m.tif", true, 99, 1.3, 36.7, 26.0, 2});
+  check_claim(claim, tally_of(claim.dem, claim.is_hard, std::min(trials(30), 100)));
 }
 
 TEST_CASE("On real terrain a steered rover's every corner fits its radius, and no turn passes a limit") {

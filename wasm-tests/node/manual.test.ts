@@ -16,6 +16,8 @@ const RUN_ELSEWHERE = ["install", "embedding", "hosting", "performance"].map((na
 const RUNNERS = { sh: ["bash", "-ec"], js: ["node", "--input-type=module", "--eval"], python: ["python", "-c"] };
 
 const setsUp = ({ language, code }) => language === "sh" && /^(\w+=\S+ )*(npm|micromamba) /m.test(code);
+/** A step to run, or with a title a file that a step reads. */
+const isRunOrRead = (block) => !setsUp(block) && (block.title || block.language !== "text");
 const needsPeers = ({ language, code }) => language === "python" || code.startsWith("parallel ");
 
 /** As GitHub names them. */
@@ -40,6 +42,13 @@ describe("What the manual names", () => {
     const isBroken = ({ path, anchor }) =>
       !existsSync(join(ROOT, path)) || (anchor && !anchorsOf(path).includes(anchor));
     expect(linksOf(page).filter(isBroken)).toEqual([]);
+  });
+
+  test("the pages that show how to use a part have examples to run", () => {
+    const guides = ["api", "cli", "cpp", "maze", "obstacles", "rehearsing", "scenarios"].map(
+      (name) => `docs/${name}.md`,
+    );
+    expect(guides.filter((page) => !codeBlocks(page).some(isRunOrRead))).toEqual([]);
   });
 
   test("the README leads to every page", () => {
@@ -84,23 +93,28 @@ describe("The manual's examples", () => {
   });
   afterAll(scratch.remove);
 
-  test.each(PAGES.filter((page) => !RUN_ELSEWHERE.includes(page)))("%s", async (page) => {
-    const cwd = scratch.file(page);
-    for (const path of ["web", "cpp", "build/native"]) link(join(ROOT, path), join(cwd, path));
-    cpSync(scratch.file("synthetic-badlands.laz"), join(cwd, "survey.laz"));
-    cpSync(scratch.file("synthetic-waypoints.csv"), join(cwd, "targets.csv"));
+  test.for(PAGES.filter((page) => !RUN_ELSEWHERE.includes(page) && codeBlocks(page).some(isRunOrRead)))(
+    "%s",
+    async (page, { skip }) => {
+      const cwd = scratch.file(page);
+      for (const path of ["web", "cpp", "build/native"]) link(join(ROOT, path), join(cwd, path));
+      cpSync(scratch.file("synthetic-badlands.laz"), join(cwd, "survey.laz"));
+      cpSync(scratch.file("synthetic-waypoints.csv"), join(cwd, "targets.csv"));
 
-    const blocks = codeBlocks(page).filter((block) => !setsUp(block));
-    const steps = blocks.filter(({ title, language }) => !title && language !== "text");
-    for (const { title, code } of blocks.filter(({ title }) => title)) {
-      expect(steps.map((step) => step.code).join(), `${title} is used`).toContain(title.split("/")[0]);
-      mkdirSync(dirname(join(cwd, title)), { recursive: true });
-      writeFileSync(join(cwd, title), code);
-    }
-    for (const { language, code } of steps.filter((step) => PEERS || !needsPeers(step))) {
-      expect(Object.keys(RUNNERS), "a block needs a title, or a language that runs").toContain(language);
-      const [program, ...args] = RUNNERS[language];
-      await promisify(execFile)(program, [...args, code], { cwd, env });
-    }
-  });
+      const blocks = codeBlocks(page).filter(isRunOrRead);
+      const steps = blocks.filter(({ title }) => !title);
+      for (const { title, code } of blocks.filter(({ title }) => title)) {
+        expect(steps.map((step) => step.code).join(), `${title} is used`).toContain(title.split("/")[0]);
+        mkdirSync(dirname(join(cwd, title)), { recursive: true });
+        writeFileSync(join(cwd, title), code);
+      }
+      const runnable = steps.filter((step) => PEERS || !needsPeers(step));
+      skip(runnable.length === 0, "its examples all need other projects' programs");
+      for (const { language, code } of runnable) {
+        expect(Object.keys(RUNNERS), "a block needs a title, or a language that runs").toContain(language);
+        const [program, ...args] = RUNNERS[language];
+        await promisify(execFile)(program, [...args, code], { cwd, env });
+      }
+    },
+  );
 });
