@@ -6,6 +6,7 @@
 
 #include <emscripten/val.h>
 
+#include "cairn/base/detailed_error.hpp"
 #include "cairn/base/io.hpp"
 #include "cairn/base/job.hpp"
 #include "cairn/base/json.hpp"
@@ -49,7 +50,7 @@ val answer(Work work) {
     result.set("value", work());
     return result;
   } catch (const std::exception&) {
-    return to_js(error_json(Error::current()));
+    return to_js(error_json(DetailedError::current()));
   }
 }
 

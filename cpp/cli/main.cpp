@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "cairn/base/detailed_error.hpp"
 #include "cli/program.hpp"
 
 namespace cairn::cli {
@@ -40,6 +41,6 @@ int main(int count, char** arguments) {
   try {
     return cairn::cli::run_command(words, wants_json);
   } catch (const std::exception&) {
-    return cairn::cli::report_failure(cairn::Error::current(), wants_json);
+    return cairn::cli::report_failure(cairn::DetailedError::current(), wants_json);
   }
 }

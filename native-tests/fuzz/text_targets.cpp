@@ -116,7 +116,7 @@ void read_fpm(std::string_view input) { draw(floorplan::read_model(among_example
 
 void read_variation(std::string_view input) {
   const floorplan::Variants variants(among_examples("a.variation", input), {"a.variation"});
-  Warnings warnings;
+  Remarks warnings;
   floorplan::lay_out(variants.draw(1), warnings);
 }
 

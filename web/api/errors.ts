@@ -20,26 +20,52 @@ export const ERROR_CODES = [
 
 export type ErrorCode = (typeof ERROR_CODES)[number];
 
-export interface Failure {
-  code: ErrorCode;
+/** An error or a warning. Its other fields are there where they apply. */
+export interface Remark {
   message: string;
-  /** Indices from 0, where the failure has one. */
-  waypoint?: number;
-  leg?: number;
+  /** Where the mistake is written. Lines and columns count from 1. */
+  file?: string;
+  line?: number;
+  column?: number;
+  /** A shorter message, without the place in a file or the figures that follow the cause. */
+  summary?: string;
 }
 
-/** The message is for the user: what is wrong, where, and what to do. */
-export class CairnError extends Error {
+export interface Failure extends Remark {
+  code: ErrorCode;
+  /** Indices from 0. */
+  waypoint?: number;
+  leg?: number;
+  /** The keys of the settings that clash or are wrong, in the order that the message names them. */
+  settings?: string[];
+  /** What the first of those may be, and what it was given. `value` is missing if that was not a finite number. */
+  range?: { min: number; max: number; whole: boolean };
+  value?: number;
+  /** The path of a file that is needed and was not given. */
+  missing_file?: string;
+  out_of_memory?: true;
+}
+
+/** The message is for the user: what is wrong, where, and what to do. The other fields are as in a `Failure`. */
+export class CairnError extends Error implements Failure {
   override readonly name = "CairnError";
   readonly code: ErrorCode;
   readonly waypoint?: number;
   readonly leg?: number;
+  readonly settings?: string[];
+  readonly range?: Failure["range"];
+  readonly value?: number;
+  readonly file?: string;
+  readonly line?: number;
+  readonly column?: number;
+  readonly summary?: string;
+  readonly missing_file?: string;
+  readonly out_of_memory?: true;
 
-  constructor({ code, message, waypoint, leg }: Failure) {
+  constructor({ code, message, ...details }: Failure) {
     super(message);
     this.code = code;
-    this.waypoint = waypoint;
-    this.leg = leg;
+    Object.assign(this, details);
   }
 }
 

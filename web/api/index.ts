@@ -1,4 +1,4 @@
-export { CairnError, ERROR_CODES, type ErrorCode } from "./errors.ts";
+export { CairnError, ERROR_CODES, type ErrorCode, type Failure, type Remark } from "./errors.ts";
 export { Maze } from "./maze.ts";
 export * from "./maze-types.ts";
 export { type ExportScenesOptions, Obstacles } from "./obstacles.ts";

@@ -1,3 +1,4 @@
+import type { Remark } from "./errors.ts";
 import type { Bytes, CallOptions } from "./types.ts";
 
 /** A string is a file or folder in Node, and an address in a browser. A `.zip` stands for the files in it. */
@@ -64,6 +65,8 @@ export interface ScenarioMap {
 export interface Campaign {
   readonly names: string[];
   readonly warnings: string[];
+  /** The same warnings, each with its place in a file. */
+  readonly remarks: Remark[];
   /** By default, all. */
   configurations(first?: number, count?: number): Promise<Configuration[]>;
   map(mapId: number): Promise<ScenarioMap>;

@@ -46,7 +46,7 @@ export class Scenarios {
     const path = chooseEntry(Object.keys(files), entry);
     call.signal.throwIfAborted();
     const core = this.#liveCore();
-    const { names, warnings } = await core.run<Pick<Campaign, "names" | "warnings">>(
+    const { names, warnings, remarks } = await core.run<Pick<Campaign, "names" | "warnings" | "remarks">>(
       (service) => service.beginWithFiles("expandScenarios", files, path, id),
       call,
     );
@@ -54,6 +54,7 @@ export class Scenarios {
     return {
       names,
       warnings,
+      remarks,
       configurations: async (first = 0, count = names.length) => {
         const most = count === Number.POSITIVE_INFINITY ? names.length : typed("number", "count", count);
         const range = [typed("number", "first", first), Math.min(most, names.length)] as const;
@@ -137,7 +138,8 @@ function chooseEntry(paths: string[], entry?: string): string {
   if (entry !== undefined && paths.includes(entry)) return entry;
   const [first, ...others] = paths.filter((path) => (entry === undefined ? isVast(path) : path.endsWith(`/${entry}`)));
   if (first === undefined) {
-    throw new CairnError({ code: "file_access", message: `There is no file ${entry ?? "*.vast"} among those given.` });
+    const message = `There is no file ${entry ?? "*.vast"} among those given.`;
+    throw new CairnError({ code: "file_access", message, ...(entry && { missing_file: entry }) });
   }
   if (others.length === 0) return first;
   throw new CairnError({

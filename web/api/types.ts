@@ -80,12 +80,12 @@ export type TerrainInput = File | URL | string | { name: string; data: Bytes };
 export type HeightUnit = "m" | "ft" | "us-ft";
 export type TileEncoding = "terrarium" | "terrain-rgb";
 
-/** A missing option leaves the matter to the file. */
 export interface WorkerHooks {
   /** Its worker has died, with or without a call under way. The next call starts another. */
   onWorkerFailure?: (error: Error) => void;
 }
 
+/** A missing option leaves the matter to the file. */
 export interface TerrainOptions {
   /** Such as "EPSG:26912", WKT, or "local" for a frame with no place on Earth. */
   crs?: string;

@@ -1,7 +1,6 @@
-// The settings of a scene that have fields, by key, and the core's messages in the same terms.
+// The settings of a scene that have fields, by key.
 
-import { quoted } from "../ui/documents/fields.ts";
-import { plainWords } from "../ui/format.ts";
+import type { Labels } from "../ui/labels.ts";
 
 export interface Setting {
   label: string;
@@ -46,19 +45,22 @@ export const SPHERE_SETTINGS = {
   radius: { label: "Radius (m)", step: 0.05 },
 } satisfies Record<string, Setting>;
 
-const LABELLED: Record<string, { label: string } | undefined> = { ...SETTINGS, "maze.seed": { label: "Seed" } };
+/** Each setting that has a field: its key in the core, and the field's name and label. */
+const FIELDS = [
+  { key: "maze.seed", name: "maze.seed", label: "Seed" },
+  ...Object.entries(SETTINGS).map(([key, { label }]) => ({ key, name: key, label })),
+  ...Array.from({ length: MOST_LISTED_SPHERES }, (_, index) =>
+    Object.entries(SPHERE_SETTINGS).map(([part, { label }]) => ({
+      key: `maze.obstacles[${index}].${part}`,
+      name: `maze.obstacles.${index}.${part}`,
+      label: `${label} of added sphere ${index + 1}`,
+    })),
+  ).flat(),
+];
 
-/** The field that a message is about: the first that it names. */
-export function keyOf(message: string): string | undefined {
-  const [, index, name] = /^maze\.obstacles\[(\d+)\]\.(\w+)/.exec(message) ?? [];
-  if (name) return Number(index) < MOST_LISTED_SPHERES ? `maze.obstacles.${index}.${name}` : undefined;
-  return message.match(/\b[a-z]+\.\w+/g)?.find((key) => LABELLED[key]);
-}
+export const LABELS: Labels = Object.fromEntries(FIELDS.map(({ key, label }) => [key, label]));
 
-/** The core's messages name settings by their keys. */
-export function withLabels(message: string): string {
-  return plainWords(message)
-    .replace(/^(Out of memory\.).*/, "$1 Use fewer spheres.")
-    .replace(/maze\.obstacles\[(\d+)\]\.?/, (_, index) => `Added sphere ${Number(index) + 1}: its `)
-    .replace(/\b[a-z]+\.\w+/g, (key) => (LABELLED[key] ? quoted(LABELLED[key].label) : key));
+/** The name of the first of these settings that has a field. */
+export function fieldFor(keys: string[]): string | undefined {
+  return keys.map((key) => FIELDS.find((field) => field.key === key)?.name).find(Boolean);
 }

@@ -1,5 +1,4 @@
 import {
-  type CairnError,
   type CallOptions,
   FLIGHT_PLANNERS,
   type Flight,
@@ -14,11 +13,12 @@ import type { Faults } from "../ui/documents/fields.ts";
 import { Result } from "../ui/documents/result.ts";
 import type { Source } from "../ui/documents/shelf.ts";
 import { BaseWorkspace } from "../ui/documents/workspace.ts";
+import { isOutOfMemory, type Labels, settingsOf } from "../ui/labels.ts";
 import { Task } from "../ui/task.ts";
 import { MAZE, type MazeDocument, scheduleNote } from "./document.ts";
 import { readLink, writeLink } from "./link.ts";
 import { Playback } from "./playback.ts";
-import { keyOf, withLabels } from "./settings.ts";
+import { fieldFor, LABELS } from "./settings.ts";
 import { endOf } from "./trajectory.ts";
 
 type SceneSource = MazeSettings | Blob;
@@ -106,8 +106,12 @@ export class Workspace extends BaseWorkspace<MazeDocument> {
     return this.flying[planner].isRunning ? undefined : this.flights[planner];
   }
 
-  override reword(message: string): string {
-    return withLabels(message);
+  protected override get labels(): Labels {
+    return LABELS;
+  }
+
+  override describe(error: Error): string {
+    return isOutOfMemory(error) ? "Out of memory. Use fewer spheres." : super.describe(error);
   }
 
   /** `source` runs inside the task, so that its failure shows like any other. */
@@ -221,9 +225,9 @@ export class Workspace extends BaseWorkspace<MazeDocument> {
   }
 
   protected override get faults(): Faults {
-    const { code, message = "" } = (this.failure ?? {}) as Partial<CairnError>;
-    const key = code === "bad_setting" && keyOf(message);
-    return key ? { [key]: withLabels(message) } : {};
+    const { failure } = this;
+    const name = fieldFor(settingsOf(failure));
+    return failure && name ? { [name]: this.describe(failure) } : {};
   }
 
   async #load(source: SceneSource, call: CallOptions): Promise<MazeScene> {

@@ -1,5 +1,6 @@
 import type { Distribution, ObstacleSettings, RowCol, SceneOptions } from "../api/index.ts";
 import type { Kind } from "../ui/documents/work.ts";
+import type { Labels } from "../ui/labels.ts";
 
 /** A link leaves out whatever has these values, so within one version of the links they never change. */
 export const DEFAULTS = {
@@ -50,14 +51,21 @@ export const TYPED = {
 };
 export type TypedKey = keyof typeof TYPED;
 
-const CORE_NAMES: Record<string, string> = { candidates_per_mask: "rounds", obstacle_penalty: "penalty" };
+/** The typed choices, by the keys that the core's errors give them. */
+export const TYPED_BY_SETTING: Record<string, TypedKey | undefined> = {
+  seed: "seed",
+  index: "index",
+  pixel_size_m: "pixel_size_m",
+  "obstacles.generation.candidates_per_mask": "rounds",
+  "obstacles.obstacle_penalty": "penalty",
+  "obstacles.shape.n.distribution.a": "a",
+  "obstacles.shape.n.distribution.b": "b",
+  "obstacles.shape.n.distribution.lambda": "lambda",
+};
 
-/** The core's message about a value begins with the path of its key. */
-export function typedKeyOf(message: string): TypedKey | undefined {
-  const [, name = ""] = /^(?:\w+\.)*(\w+) is /.exec(message) ?? [];
-  const key = CORE_NAMES[name] ?? name;
-  return Object.hasOwn(TYPED, key) ? (key as TypedKey) : undefined;
-}
+export const LABELS: Labels = Object.fromEntries(
+  Object.entries(TYPED_BY_SETTING).map(([setting, key]) => [setting, key && TYPED[key]]),
+);
 
 const LINK_VERSION = "1";
 

@@ -1,18 +1,18 @@
 import { type CallOptions, type Ground, type Objective, type ObstacleScene, Obstacles } from "../api/index.ts";
-import { type Faults, quoted } from "../ui/documents/fields.ts";
+import type { Faults } from "../ui/documents/fields.ts";
 import { Result } from "../ui/documents/result.ts";
 import type { Source } from "../ui/documents/shelf.ts";
 import { BaseWorkspace } from "../ui/documents/workspace.ts";
-import { plainWords } from "../ui/format.ts";
+import { type Labels, settingsOf } from "../ui/labels.ts";
 import {
   type Choices,
   DEFAULTS,
   fromLink,
   fromSettings,
+  LABELS,
   OBSTACLES,
-  TYPED,
+  TYPED_BY_SETTING,
   toSceneOptions,
-  typedKeyOf,
 } from "./choices.ts";
 
 export const SIZES = [64, 128, 256, 512, 1024];
@@ -64,9 +64,8 @@ export class Workspace extends BaseWorkspace<Choices> {
     return this.making.failure;
   }
 
-  override reword(message: string): string {
-    const key = typedKeyOf(message);
-    return plainWords(key ? message.replace(/^\S+/, quoted(TYPED[key])) : message);
+  protected override get labels(): Labels {
+    return LABELS;
   }
 
   /** Successive choices of one `gesture`, such as a drag, are undone together. */
@@ -159,9 +158,11 @@ export class Workspace extends BaseWorkspace<Choices> {
   }
 
   protected override get faults(): Faults {
-    const message = this.failure?.message ?? "";
-    const key = typedKeyOf(message);
-    return key ? { [key]: this.reword(message) } : {};
+    const { failure } = this;
+    const key = settingsOf(failure)
+      .map((setting) => TYPED_BY_SETTING[setting])
+      .find(Boolean);
+    return failure && key ? { [key]: this.describe(failure) } : {};
   }
 
   /** Another crop has its own endpoints. */

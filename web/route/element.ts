@@ -119,8 +119,8 @@ export class CairnRoute extends WorkspaceElement {
     await this.#opening;
     await this.workspace.opened();
     if (!this.site) return undefined;
-    const { rover, zones } = await this.workspace.acceptedMission().catch(({ message }) => {
-      throw new Error(`Correct Route's rover first. ${this.workspace.reword(message)}`);
+    const { rover, zones } = await this.workspace.acceptedMission().catch((error) => {
+      throw new Error(`Correct Route's rover first. ${this.workspace.describe(error)}`);
     });
     return this.workspace.planner.ground({ rover, zones });
   }

@@ -1,7 +1,6 @@
-// The rover's settings as the page offers them, by section, and the core's messages in the same terms.
+// The rover's settings as the page offers them, by section, and the labels of all that Route can set.
 import type { Rover } from "../api/index.ts";
-import { quoted } from "../ui/documents/fields.ts";
-import { plainWords } from "../ui/format.ts";
+import { withLabels } from "../ui/labels.ts";
 
 export type Labels = Partial<Record<keyof Rover, string>>;
 
@@ -36,7 +35,7 @@ export const POINTS_MODEL: Labels = {
   z_scale: "Z scale",
 };
 
-const LABELS: Record<string, string | undefined> = {
+const MISSION_LABELS: Record<string, string | undefined> = {
   ...LIMITS,
   ...ADVANCED,
   ...POINTS_MODEL,
@@ -46,14 +45,17 @@ const LABELS: Record<string, string | undefined> = {
   max_size_m: "Rocks up to",
 };
 
-export const isSetting = (key: string) => Object.hasOwn(LABELS, key);
+export const LABELS = {
+  ...MISSION_LABELS,
+  "--bounds": "Crop to two corners",
+  "--cell-m": "Cell size",
+  "--crs": "Coordinate system",
+  "--ignore-classes": "Ignore LAS classes",
+  "--model": "Model",
+  "--offset-m": "Move east, north",
+  "--z-unit": "Height unit",
+};
 
-/** The core's messages name settings by their keys. */
-export function withSettingLabels(message: string): string {
-  return plainWords(message)
-    .replace(/\b[a-z]+(?:_[a-z]+)+\b(?!\.\w)/g, (key) => (LABELS[key] ? quoted(LABELS[key]) : key))
-    .replace(/meets (waypoint \d+(?: \(.*\))?) ([\d.]+ m) away/, "passes $2 from $1")
-    .replace(/([\d.]+)((?:°| m)(?: sideways)?, )past (.*? \(([\d.]+))/, (whole, value, unit, limit, limitValue) =>
-      Number(value) === Number(limitValue) ? `a little over ${limitValue}${unit}past ${limit}` : whole,
-    );
-}
+export const isSetting = (key: string) => Object.hasOwn(MISSION_LABELS, key);
+
+export const withSettingLabels = (text: string) => withLabels(text, LABELS);

@@ -14,8 +14,9 @@ import type { Result } from "../ui/documents/result.ts";
 import type { Source } from "../ui/documents/shelf.ts";
 import { BaseWorkspace } from "../ui/documents/workspace.ts";
 import type { NamedFile } from "../ui/files.ts";
+import type { Labels } from "../ui/labels.ts";
 import { Layers } from "./map/layers.ts";
-import { isSetting, withSettingLabels } from "./settings.ts";
+import { isSetting, LABELS } from "./settings.ts";
 import { Audit } from "./state/audit.ts";
 import { carriedTo, leftOn } from "./state/carry.ts";
 import { isSynthetic, NO_PLAN, type Plan, ROUTE, type RouteDocument, type Terrain } from "./state/document.ts";
@@ -132,8 +133,8 @@ export class Workspace extends BaseWorkspace<RouteDocument> implements Subject {
     return this.limits.refusal ?? (isNoWay ? undefined : this.shown.failure);
   }
 
-  override reword(message: string): string {
-    return withSettingLabels(message);
+  protected override get labels(): Labels {
+    return LABELS;
   }
 
   async acceptedMission(): Promise<Mission> {
@@ -256,7 +257,7 @@ export class Workspace extends BaseWorkspace<RouteDocument> implements Subject {
 
   protected override get faults(): Faults {
     const refusals = Object.entries(this.limits.current?.refusals ?? {}).filter(([key]) => isSetting(key));
-    return Object.fromEntries(refusals.map(([key, { message }]) => [key, this.reword(message)]));
+    return Object.fromEntries(refusals.map(([key, error]) => [key, this.describe(error)]));
   }
 
   follow(): void {

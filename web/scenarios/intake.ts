@@ -21,7 +21,7 @@ const MOST_ENTRIES_TRIED = 20;
 export type Trial = (project: Project) => Promise<Error | undefined>;
 
 function missingPath(error?: Error): string | undefined {
-  return /There is no file (.+) among those given/.exec(error?.message ?? "")?.[1];
+  return error instanceof CairnError ? error.missing_file : undefined;
 }
 
 /** On the first of its .vast files that expands, or else on the first. */
@@ -60,9 +60,9 @@ export async function take(
   const paths = Object.keys(files);
   if (paths.some(isVast)) return { project: newProject(title, {}, files), isNew: true };
   const isOwn = open && !open.project.example;
+  const missing = missingPath(open?.failure);
   const isAskedFor = (path: string) =>
-    missingPath(open?.failure) &&
-    [open?.failure?.message, ...(open?.texts ?? [])].some((text) => text?.includes(nameOf(path)));
+    missing && [missing, ...(open?.texts ?? [])].some((text) => text.includes(nameOf(path)));
   if (paths.some(isPlan) && !(isOwn && paths.some(isAskedFor)))
     return { project: newProject(title, plansFiles(paths), files), isNew: true };
   if (!isOwn || paths.length === 0) {

@@ -1,4 +1,5 @@
-import { plainWords } from "../ui/format.ts";
+import { CairnError, type Remark } from "../api/index.ts";
+import { isOutOfMemory } from "../ui/labels.ts";
 
 export interface Problem {
   message: string;
@@ -7,15 +8,13 @@ export interface Problem {
   place?: { path: string; line: number; column: number; text: string };
 }
 
-/** How the core starts a message about a place in a file. YAML's own errors have no column. */
-const PLACE = /^(.+?)(?:, line|: Line) (\d+)(?:, column (\d+))?: (.*)$/s;
+export function problemOf(remark: Remark, severity: Problem["severity"]): Problem {
+  // YAML's own errors have no column.
+  const { message, file, line, column = 1, summary = message } = remark;
+  return { message, severity, place: file && line ? { path: file, line, column, text: summary } : undefined };
+}
 
-export function problemOf(message: string, severity: Problem["severity"]): Problem {
-  const [, path, line, column = 1, text = ""] = PLACE.exec(plainWords(message)) ?? [];
-  const reworded = plainWords(message).replace(/^(Out of memory\.).*/, "$1 Ask for fewer or smaller maps.");
-  return {
-    message: reworded,
-    severity,
-    place: path ? { path, line: Number(line), column: Number(column), text } : undefined,
-  };
+export function problemOfError(error: Error): Problem {
+  if (isOutOfMemory(error)) return { message: "Out of memory. Ask for fewer or smaller maps.", severity: "error" };
+  return error instanceof CairnError ? problemOf(error, "error") : { message: error.message, severity: "error" };
 }

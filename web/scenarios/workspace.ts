@@ -8,7 +8,7 @@ import { exampleProject, FIRST_EXAMPLE, outdoorFiles } from "./examples.ts";
 import { onSoundEntry, type Trial, take } from "./intake.ts";
 import { readLink } from "./link.ts";
 import { Preview } from "./preview.ts";
-import { type Problem, problemOf } from "./problems.ts";
+import { type Problem, problemOf, problemOfError } from "./problems.ts";
 import {
   folderOf,
   has,
@@ -61,8 +61,8 @@ export class Workspace extends BaseWorkspace<Project> {
 
   get problems(): Problem[] {
     const { error } = this.expanding;
-    if (error) return [problemOf(error.message, "error")];
-    return this.preview?.campaign.warnings.map((warning) => problemOf(warning, "warning")) ?? [];
+    if (error) return [problemOfError(error)];
+    return this.preview?.campaign.remarks.map((remark) => problemOf(remark, "warning")) ?? [];
   }
 
   /** Mistakes in the files are listed under the editor. */

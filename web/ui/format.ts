@@ -33,23 +33,3 @@ export function formatDuration(seconds: number): string {
   const minutes = Math.floor(whole / 60);
   return `${minutes < 60 ? minutes : `${Math.floor(minutes / 60)}:${twoDigits(minutes)}`}:${twoDigits(whole)}`;
 }
-
-const IN_FULL = new Intl.NumberFormat("en", { maximumSignificantDigits: 16 });
-
-/** The core's messages are written for programmers and the command line too. These parts of them do not suit a page. */
-const REWORDINGS: [RegExp, string][] = [
-  [/ \(--cell-m ([\d.]+)\)/, " ($1 m)"],
-  [/ \(--[^)]*\)/g, ""],
-  [/parse error at (line \d+, column \d+).*/s, "it is cut short, or has a mistake at $1."],
-  [/(not valid YAML or JSON) \(.*\)\./s, "$1. Check its indents, colons and brackets."],
-  [/(the XML is broken) \(.*\)\./s, "$1. Check that each tag is closed."],
-  [/has the wrong shape: .*/s, "has a value that is missing, or of the wrong kind."],
-  [/ is nan;/, " is not a number;"],
-];
-
-export function plainWords(message: string): string {
-  return REWORDINGS.reduce((text, [pattern, words]) => text.replace(pattern, words), message).replace(
-    /(?<=\b(?:is|from|to) )-?(?:[\d.]+e[+-]\d\d?|\d{1,9}0{6}|\d{13,16})\b/g,
-    (number) => IN_FULL.format(Number(number)),
-  );
-}

@@ -23,7 +23,7 @@ export class Messages {
       if (!(each instanceof Error)) return each ? [each] : [];
       // The element says so once, however many calls it cut short.
       if ("code" in each && each.code === "worker_failed") return [];
-      return [{ tone: "error", text: workspace.reword(each.message), about: each }];
+      return [{ tone: "error", text: workspace.describe(each), about: each }];
     });
     const dismiss = ({ about, onDismiss }: Message) => {
       if (about) this.#dismissed.add(about);

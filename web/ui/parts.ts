@@ -3,7 +3,6 @@ import { keyed } from "lit/directives/keyed.js";
 import { live } from "lit/directives/live.js";
 import { ref } from "lit/directives/ref.js";
 import type { Progress } from "../api/index.ts";
-import { plainWords } from "./format.ts";
 
 const ICONS = {
   check: "M3 8.5l3.5 3.5L13 4.5",
@@ -57,7 +56,7 @@ const bringIntoSight = (element?: Element) => queueMicrotask(() => element?.scro
 /** What is wrong with what has just been typed, right below it. */
 export function inputError(message: string | undefined, id?: string): TemplateResult | typeof nothing {
   if (message === undefined) return nothing;
-  return html`${keyed(message, html`<p class="fault" id=${id ?? nothing} role="alert" ${ref(bringIntoSight)}>${plainWords(message)}</p>`)}`;
+  return html`${keyed(message, html`<p class="fault" id=${id ?? nothing} role="alert" ${ref(bringIntoSight)}>${message}</p>`)}`;
 }
 
 /**
@@ -90,7 +89,7 @@ export function actionMenu(
 }
 
 export function warningNotices(warnings: string[] = []): TemplateResult[] {
-  return warnings.map((warning) => html`<p class="notice">${icon("warning")}<span>${plainWords(warning)}</span></p>`);
+  return warnings.map((warning) => html`<p class="notice">${icon("warning")}<span>${warning}</span></p>`);
 }
 
 /** Shown once the work has lasted long enough to be noticed. */

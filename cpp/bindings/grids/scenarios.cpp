@@ -24,7 +24,8 @@ class Project final : public FileTree {
   [[nodiscard]] std::vector<std::string> paths() const override { return tree_.paths(); }
   [[nodiscard]] std::unique_ptr<ByteSource> open(const std::string& path) const override {
     if (sources_.hasOwnProperty(path.c_str())) return tree_.open(path);
-    throw Error(ErrorCode::file_access, "There is no file {} among those given.", path);
+    throw DetailedError(Error(ErrorCode::file_access, "There is no file {} among those given.", path),
+                        {.missing_file = path});
   }
 
  private:
@@ -77,6 +78,14 @@ val zip_to_js(const Files& files) {
   return bytes_to_js(archive.bytes);
 }
 
+Json remark_json(const Remark& remark) {
+  Json json{{"message", remark.message()}};
+  if (const auto& [file, line, column] = remark.place; file) {
+    json.update(Json{{"file", *file}, {"line", line}, {"column", column}, {"summary", remark.sentence}});
+  }
+  return json;
+}
+
 Job<val> expand(val sources, std::string path, int id) {
   const auto whole = std::make_shared<Expanded>(sources);
   whole->campaign = co_await variation::expand(whole->files, path);
@@ -91,8 +100,10 @@ Job<val> expand(val sources, std::string path, int id) {
       names.push_back(configuration.name);
     }
   }
+  Json remarks = Json::array();
+  for (const Remark& remark : whole->campaign.remarks) remarks.push_back(remark_json(remark));
   kept()[id] = whole;
-  co_return to_js({{"names", names}, {"warnings", whole->campaign.warnings}});
+  co_return to_js({{"names", names}, {"warnings", whole->campaign.warnings}, {"remarks", remarks}});
 }
 
 val configurations(int id, std::size_t first, std::size_t count) {

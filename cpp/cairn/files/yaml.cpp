@@ -3,16 +3,16 @@
 #include <yaml-cpp/depthguard.h>
 #include <yaml-cpp/yaml.h>
 
-#include "cairn/base/error.hpp"
+#include "cairn/base/detailed_error.hpp"
 #include "cairn/base/text.hpp"
 #include "cairn/base/utf8.hpp"
 
 namespace cairn {
 namespace {
 
-Error too_deep(const YAML::Mark& mark) {
-  return {ErrorCode::bad_setting, "Line {}: this is nested more than {} deep, or an alias refers to itself.",
-          mark.line + 1, max_yaml_depth};
+DetailedError too_deep(const YAML::Mark& mark) {
+  return bad_settings({}, "this is nested more than {} deep, or an alias refers to itself.", max_yaml_depth)
+      .on_line(mark.line + 1);
 }
 
 void check_nodes(const YAML::Node& root) {
@@ -50,8 +50,9 @@ YAML::Node read_yaml(std::string_view text) {
     throw too_deep(error.mark);
   } catch (const YAML::Exception& error) {
     const bool has_tabs = plain.find("\n\t") != std::string::npos;
-    throw Error(ErrorCode::bad_setting, "Line {}: this is not valid YAML or JSON ({}).{}", error.mark.line + 1,
-                error.msg, has_tabs ? " YAML is indented with spaces, not tabs." : "");
+    const std::string_view advice =
+        has_tabs ? "YAML is indented with spaces, not tabs." : "Check its indents, colons and brackets.";
+    throw bad_settings({}, "this is not valid YAML or JSON ({}). {}", error.msg, advice).on_line(error.mark.line + 1);
   }
 }
 

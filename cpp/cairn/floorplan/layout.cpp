@@ -49,7 +49,7 @@ struct Room {
 
 class Builder {
  public:
-  Builder(const Model& model, Warnings& warnings) : model_(model), warnings_(warnings) {}
+  Builder(const Model& model, Remarks& warnings) : model_(model), warnings_(warnings) {}
 
   Layout build() && {
     layout_ = {.name = model_.name, .place = model_.place};
@@ -228,19 +228,19 @@ class Builder {
     const double half_wall_m = norm(room_at(first).edge(first.wall.value())) / 2;
     if (box_around(gap.profile_m).x.within({-half_wall_m, half_wall_m}).size() == 0) {
       warnings_.push_back(
-          opening.place.says(fmt::format("In {}, {} lies beyond the end of its wall.", model_.name, opening.name)));
+          {opening.place, fmt::format("In {}, {} lies beyond the end of its wall.", model_.name, opening.name)});
     }
     layout_.gaps.push_back(std::move(gap));
   }
 
   const Model& model_;
-  Warnings& warnings_;
+  Remarks& warnings_;
   std::map<std::string, Room> rooms_;
   Layout layout_;
 };
 
 }  // namespace
 
-Layout lay_out(const Model& model, Warnings& warnings) { return Builder(model, warnings).build(); }
+Layout lay_out(const Model& model, Remarks& warnings) { return Builder(model, warnings).build(); }
 
 }  // namespace cairn::floorplan

@@ -43,6 +43,6 @@ struct Layout {
   std::vector<Gap> gaps;
 };
 
-Layout lay_out(const Model& model, Warnings& warnings);
+Layout lay_out(const Model& model, Remarks& warnings);
 
 }  // namespace cairn::floorplan

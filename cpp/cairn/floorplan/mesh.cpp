@@ -14,7 +14,7 @@ constexpr double overshoot_m = 0.05;
 constexpr std::size_t most_pieces = 2000;
 constexpr std::size_t most_triangles = 2'000'000;
 
-Error too_intricate(const Place& place) {
+DetailedError too_intricate(const Place& place) {
   return place.error(ErrorCode::too_large,
                      "The mesh is too intricate. The limits are {} pieces a wall and {} triangles.",
                      with_thousands(most_pieces), with_thousands(most_triangles));

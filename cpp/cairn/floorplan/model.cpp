@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t most_points = 1000;
 
-Error legacy_dialect(const FileName& name) {
+DetailedError legacy_dialect(const FileName& name) {
   return name.named_at.error(
       ErrorCode::unsupported_file,
       "{} is in the legacy .floorplan dialect (v1, FloorPlan-DSL 2.1 and earlier). Cairn reads the "

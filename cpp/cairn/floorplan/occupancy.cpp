@@ -143,7 +143,7 @@ Occupancy occupancy_of(const Layout& layout) {
   return {std::move(shades), canvas.origin_m()};
 }
 
-void check_rooms_are_joined(const Layout& layout, Warnings& warnings) {
+void check_rooms_are_joined(const Layout& layout, Remarks& warnings) {
   const std::vector<std::uint32_t> regions = main_regions(layout);
   std::map<std::uint32_t, int> room_counts;
   std::size_t hub = 0;
@@ -159,8 +159,8 @@ void check_rooms_are_joined(const Layout& layout, Warnings& warnings) {
     names.emplace_back(layout.floors[floor].name);
   }
   if (names.empty()) return;
-  warnings.push_back(place.says(fmt::format("The rooms of {} come apart: {} cannot be reached from {}.", layout.name,
-                                            fmt::join(names, ", "), layout.floors[hub].name)));
+  warnings.push_back({place, fmt::format("The rooms of {} come apart: {} cannot be reached from {}.", layout.name,
+                                         fmt::join(names, ", "), layout.floors[hub].name)});
 }
 
 }  // namespace cairn::floorplan

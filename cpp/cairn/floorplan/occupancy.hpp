@@ -23,6 +23,6 @@ struct Occupancy {
 Occupancy occupancy_of(const Layout& layout);
 
 /// Warns if the map has no way from some of the rooms to the others.
-void check_rooms_are_joined(const Layout& layout, Warnings& warnings);
+void check_rooms_are_joined(const Layout& layout, Remarks& warnings);
 
 }  // namespace cairn::floorplan

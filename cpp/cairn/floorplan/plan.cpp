@@ -7,9 +7,16 @@
 
 namespace cairn::floorplan {
 
-Layout build(const Model& model, Warnings& warnings) {
+Layout build(const Model& model, Remarks& warnings) {
   Layout layout = lay_out(model, warnings);
   check_rooms_are_joined(layout, warnings);
+  return layout;
+}
+
+Layout build(const Model& model, Warnings& warnings) {
+  Remarks remarks;
+  Layout layout = build(model, remarks);
+  for (const Remark& remark : remarks) warnings.push_back(remark.message());
   return layout;
 }
 

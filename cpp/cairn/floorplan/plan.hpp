@@ -11,6 +11,7 @@ namespace cairn::floorplan {
 inline constexpr int max_variants = 10'000;
 
 /// Lays a model out and checks it, warning of rooms that cannot be reached.
+Layout build(const Model& model, Remarks& warnings);
 Layout build(const Model& model, Warnings& warnings);
 
 std::string map_path(const Layout& layout);

@@ -10,6 +10,16 @@ std::string Place::says(std::string_view sentence) const {
   return file ? fmt::format("{}, line {}, column {}: {}", *file, line, column, sentence) : std::string(sentence);
 }
 
+DetailedError Place::locate(const DetailedError& error) const {
+  if (!file) return error;
+  ErrorDetails details = error.details();
+  details.file = *file;
+  details.line = line;
+  details.column = column;
+  details.summary = error.what();
+  return {Error(error.code, "{}", says(error.what())), std::move(details)};
+}
+
 FileName FileName::written_at(const Place& place, std::string_view written) {
   std::string whole = replace_all(written, "\\", "/");
   if (!whole.starts_with('/')) whole.insert(0, place.file->substr(0, place.file->rfind('/') + 1));
@@ -28,8 +38,8 @@ std::string FileName::read(const FileTree& files, std::size_t limit_bytes) const
   try {
     const std::unique_ptr<ByteSource> source = files.open(path);
     return in_file(path, [&] { return source->read_all(limit_bytes); });
-  } catch (const Error& error) {
-    throw named_at.error(error.code, "{}", error.what());
+  } catch (const Error&) {
+    throw named_at.locate(DetailedError::current());
   }
 }
 

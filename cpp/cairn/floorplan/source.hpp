@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "cairn/base/error.hpp"
+#include "cairn/base/detailed_error.hpp"
 #include "cairn/base/io.hpp"
 
 // Files that people write by hand, and places in them.
@@ -17,19 +17,32 @@ struct Place {
   int line = 1;
   int column = 1;
 
-  /// "flat.fpm, line 3, column 5: ...". The editor finds the place again by this form.
+  /// "flat.fpm, line 3, column 5: ...".
   [[nodiscard]] std::string says(std::string_view sentence) const;
+  /// The same error, with this place before its message and in its details.
+  [[nodiscard]] DetailedError locate(const DetailedError& error) const;
 
   template <class... Args>
-  [[nodiscard]] Error error(ErrorCode code, fmt::format_string<Args...> message, Args&&... args) const {
-    return {code, "{}", says(fmt::format(message, std::forward<Args>(args)...))};
+  [[nodiscard]] DetailedError error(ErrorCode code, fmt::format_string<Args...> message, Args&&... args) const {
+    return locate({Error(code, message, std::forward<Args>(args)...), {}});
   }
   template <class... Args>
-  [[nodiscard]] Error error(fmt::format_string<Args...> message, Args&&... args) const {
+  [[nodiscard]] DetailedError error(fmt::format_string<Args...> message, Args&&... args) const {
     return error(ErrorCode::bad_setting, message, std::forward<Args>(args)...);
   }
 };
 
+/// A warning, with the place that it is about.
+struct Remark {
+  Place place;
+  std::string sentence;
+
+  [[nodiscard]] std::string message() const { return place.says(sentence); }
+  [[nodiscard]] DetailedError as_error(ErrorCode code) const { return place.error(code, "{}", sentence); }
+};
+
+using Remarks = std::vector<Remark>;
+/// The messages of remarks.
 using Warnings = std::vector<std::string>;
 
 /// A path, with the place that names it unless the user gave it directly.

@@ -111,7 +111,7 @@ double Tokens::number() {
   return *value;
 }
 
-Error Tokens::unexpected(std::string_view wanted) const {
+DetailedError Tokens::unexpected(std::string_view wanted) const {
   return place().error(ErrorCode::corrupt_file, "Expected {}, but found {}.", wanted,
                        at_end() ? "the end of the file" : excerpt(peek().text));
 }

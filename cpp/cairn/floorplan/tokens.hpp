@@ -47,7 +47,7 @@ class Tokens {
     return items;
   }
 
-  [[nodiscard]] Error unexpected(std::string_view wanted) const;
+  [[nodiscard]] DetailedError unexpected(std::string_view wanted) const;
 
  private:
   std::vector<Token> tokens_;

@@ -1,6 +1,6 @@
 #include "cairn/maze/maze.hpp"
 
-#include "cairn/base/error.hpp"
+#include "cairn/base/detailed_error.hpp"
 #include "cairn/base/text.hpp"
 #include "cairn/maze/motion.hpp"
 
@@ -80,10 +80,11 @@ Obstacle Maze::draw_clear() {
     if (!crowds_start(obstacle, scene_.vehicle)) return obstacle;
     place(obstacle, scene_.bounds, retries);
   }
-  throw Error(ErrorCode::bad_setting,
-              "There is no room for a sphere of radius {:.3g} m clear of vehicle.start. Move the start, or lower "
-              "maze.obstacles_radius_bounds or vehicle.radius_m.",
-              obstacle.radius_m);
+  throw bad_settings(
+      {"vehicle.start", "maze.obstacles_radius_bounds", "vehicle.radius_m"},
+      "There is no room for a sphere of radius {:.3g} m clear of vehicle.start. Move the start, or lower "
+      "maze.obstacles_radius_bounds or vehicle.radius_m.",
+      obstacle.radius_m);
 }
 
 void Maze::admit(Obstacle obstacle) {

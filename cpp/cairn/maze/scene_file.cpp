@@ -6,7 +6,7 @@
 #include <fmt/ranges.h>
 #include <yaml-cpp/yaml.h>
 
-#include "cairn/base/error.hpp"
+#include "cairn/base/detailed_error.hpp"
 #include "cairn/base/text.hpp"
 #include "cairn/files/yaml.hpp"
 
@@ -20,16 +20,16 @@ void read_numbers(std::string_view key, const YAML::Node& node, Value& value, In
   const std::span numbers = numbers_of(value);
   using Number = decltype(numbers)::value_type;
   if (numbers.size() > 1 && (!node.IsSequence() || node.size() != numbers.size())) {
-    throw Error(ErrorCode::bad_setting, "{} must be a list of {} numbers, such as [{}].", key, numbers.size(),
-                fmt::join(numbers, ", "));
+    throw bad_setting(key, "{} must be a list of {} numbers, such as [{}].", key, numbers.size(),
+                      fmt::join(numbers, ", "));
   }
   for (std::size_t index = 0; index < numbers.size(); ++index) {
     const std::string text = (numbers.size() > 1 ? node[index] : node).Scalar();
     const std::optional<double> number = parse_number(trim(text));
     if (!number || (std::is_integral_v<Number> && *number != std::floor(*number))) {
-      throw Error(ErrorCode::bad_setting, "{} has {} where it needs a {} number, such as {}.", key,
-                  text.empty() ? "nothing" : excerpt(text), std::is_integral_v<Number> ? "whole" : "finite",
-                  numbers[index]);
+      throw bad_setting(key, "{} has {} where it needs a {} number, such as {}.", key,
+                        text.empty() ? "nothing" : excerpt(text), std::is_integral_v<Number> ? "whole" : "finite",
+                        numbers[index]);
     }
     require_within(key, *number, range);
     numbers[index] = static_cast<Number>(*number);
@@ -55,8 +55,7 @@ Obstacle read_obstacle(const std::string& key, const YAML::Node& node) {
     }
   }
   if (is_sound && names.contains("position") && names.contains("radius")) return obstacle;
-  throw Error(ErrorCode::bad_setting, "{} must have one position, one radius and at most one velocity, and no more.",
-              key);
+  throw bad_setting(key, "{} must have one position, one radius and at most one velocity, and no more.", key);
 }
 
 class SceneReader {
@@ -96,11 +95,11 @@ class SceneReader {
 
  private:
   void read_setting(const std::string& key, const YAML::Node& node) {
-    if (!seen_.insert(key).second) throw Error(ErrorCode::bad_setting, "{} is given twice.", key);
+    if (!seen_.insert(key).second) throw bad_setting(key, "{} is given twice.", key);
     if (key == "maze.seed") scene_.seed = parse_seed(key, node.Scalar());
     if (key == "maze.rule") scene_.rule = parse_rule(key, node.Scalar());
     if (key == "maze.obstacles" && !node.IsNull()) {
-      if (!node.IsSequence()) throw Error(ErrorCode::bad_setting, "{} must be a list of spheres.", key);
+      if (!node.IsSequence()) throw bad_setting(key, "{} must be a list of spheres.", key);
       for (const YAML::Node& sphere : node) {
         scene_.added.push_back(read_obstacle(fmt::format("{}[{}]", key, scene_.added.size()), sphere));
       }
@@ -177,14 +176,14 @@ std::uint64_t parse_seed(std::string_view key, std::string_view text) {
   std::uint64_t seed = 0;
   const auto [end, failure] = std::from_chars(std::to_address(digits.begin()), std::to_address(digits.end()), seed);
   if (failure == std::errc{} && end == std::to_address(digits.end())) return seed;
-  throw Error(ErrorCode::bad_setting, "{} is {}; it must be a whole number from 0 to {}.", key, excerpt(text),
-              std::numeric_limits<std::uint64_t>::max());
+  throw bad_setting(key, "{} is {}; it must be a whole number from 0 to {}.", key, excerpt(text),
+                    std::numeric_limits<std::uint64_t>::max());
 }
 
 Rule parse_rule(std::string_view key, std::string_view text) {
   const auto found = std::ranges::find(rule_names, lowercase(trim(text)));
   if (found != rule_names.end()) return static_cast<Rule>(found - rule_names.begin());
-  throw Error(ErrorCode::bad_setting, "{} is {}; it must be {}.", key, excerpt(text), fmt::join(rule_names, " or "));
+  throw bad_setting(key, "{} is {}; it must be {}.", key, excerpt(text), fmt::join(rule_names, " or "));
 }
 
 }  // namespace cairn::maze

@@ -7,8 +7,9 @@
 #include <fmt/ranges.h>
 #include <yaml-cpp/yaml.h>
 
-#include "cairn/base/error.hpp"
+#include "cairn/base/detailed_error.hpp"
 #include "cairn/base/json.hpp"
+#include "cairn/base/setting_checks.hpp"
 #include "cairn/base/text.hpp"
 #include "cairn/files/yaml.hpp"
 
@@ -46,9 +47,9 @@ constexpr auto distribution_names = std::to_array<std::string_view>({"log_unifor
 
 std::string plain(const YAML::Node& word) { return replace_all(lowercase(trim(word.Scalar())), "-", "_"); }
 
-std::string at_line(const YAML::Node& node) {
-  // Settings made by a program come as one line of JSON.
-  return node.Mark().line > 0 ? fmt::format("Line {}: ", node.Mark().line + 1) : "";
+/// Settings made by a program come as one line of JSON, so the first line is never named.
+DetailedError at_key(const YAML::Node& name, const DetailedError& error) {
+  return name.Mark().line > 0 ? error.on_line(name.Mark().line + 1) : error;
 }
 
 // Each gives what the value should have been, if it is something else.
@@ -82,21 +83,20 @@ class Reader {
  public:
   void read(const YAML::Node& name, const YAML::Node& value, const std::string& parent) {
     const std::string path = parent + (plain(name) == "rate" ? "lambda" : plain(name));
-    if (!seen_.insert(path).second) throw Error(ErrorCode::bad_setting, "{}{} is given twice.", at_line(name), path);
+    if (!seen_.insert(path).second) throw at_key(name, bad_setting(path, "{} is given twice.", path));
     if (const auto key = std::ranges::find(keys, path, &Key::path); key != keys.end()) {
       const std::string wanted = std::visit([&](auto member) { return assign(settings.*member, value); }, key->member);
       if (wanted.empty()) return;
-      throw Error(ErrorCode::bad_setting, "{}{} is {}; it must be {}.", at_line(name), path, excerpt(value.Scalar()),
-                  wanted);
+      throw at_key(name, bad_setting(path, "{} is {}; it must be {}.", path, excerpt(value.Scalar()), wanted));
     }
     if (names_under(path).empty()) {
       const std::string group(trim(parent, "."));
-      throw Error(ErrorCode::bad_setting, "{}{} is not a key of {}, whose keys are {}.", at_line(name),
-                  excerpt(name.Scalar()), group, fmt::join(names_under(group), ", "));
+      throw at_key(name, bad_setting(path, "{} is not a key of {}, whose keys are {}.", excerpt(name.Scalar()), group,
+                                     fmt::join(names_under(group), ", ")));
     }
     if (!value.IsMap() && !value.IsNull()) {
-      throw Error(ErrorCode::bad_setting, "{}{} is {}; it must hold the keys {}.", at_line(name), path,
-                  excerpt(value.Scalar()), fmt::join(names_under(path), ", "));
+      throw at_key(name, bad_setting(path, "{} is {}; it must hold the keys {}.", path, excerpt(value.Scalar()),
+                                     fmt::join(names_under(path), ", ")));
     }
     for (const auto& entry : value) read(entry.first, entry.second, path + ".");
   }
@@ -106,12 +106,6 @@ class Reader {
  private:
   std::set<std::string> seen_;
 };
-
-void check_order(std::string_view low_key, double low, std::string_view high_key, double high) {
-  if (low <= high) return;
-  throw Error(ErrorCode::bad_setting, "obstacles.shape.{} is {}, which is above obstacles.shape.{}, {}.", low_key, low,
-              high_key, high);
-}
 
 }  // namespace
 
@@ -139,8 +133,9 @@ void validate(const Settings& settings) {
     check_range(key.path, value, key.range);
     if (key.is_whole) whole_number(key.path, value, key.range);
   }
-  check_order("size.min_ratio", settings.min_ratio, "size.max_ratio", settings.max_ratio);
-  check_order("n.min", settings.n_min, "n.max", settings.n_max);
+  require_order("obstacles.shape.size.min_ratio", settings.min_ratio, "obstacles.shape.size.max_ratio",
+                settings.max_ratio);
+  require_order("obstacles.shape.n.min", settings.n_min, "obstacles.shape.n.max", settings.n_max);
 }
 
 std::string as_config(const Settings& settings) {
@@ -155,15 +150,11 @@ std::string as_config(const Settings& settings) {
   return to_text(config);
 }
 
-void check_range(std::string_view key, double value, Interval range) {
-  if (range.contains(value)) return;
-  throw Error(ErrorCode::bad_setting, "{} is {}; it must be from {} to {}.", key, value, range.low, range.high);
-}
+void check_range(std::string_view key, double value, Interval range) { require_range(key, value, range); }
 
 std::int64_t whole_number(std::string_view key, double value, Interval range) {
   check_range(key, value, range);
-  if (value != std::floor(value))
-    throw Error(ErrorCode::bad_setting, "{} is {}; it must be a whole number.", key, value);
+  require_whole(key, value, range);
   return static_cast<std::int64_t>(value);
 }
 

@@ -1,5 +1,6 @@
 #include "cairn/rover/planner.hpp"
 
+#include "cairn/base/detailed_error.hpp"
 #include "cairn/rover/audit/route_builder.hpp"
 #include "cairn/rover/planning/best_order.hpp"
 #include "cairn/rover/planning/explain.hpp"
@@ -62,7 +63,7 @@ struct Planner::State {
     co_return std::make_unique<PointsModel>(co_await point_graph(), graph, search);
   }
 
-  Job<Error> refusal(RouteModel& model, const std::vector<Visit>& visits, const LegChain::Failure& failure) {
+  Job<DetailedError> refusal(RouteModel& model, const std::vector<Visit>& visits, const LegChain::Failure& failure) {
     const Visit& from = visits[failure.leg];
     const Visit& to = visits[failure.leg + 1];
     Blockage found = co_await model.blockage_of(failure.request, failure.impasse);
@@ -70,10 +71,11 @@ struct Planner::State {
     found.from = from.index;
     found.to = to.index;
     blockage = std::move(found);
-    co_return Error(ErrorCode::no_route, "There is no route for leg {}, from {} to {}: {} {}", failure.leg + 1,
-                    waypoint_name(from.waypoint, from.index), waypoint_name(to.waypoint, to.index), cause,
-                    describe(*blockage))
-        .at_leg(failure.leg);
+    const std::string summary =
+        fmt::format("There is no route for leg {}, from {} to {}: {}", failure.leg + 1,
+                    waypoint_name(from.waypoint, from.index), waypoint_name(to.waypoint, to.index), cause);
+    co_return DetailedError(Error(ErrorCode::no_route, "{} {}", summary, describe(*blockage)).at_leg(failure.leg),
+                            {.summary = summary});
   }
 
   Job<Route> plan(std::vector<Waypoint> waypoints, const PlanOptions& options) {

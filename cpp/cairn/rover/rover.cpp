@@ -6,7 +6,8 @@
 #include <fmt/ranges.h>
 #include <yaml-cpp/yaml.h>
 
-#include "cairn/base/error.hpp"
+#include "cairn/base/detailed_error.hpp"
+#include "cairn/base/setting_checks.hpp"
 #include "cairn/base/text.hpp"
 #include "cairn/files/numerals.hpp"
 #include "cairn/files/yaml.hpp"
@@ -23,32 +24,26 @@ std::string_view key_named(const YAML::Node& key) {
   if (name == "cell_size") name = "cell_m";
   const std::vector<std::string_view> keys = rover_keys();
   if (const auto found = std::ranges::find(keys, name); found != keys.end()) return *found;
-  throw Error(ErrorCode::bad_setting, "Line {}: {} is not a rover setting. They are {}.", key.Mark().line + 1,
-              excerpt(key.Scalar()), fmt::join(keys, ", "));
+  throw bad_setting(key.Scalar(), "{} is not a rover setting. They are {}.", excerpt(key.Scalar()),
+                    fmt::join(keys, ", "))
+      .on_line(key.Mark().line + 1);
 }
 
 void read_setting(Rover& rover, std::string_view key, const YAML::Node& value, int line) {
   const auto number = [&](double example) {
     if (const std::optional<double> parsed = parse_unambiguous_decimal(value.Scalar())) return *parsed;
-    throw Error(ErrorCode::bad_setting, "Line {}: {} is {}; it must be a plain number, such as {}.", line, key,
-                excerpt(value.Scalar()), example);
+    throw bad_setting(key, "{} is {}; it must be a plain number, such as {}.", key, excerpt(value.Scalar()), example)
+        .on_line(line);
   };
   if (key == turn_tilt_key) {
     rover.max_turn_tilt_deg = value.IsNull() ? std::nullopt : std::optional(number(Rover{}.turn_tilt_limit_deg()));
   } else if (key == reverse_key) {
     if (YAML::convert<bool>::decode(value, rover.allow_reverse)) return;
-    throw Error(ErrorCode::bad_setting, "Line {}: {} is {}; it must be true or false.", line, key,
-                excerpt(value.Scalar()));
+    throw bad_setting(key, "{} is {}; it must be true or false.", key, excerpt(value.Scalar())).on_line(line);
   } else {
     const auto member = std::ranges::find(rover_settings, key, &RoverSetting::key)->value;
     rover.*member = number(Rover{}.*member);
   }
-}
-
-void require_within(std::string_view key, double value, Interval range, bool is_whole) {
-  if (range.contains(value) && (!is_whole || value == std::floor(value))) return;
-  throw Error(ErrorCode::bad_setting, "{} is {}; it must be {}from {} to {}.", key, value,
-              is_whole ? "a whole number " : "", range.low, range.high);
 }
 
 }  // namespace
@@ -61,12 +56,12 @@ std::vector<std::string_view> rover_keys() {
 }
 
 void validate(const Rover& rover) {
-  for (const auto& [key, value, range, is_whole] : rover_settings) require_within(key, rover.*value, range, is_whole);
-  require_within(turn_tilt_key, rover.turn_tilt_limit_deg(), {1, 89}, false);
-  if (rover.obstacle_min_height_m > rover.obstacle_max_height_m) {
-    throw Error(ErrorCode::bad_setting, "obstacle_min_height_m is {}, which is above obstacle_max_height_m, {}.",
-                rover.obstacle_min_height_m, rover.obstacle_max_height_m);
+  for (const auto& [key, value, range, is_whole] : rover_settings) {
+    (is_whole ? require_whole : require_range)(key, rover.*value, range);
   }
+  require_range(turn_tilt_key, rover.turn_tilt_limit_deg(), {1, 89});
+  require_order("obstacle_min_height_m", rover.obstacle_min_height_m, "obstacle_max_height_m",
+                rover.obstacle_max_height_m);
 }
 
 Rover read_rover(std::string_view text, const Rover& base) {
@@ -83,7 +78,7 @@ Rover read_rover(std::string_view text, const Rover& base) {
   for (const auto& entry : settings) {
     const std::string_view key = key_named(entry.first);
     const int line = entry.first.Mark().line + 1;
-    if (!seen.insert(key).second) throw Error(ErrorCode::bad_setting, "Line {}: {} is given twice.", line, key);
+    if (!seen.insert(key).second) throw bad_setting(key, "{} is given twice.", key).on_line(line);
     read_setting(rover, key, entry.second, line);
   }
   validate(rover);

@@ -1,9 +1,9 @@
 #include "cairn/rover/simulate.hpp"
 
 #include "cairn/base/error.hpp"
+#include "cairn/base/setting_checks.hpp"
 #include "cairn/base/text.hpp"
-#include "cairn/rover/audit/placed_route.hpp"
-#include "cairn/rover/check.hpp"
+#include "cairn/rover/audit/placed_check.hpp"
 #include "cairn/rover/simulation/drive.hpp"
 
 namespace cairn {
@@ -96,14 +96,12 @@ std::vector<std::string> warnings_of(const Simulation& simulation, const PlacedR
 }  // namespace
 
 Job<Simulation> simulate(const MoveGraph& graph, std::vector<Waypoint> points, SimulationOptions options) {
-  if (options.runs < 1 || options.runs > max_simulated_runs) {
-    throw Error(ErrorCode::bad_setting, "runs is {}; it must be from 1 to {}.", options.runs, max_simulated_runs);
-  }
+  require_whole("runs", options.runs, simulated_run_counts);
   const Surface& surface = graph.surface();
-  const PlacedRoute placed = co_await place_route(graph, points, options.heading_deg);
+  const PlacedRoute placed = co_await place_route(graph, std::move(points), options.heading_deg);
   if (placed.vertices.size() < 2)
     throw Error(ErrorCode::bad_waypoints, "The route has no length, so there is nothing to drive.");
-  const Route line = co_await check_route(graph, std::move(points), options.heading_deg);
+  const Route line = co_await check_placed_route(graph, placed);
   const Course course = course_of(surface, placed, line);
   if (course.most_time_s * options.runs > most_simulated_s) {
     throw Error(ErrorCode::too_large, "That is too much driving to simulate. Ask for at most {} runs.",

@@ -13,6 +13,7 @@ namespace cairn {
 enum class Autopilot : std::uint8_t { ardupilot, px4 };
 
 inline constexpr int max_simulated_runs = 10'000;
+inline constexpr Interval simulated_run_counts{1, max_simulated_runs};
 
 struct SimulationOptions {
   Autopilot follower = Autopilot::ardupilot;

@@ -65,13 +65,14 @@ Job<std::vector<Configuration>> expand_block(const Recipe& recipe, Context& cont
   co_return current;
 }
 
-Warnings without_repeats(const Warnings& warnings) {
-  Warnings kept;
-  std::set<std::string_view> seen;
-  for (const std::string& warning : warnings) {
-    if (seen.insert(warning).second && kept.size() < most_warnings) kept.push_back(warning);
+Remarks without_repeats(const Remarks& remarks) {
+  Remarks kept;
+  std::set<std::string> seen;
+  for (const Remark& remark : remarks) {
+    if (seen.insert(remark.message()).second && kept.size() < most_warnings) kept.push_back(remark);
   }
-  if (seen.size() > kept.size()) kept.push_back(fmt::format("There are {} more warnings.", seen.size() - kept.size()));
+  if (seen.size() > kept.size())
+    kept.push_back({{}, fmt::format("There are {} more warnings.", seen.size() - kept.size())});
   return kept;
 }
 
@@ -113,8 +114,9 @@ Job<Campaign> expand(const FileTree& files, std::string path) {
     campaign.blocks.push_back(std::move(block));
   }
   // Only a search that found nothing leaves a block empty, and it has warned of why.
-  if (names.empty()) throw Error(ErrorCode::no_route, "{}", context.warnings.back());
-  campaign.warnings = without_repeats(context.warnings);
+  if (names.empty()) throw context.warnings.back().as_error(ErrorCode::no_route);
+  campaign.remarks = without_repeats(context.warnings);
+  for (const Remark& remark : campaign.remarks) campaign.warnings.push_back(remark.message());
   co_return campaign;
 }
 

@@ -20,6 +20,8 @@ struct Campaign {
   std::string source;
   std::vector<Block> blocks;
   Warnings warnings;
+  /// The same warnings, each with its place.
+  Remarks remarks;
 };
 
 /// Reads the whole file and counts its configurations before it makes any.

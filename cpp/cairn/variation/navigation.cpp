@@ -61,16 +61,16 @@ void Navigation::require_drivable(const GridPlanner& planner, const std::vector<
   }
 }
 
-std::string Navigation::remark(const Configuration& parent, std::string_view sentence) const {
-  return place_.says(fmt::format("{} for {}: {}", type_, parent.name, sentence));
+Remark Navigation::remark(const Configuration& parent, std::string_view sentence) const {
+  return {place_, fmt::format("{} for {}: {}", type_, parent.name, sentence)};
 }
 
-Error Navigation::impossible(const Configuration& parent, std::string_view reason) const {
-  return {ErrorCode::no_route, "{}", remark(parent, reason)};
+DetailedError Navigation::impossible(const Configuration& parent, std::string_view reason) const {
+  return remark(parent, reason).as_error(ErrorCode::no_route);
 }
 
-Error Navigation::mistake(const Configuration& parent, std::string_view reason) const {
-  return {ErrorCode::bad_setting, "{}", remark(parent, reason)};
+DetailedError Navigation::mistake(const Configuration& parent, std::string_view reason) const {
+  return remark(parent, reason).as_error(ErrorCode::bad_setting);
 }
 
 StartSetting::StartSetting(Settings& settings) {

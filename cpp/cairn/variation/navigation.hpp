@@ -33,10 +33,10 @@ class Navigation {
                         bool has_start = true) const;
 
   /// "<type> for <configuration>: <sentence>", at the variation's place.
-  [[nodiscard]] std::string remark(const Configuration& parent, std::string_view sentence) const;
+  [[nodiscard]] Remark remark(const Configuration& parent, std::string_view sentence) const;
   /// The settings are sound, but cannot be met.
-  [[nodiscard]] Error impossible(const Configuration& parent, std::string_view reason) const;
-  [[nodiscard]] Error mistake(const Configuration& parent, std::string_view reason) const;
+  [[nodiscard]] DetailedError impossible(const Configuration& parent, std::string_view reason) const;
+  [[nodiscard]] DetailedError mistake(const Configuration& parent, std::string_view reason) const;
 
  private:
   std::string type_;

@@ -13,7 +13,7 @@ constexpr std::size_t most_open_points = 20'000;
 constexpr std::size_t most_kept_hops = 8'000'000;
 constexpr std::ptrdiff_t hops_per_tour = 50'000;
 
-Error too_fine(const Lattice& lattice) {
+DetailedError too_fine(const Lattice& lattice) {
   return lattice.place.error(ErrorCode::too_large,
                              "A raster_size of {:g} m is too fine for this map. The limit is {} raster points.",
                              lattice.step_m, with_thousands(most_open_points));

@@ -114,6 +114,16 @@ class Reader {
   double text_bytes_ = 0;
 };
 
+YAML::Node read_yaml_file(const std::string& path, std::string_view text) {
+  try {
+    return read_yaml(text);
+  } catch (const Error& error) {
+    ErrorDetails details = DetailedError::current().details();
+    details.file = path;
+    throw DetailedError(Error(error.code, "{}: {}", path, error.what()), std::move(details));
+  }
+}
+
 }  // namespace
 
 std::optional<Value::Scalar> resolve_plain(std::string_view text) {
@@ -140,7 +150,7 @@ std::optional<Value::Scalar> resolve_plain(std::string_view text) {
 
 Value read_value(const FileTree& files, const FileName& name) {
   const std::string text = name.read_text(files, largest_file_bytes);
-  return Reader(name.start()).read(in_file(name.path, [&] { return read_yaml(text); }));
+  return Reader(name.start()).read(read_yaml_file(name.path, text));
 }
 
 }  // namespace cairn::variation

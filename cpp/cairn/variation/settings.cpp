@@ -19,7 +19,7 @@ std::string describe(const Value& value) {
 
 }  // namespace
 
-Error Setting::must_be(std::string_view wanted) const {
+DetailedError Setting::must_be(std::string_view wanted) const {
   return value.place.error("{} must be {}, not {}.", key, wanted, describe(value));
 }
 
@@ -92,22 +92,22 @@ void Settings::require_not_both(std::string_view first, std::string_view second)
   if (find(first) && find(second)) throw get(second).value.place.error("Give {} or {}, not both.", first, second);
 }
 
-Warnings Settings::other_keys() const {
-  Warnings remarks;
+Remarks Settings::other_keys() const {
+  Remarks remarks;
   for (const auto& [key, value] : *map_.value.map()) {
     if (std::ranges::find(asked_, key) != asked_.end()) continue;
-    remarks.push_back(value.place.says(
-        fmt::format("{} has no setting {}. It takes {}.", owner(), excerpt(key), fmt::join(asked_, ", "))));
+    remarks.push_back({value.place, fmt::format("{} has no setting {}. It takes {}.", owner(), excerpt(key),
+                                                fmt::join(asked_, ", "))});
   }
   return remarks;
 }
 
 void Settings::refuse_other_keys() const {
-  if (const Warnings remarks = other_keys(); !remarks.empty()) throw Error(ErrorCode::bad_setting, "{}", remarks[0]);
+  if (const Remarks remarks = other_keys(); !remarks.empty()) throw remarks[0].as_error(ErrorCode::bad_setting);
 }
 
-void Settings::warn_of_other_keys(Warnings& warnings) const {
-  for (std::string& remark : other_keys()) warnings.push_back(std::move(remark));
+void Settings::warn_of_other_keys(Remarks& warnings) const {
+  for (Remark& remark : other_keys()) warnings.push_back(std::move(remark));
 }
 
 }  // namespace cairn::variation

@@ -28,7 +28,7 @@ struct Setting {
   [[nodiscard]] std::vector<double> numbers(Sign sign) const;
 
   /// "<key> must be <wanted>, not <what it is>."
-  [[nodiscard]] Error must_be(std::string_view wanted) const;
+  [[nodiscard]] DetailedError must_be(std::string_view wanted) const;
 };
 
 /// A map of settings, which notes the keys that it is asked for so that it can name any other.
@@ -47,10 +47,10 @@ class Settings {
 
   /// Call these last.
   void refuse_other_keys() const;
-  void warn_of_other_keys(Warnings& warnings) const;
+  void warn_of_other_keys(Remarks& warnings) const;
 
  private:
-  [[nodiscard]] Warnings other_keys() const;
+  [[nodiscard]] Remarks other_keys() const;
 
   Setting map_;
   std::vector<std::string> asked_;

@@ -17,7 +17,7 @@ inline constexpr int max_configurations = 100'000;
 struct Context {
   const FileTree& files;
   Atlas atlas{files};
-  Warnings warnings;
+  Remarks warnings;
   /// The default of `map_file` in the scenario of the block at hand.
   std::optional<MapSource> scenario_map;
 };

@@ -72,6 +72,12 @@ Scenario parse_scenario(const std::string& text, const FileName& file) {
   return *scenario;
 }
 
+Remark remark_of(const DetailedError& error) {
+  const ErrorDetails& details = error.details();
+  if (details.file.empty()) return {{}, error.what()};
+  return {{std::make_shared<const std::string>(details.file), details.line, details.column}, details.summary};
+}
+
 /// The values of a configuration do not depend on the scenario, so one that cannot be read is only warned of.
 class Scenarios {
  public:
@@ -89,9 +95,10 @@ class Scenarios {
     try {
       if (is_new && !setting) throw place_.error("There is no scenario_file under execution.");
       if (is_new) known->second = parse_scenario(file.read_text(context_.files, largest_scenario_bytes), file);
-    } catch (const Error& error) {
-      context_.warnings.push_back(
-          fmt::format("{} The parameters are written under the name \"{}\".", error.what(), known->second.name));
+    } catch (const Error&) {
+      Remark remark = remark_of(DetailedError::current());
+      remark.sentence += fmt::format(" The parameters are written under the name \"{}\".", known->second.name);
+      context_.warnings.push_back(std::move(remark));
     }
     return known->second;
   }

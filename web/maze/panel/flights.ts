@@ -1,7 +1,8 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { FLIGHT_PLANNERS, type Flight, type FlightPlanner } from "../../api/index.ts";
+import { withLabels } from "../../ui/labels.ts";
 import { warningNotices } from "../../ui/parts.ts";
-import { withLabels } from "../settings.ts";
+import { LABELS } from "../settings.ts";
 import type { Workspace } from "../workspace.ts";
 
 export const PLANNER_TITLES: Record<FlightPlanner, string> = { safe: "Safe", field: "Field" };
@@ -38,6 +39,6 @@ export function flightsSection(workspace: Workspace): TemplateResult {
         <tbody>${FLIGHT_PLANNERS.map(row)}</tbody>
       </table>
       ${planners.includes("safe") ? nothing : html`<p class="muted">The safe planner needs spheres that reflect exactly.</p>`}
-      ${warningNotices(failures.map(withLabels))}
+      ${warningNotices(failures.map((failure) => withLabels(failure, LABELS)))}
     </section>`;
 }

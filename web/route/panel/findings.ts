@@ -1,5 +1,5 @@
 import { html, nothing, type TemplateResult } from "lit";
-import type { Blockage, Position, Route } from "../../api/index.ts";
+import { type Blockage, CairnError, type Position, type Route } from "../../api/index.ts";
 import { counted, formatAngle, formatDistance } from "../../ui/format.ts";
 import type { Message } from "../../ui/messages.ts";
 import { icon, iconButton, warningNotices } from "../../ui/parts.ts";
@@ -48,11 +48,11 @@ export function blockageLegend({ causes }: Blockage): TemplateResult {
     </div>`;
 }
 
-/** The first sentence of why there is no way through. The Route section has the rest. */
+/** Why there is no way through, in short. The Route section has the rest. */
 export function noWay({ planning, audit }: Workspace, showDetails: () => void): Message | undefined {
   const { failure, blockage } = planning;
   if (!failure || !blockage || audit.file) return undefined;
-  const [text] = withSettingLabels(failure.message).split(/(?<=\.) (?=The rover)/);
+  const text = withSettingLabels((failure instanceof CairnError && failure.summary) || failure.message);
   return { tone: "error", text, about: failure, action: { label: "Details", run: showDetails } };
 }
 

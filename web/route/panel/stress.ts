@@ -3,6 +3,7 @@ import type { Spread, Stress } from "../../api/index.ts";
 import { formatChange, formatDistance, formatPercent } from "../../ui/format.ts";
 import { onSubmit, warningNotices } from "../../ui/parts.ts";
 import { heatColour } from "../map/heat-layer.ts";
+import { withSettingLabels } from "../settings.ts";
 import type { Workspace } from "../workspace.ts";
 
 const BARS = 16;
@@ -46,7 +47,7 @@ function findings(stress: Stress): TemplateResult {
       Few routes<i class="ramp grow" .style=${`background: linear-gradient(90deg, ${ramp})`}></i>All
       ${reachable_share < 1 ? html`<i class="dot cut"></i>Cut here` : nothing}
     </p>
-    ${warningNotices(stress.warnings)}`;
+    ${warningNotices(stress.warnings.map(withSettingLabels))}`;
 }
 
 export function stressSection(workspace: Workspace): TemplateResult {

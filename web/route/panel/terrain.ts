@@ -1,9 +1,10 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { type SiteInfo, TILE_SOURCES } from "../../api/index.ts";
 import { pickButton } from "../../ui/files.ts";
-import { formatDistance, plainWords } from "../../ui/format.ts";
+import { formatDistance } from "../../ui/format.ts";
 import { actionMenu, icon, warningNotices } from "../../ui/parts.ts";
 import type { Bounds } from "../map/route-map.ts";
+import { withSettingLabels } from "../settings.ts";
 import type { Workspace } from "../workspace.ts";
 
 /** Two kilometres square around 38.4064, -110.7919. */
@@ -37,7 +38,7 @@ export function terrainSection(workspace: Workspace, folds: unknown): TemplateRe
         ${pickButton(html`${icon("open")} Open LiDAR or DEM`, (files) => workspace.openFiles(files), "grow")}
         ${actionMenu("Examples", "examples", examples, openExample)}
       </div>
-      ${warningNotices(site?.warnings.map(plainWords))}
+      ${warningNotices(site?.warnings.map(withSettingLabels))}
       ${offset ? html`<button class="edits" @click=${() => workspace.correctDatum(offset)}>Move the terrain ${formatDistance(Math.hypot(...offset))} to match GNSS</button>` : nothing}
       ${folds}
     </section>`;

@@ -1,12 +1,18 @@
-import type { Planner, Rover } from "../../api/index.ts";
+import { CairnError, type Planner, type Rover } from "../../api/index.ts";
 import { Result } from "../../ui/documents/result.ts";
 import { isSame } from "../../ui/documents/shelf.ts";
+import { settingsOf } from "../../ui/labels.ts";
 
 interface Judgement {
   /** Every setting. Where one was refused, its default. */
   rover: Rover;
   /** By key. */
   refusals: Record<string, Error>;
+}
+
+/** The user typed into a field, so the line of the JSON that was made of it means nothing to them. */
+function withoutLine(error: CairnError): CairnError {
+  return error.summary ? new CairnError({ code: error.code, message: error.summary, settings: error.settings }) : error;
 }
 
 /** The core's judgement of the rover's settings, each on its own. */
@@ -37,13 +43,11 @@ export class Limits extends Result<Judgement> {
           // The map is drawn again for each new object.
           return { rover: this.last && isSame(rover, this.last.rover) ? this.last.rover : rover, refusals };
         } catch (error) {
-          const { message } = error as Error;
-          const named = message.match(/\w+/g)?.filter((word) => word in accepted) ?? [];
-          const key = named.find((word) => accepted[word] !== this.usual?.[word as keyof Rover]);
+          const isChanged = (key: string) => key in accepted && accepted[key] !== this.usual?.[key as keyof Rover];
+          const key = settingsOf(error).find(isChanged);
           if (!key) throw error;
-          refusals[key] = new Error(
-            accepted[key] === null ? `${key} needs a number.` : message.replace(/^Line 1: /, ""),
-          );
+          refusals[key] =
+            accepted[key] === null ? new Error(`${key} needs a number.`) : withoutLine(error as CairnError);
           delete accepted[key];
         }
       }

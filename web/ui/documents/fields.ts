@@ -1,5 +1,6 @@
 import { html, noChange, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
+import { quoted } from "../labels.ts";
 import { inputError } from "../parts.ts";
 
 export interface Field {
@@ -19,9 +20,6 @@ export interface Field {
 
 /** Messages by the name of the field that each is about. */
 export type Faults = Record<string, string>;
-
-/** “Climb”, for "Climb (°)". */
-export const quoted = (label: string) => `“${label.replace(/ \(.*?\)/, "")}”`;
 
 /** For `onCommit`. */
 export function numberWithin(text: string, least: number, most: number): number {

@@ -1,6 +1,6 @@
 import type { CallOptions, ExportedFile } from "../../api/index.ts";
 import { saveFile } from "../files.ts";
-import { plainWords } from "../format.ts";
+import { describeError, type Labels, withLabels } from "../labels.ts";
 import { Task } from "../task.ts";
 import { storageFailure } from "./autosave.ts";
 import { type Faults, Fields } from "./fields.ts";
@@ -51,9 +51,13 @@ export abstract class BaseWorkspace<Document> {
     return {};
   }
 
-  /** Puts one of the core's messages in the page's own terms. */
-  reword(message: string): string {
-    return plainWords(message);
+  /** What the page calls the settings that the core's messages name. */
+  protected get labels(): Labels {
+    return {};
+  }
+
+  describe(error: Error): string {
+    return describeError(error, this.labels);
   }
 
   /** Waits until what was typed is in the document, and has been judged. */
@@ -170,7 +174,7 @@ export abstract class BaseWorkspace<Document> {
     return this.saving.run(write, (files) => {
       for (const { name, data } of files) saveFile(name, data);
       const warnings = files.flatMap((file) => file.warnings ?? []);
-      if (warnings.length > 0) this.note = warnings.map((warning) => this.reword(warning)).join("\n");
+      if (warnings.length > 0) this.note = warnings.map((warning) => withLabels(warning, this.labels)).join("\n");
     });
   }
 

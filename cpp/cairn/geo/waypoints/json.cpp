@@ -211,6 +211,11 @@ WaypointList read_plan(const json& mission, Prefer prefer) {
 json parse(std::string_view text) {
   try {
     return json::parse(text, nullptr, true, /*ignore_comments=*/true);
+  } catch (const json::parse_error& error) {
+    const std::string_view before = text.substr(0, error.byte - 1);
+    throw Error(ErrorCode::bad_waypoints,
+                "The JSON cannot be read: it is cut short, or has a mistake at line {}, column {}.",
+                std::ranges::count(before, '\n') + 1, before.size() - (before.rfind('\n') + 1) + 1);
   } catch (const json::exception& error) {
     const std::string_view message = error.what();
     throw Error(ErrorCode::bad_waypoints, "The JSON cannot be read: {}.", message.substr(message.find(' ') + 1, 200));

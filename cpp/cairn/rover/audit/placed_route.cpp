@@ -39,7 +39,7 @@ Job<PlacedRoute> place_route(const MoveGraph& graph, std::vector<Waypoint> point
     throw Error(ErrorCode::bad_waypoints, "A route to check needs at least two points; given: {}.", points.size());
   }
   const Surface& surface = graph.surface();
-  PlacedRoute placed;
+  PlacedRoute placed{.end = points.back(), .end_index = points.size() - 1};
   double cells = 0;
   co_await for_each_index("Placing the route", static_cast<int>(points.size()), [&](int number) {
     Waypoint& given = points[static_cast<std::size_t>(number)];

@@ -15,6 +15,9 @@ struct PlacedRoute {
   /// What was given for each.
   std::vector<Waypoint> points;
   std::optional<Approach> start;
+  /// The last point as it was given, and its index. `points` lacks it if it repeats the one before.
+  Waypoint end;
+  std::size_t end_index = 0;
 };
 
 /// Throws `off_terrain` for a route that belongs somewhere else. Where the rover may reverse and no point says that it

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "cairn/base/text.hpp"
+#include "cairn/rover/audit/excess.hpp"
 
 namespace cairn {
 namespace {
@@ -45,9 +46,9 @@ std::string describe(const Violation& violation, const Keepout& keepout) {
   std::string what = violation.zone ? keepout.area_of(*violation.zone) : std::string(words.phrase);
   if (violation.value) {
     const bool is_length = words.setting.ends_with("_m");
-    what +=
-        fmt::format(" of {0:.{1}f}{2}, {3} {4} ({5:g}{2})", *violation.value, is_length ? 2 : 1, is_length ? " m" : "°",
-                    is_shortfall(violation.hazard) ? "under" : "past", words.setting, violation.limit);
+    what += fmt::format(" of {0}{1}, {2} {3} ({4:g}{1})",
+                        describe_excess(*violation.value, violation.limit, is_length ? 2 : 1), is_length ? " m" : "°",
+                        is_shortfall(violation.hazard) ? "under" : "past", words.setting, violation.limit);
   }
   const std::string extent =
       violation.along_m.size() > 0 ? fmt::format(" for {},", describe_distance(violation.along_m.size())) : "";

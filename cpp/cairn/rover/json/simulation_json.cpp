@@ -1,5 +1,6 @@
 #include "cairn/rover/json/simulation_json.hpp"
 
+#include "cairn/obstacles/settings.hpp"
 #include "cairn/rover/json/json_parts.hpp"
 
 namespace cairn {
@@ -9,23 +10,19 @@ using namespace json_parts;
 
 constexpr std::array<std::string_view, 2> follower_names{"ardupilot", "px4"};
 
-double whole_number(const Json& json, std::string_view key, double otherwise, Interval range) {
-  if (!json.contains(key)) return otherwise;
-  const double value = json[key].is_number() ? json[key].get<double>() : NAN;
-  if (range.contains(value) && value == std::floor(value)) return value;
-  throw Error(ErrorCode::bad_setting, "{} is {}; it must be a whole number from {} to {}.", key,
-              excerpt(to_text(json[key])), range.low, range.high);
-}
-
 }  // namespace
 
 SimulationOptions simulation_options_from_json(const Json& json) {
   return reading("The rehearsal's options", [&] {
+    const auto whole = [&](const char* key, double otherwise, Interval range) {
+      const Json given = json.value(key, Json(otherwise));
+      return obstacles::whole_number(key, given.is_number() ? given.get<double>() : NAN, range);
+    };
     const SimulationOptions usual;
     return SimulationOptions{
         named<Autopilot>("follower", lowercase(json.value("follower", "ardupilot")), follower_names),
-        static_cast<int>(whole_number(json, "runs", usual.runs, {1, max_simulated_runs})),
-        static_cast<std::uint64_t>(whole_number(json, "seed", static_cast<double>(usual.seed), {0, 0x1p53 - 1}))};
+        static_cast<int>(whole("runs", usual.runs, simulated_run_counts)),
+        static_cast<std::uint64_t>(whole("seed", static_cast<double>(usual.seed), obstacles::seeds))};
   });
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cairn/base/text.hpp"
+#include "cairn/rover/audit/excess.hpp"
 #include "cairn/rover/mission.hpp"
 
 namespace cairn {
@@ -60,12 +61,15 @@ std::string slope_problem(const Surface& surface, Cell cell) {
   const Rover& rover = surface.rover();
   const double slope = surface.steepest_deg(cell);
   std::string limits;
+  double highest_passed_deg = 0;
   for (const auto& [key, limit_deg] : {std::pair{"max_climb_deg", rover.max_climb_deg},
                                        {"max_descent_deg", rover.max_descent_deg},
                                        {"max_side_tilt_deg", rover.max_side_tilt_deg}}) {
-    if (slope > limit_deg) limits += fmt::format("{}{} ({:g}°)", limits.empty() ? "" : ", ", key, limit_deg);
+    if (!(slope > limit_deg)) continue;
+    limits += fmt::format("{}{} ({:g}°)", limits.empty() ? "" : ", ", key, limit_deg);
+    highest_passed_deg = std::max(highest_passed_deg, limit_deg);
   }
-  return fmt::format("the slope is {:.0f}°, past {}", slope, limits);
+  return fmt::format("the slope is {}°, past {}", describe_excess(slope, highest_passed_deg, 0), limits);
 }
 
 std::string vegetation_advice(const Rover& rover) {
@@ -82,8 +86,9 @@ std::string problem_at(const MoveGraph& graph, Cell cell) {
   if (hazard == Hazard::structure) return "a building, wall, boulder or ditch is there";
   if (hazard == Hazard::unknown_ground) return "too little of the ground there was measured";
   if (hazard == Hazard::vegetation) return "vegetation stands there";
-  const std::string step = fmt::format("there is a step of {:.2f} m, past max_step_m ({:g} m)", surface.step_m(cell),
-                                       surface.rover().max_step_m);
+  const std::string step =
+      fmt::format("there is a step of {} m, past max_step_m ({:g} m)",
+                  describe_excess(surface.step_m(cell), surface.rover().max_step_m, 2), surface.rover().max_step_m);
   if (graph.headings_in(cell) == every_move) {
     const Rover& rover = surface.rover();
     return fmt::format("the gap there is too narrow for width_m ({:g} m){}", rover.width_m,

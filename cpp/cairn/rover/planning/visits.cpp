@@ -34,7 +34,7 @@ std::vector<std::string> snap_warnings(const RouteModel& model, const std::vecto
   for (const auto& [waypoint, index, anchor] : visits) {
     const std::optional<std::string_view> target = model.snap_target(waypoint, anchor);
     if (!target) continue;
-    const std::string warning = fmt::format("The route meets {} {:.1f} m away, snapped to the nearest {}.",
+    const std::string warning = fmt::format("The route meets {} at a point {:.1f} m away, snapped to the nearest {}.",
                                             waypoint_name(waypoint, index), anchor.snap_m, *target);
     if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
   }

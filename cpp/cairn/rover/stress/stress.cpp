@@ -3,6 +3,7 @@
 #include <numbers>
 #include <ranges>
 
+#include "cairn/base/setting_checks.hpp"
 #include "cairn/base/text.hpp"
 #include "cairn/obstacles/draw.hpp"
 #include "cairn/obstacles/field.hpp"
@@ -155,14 +156,11 @@ void warn_of_limits(Stress& stress, double cell_m) {
 }  // namespace
 
 void validate(const StressOptions& options) {
-  obstacles::check_range("trials", options.trials, stress_trial_counts);
-  obstacles::check_range("coverage", options.coverage, {0, 0.5});
-  obstacles::check_range("min_size_m", options.min_size_m, {0.01, 10'000});
-  obstacles::check_range("max_size_m", options.max_size_m, {0.01, 10'000});
-  if (options.min_size_m > options.max_size_m) {
-    throw Error(ErrorCode::bad_setting, "min_size_m is {}, which is above max_size_m, {}.", options.min_size_m,
-                options.max_size_m);
-  }
+  require_range("trials", options.trials, stress_trial_counts);
+  require_range("coverage", options.coverage, {0, 0.5});
+  require_range("min_size_m", options.min_size_m, {0.01, 10'000});
+  require_range("max_size_m", options.max_size_m, {0.01, 10'000});
+  require_order("min_size_m", options.min_size_m, "max_size_m", options.max_size_m);
 }
 
 Job<Mask> stress_field(const MoveGraph& graph, std::vector<Cell> stops, StressOptions options, int trial) {

@@ -130,7 +130,7 @@ class PathDrawer {
 
 class RandomPaths final : public Variation {
  public:
-  RandomPaths(Settings& settings, Warnings& warnings)
+  RandomPaths(Settings& settings, Remarks& warnings)
       : navigation_(settings), start_(settings), count_(settings.get("num_paths", 1).whole(1, max_configurations)) {
     Request common{.tolerance_m = settings.get("path_length_tolerance", 0.5).number(Sign::not_negative),
                    .min_distance_m = settings.get("min_distance", 0).number(Sign::not_negative)};
@@ -145,8 +145,9 @@ class RandomPaths final : public Variation {
     }
     settings.refuse_other_keys();
     if (!names_.is_goal_list && std::ranges::any_of(requests_, [](const Request& one) { return one.goal_count > 1; })) {
-      warnings.push_back(settings.place().says(
-          fmt::format("{} holds one pose, so only the first goal is written. For all, use @goal_poses.", names_.goal)));
+      warnings.push_back({settings.place(),
+                          fmt::format("{} holds one pose, so only the first goal is written. For all, use @goal_poses.",
+                                      names_.goal)});
     }
   }
 

@@ -15,7 +15,7 @@ struct Search {
   Raster raster;
   const Configuration& parent;
   const Children& children;
-  Warnings& warnings;
+  Remarks& warnings;
   double count = 0;
 
   Job<> add(std::vector<Vec2> stops_m, Routes& routes) {
@@ -79,8 +79,7 @@ class RasterizedPaths final : public Variation {
                             lattice_.step_m, navigation_.robot_diameter_m()));
   }
 
-  Routes clear_of_obstacles(Routes routes, GridPlanner& planner, const Configuration& parent,
-                            Warnings& warnings) const {
+  Routes clear_of_obstacles(Routes routes, GridPlanner& planner, const Configuration& parent, Remarks& warnings) const {
     const GridPlanner::Closure closure(planner, cells_shut_by_obstacles(parent.parameters, planner));
     const std::size_t dropped = std::erase_if(routes, [&](const std::shared_ptr<const Route>& route) {
       return std::ranges::any_of(route->stops_m, [&](Vec2 stop_m) { return !planner.open_cell_at(stop_m); });
