@@ -1,0 +1,218 @@
+// The types of web/api are written by hand. Here every call is made for real, with every option, and the compiler checks
+// what went in and what came out. A new key in a type needs a call here that sends it or brings it back.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { ERROR_CODES, Maze, Obstacles, Planner, Scenarios } from "../../dist/lib/cairn.js";
+import { fixture, ROOT } from "../support/files.ts";
+import { folder, serve } from "../support/server.ts";
+import { replyOf, Samples } from "../support/shapes.ts";
+
+const CLASSES = { Planner, Obstacles, Scenarios, Maze };
+const samples = new Samples();
+const [planner, obstacles, scenarios, maze] = Object.entries(CLASSES).map(([name, Class]) =>
+  samples.recording(name, new Class()),
+);
+afterAll(() => Promise.all([planner, obstacles, scenarios, maze].map((system) => system.close())));
+
+/** Keeps the fields of the error that a call must end in. */
+async function failure(call) {
+  const error = await call.then(
+    () => expect.unreachable(),
+    (thrown) => thrown,
+  );
+  const fields = Object.entries({ ...error, name: undefined, message: error.message });
+  samples.add("api.Failure", Object.fromEntries(fields.filter(([, value]) => value !== undefined)));
+}
+
+const at = (x, y) => ({ x, y });
+const square = (x, y, side) => [at(x, y), at(x + side, y), at(x + side, y + side), at(x, y + side)];
+
+/** 60 m square, with a gentle slope, and a wall along y = 50. */
+function walledGrid() {
+  const rows = Array.from({ length: 60 }, (_, row) =>
+    Array.from({ length: 60 }, (_, col) => col / 10 + (row === 10 ? 3 : 0)).join(" "),
+  );
+  const text = `ncols 60\nnrows 60\nxllcorner 0\nyllcorner 0\ncellsize 1\n${rows.join("\n")}`;
+  return { name: "wall.asc", data: Buffer.from(text) };
+}
+
+const ZONES = [
+  { name: "Pit", polygon: square(25, 12, 10), holes: [square(28, 15, 3)] },
+  { name: "Yard", center: at(30, 30), radius_m: 60, keep_in: true },
+  { name: "Wire", fence: [at(5, 40), at(20, 40)] },
+];
+const VIEW = { south_west: at(0, 0), north_east: at(60, 60), width_px: 8, height_px: 8 };
+
+async function planInLocalFrame() {
+  await planner.load(walledGrid(), { crs: "local" });
+  const rover = await planner.readRover("max_turn_tilt_deg: 25");
+  const limits = { rover, zones: ZONES, heading_deg: 90 };
+  const waypoints = [
+    { ...at(5, 15), label: "Base" },
+    { ...at(36, 17), arrival_radius_m: 2 },
+    { ...at(50, 30), skip: true },
+  ];
+  const mission = { ...limits, waypoints, order: "best", finish: "start", model: "surface", from: at(6, 16) };
+  const route = await planner.plan(mission);
+  await planner.stress(mission, { trials: 4, seed: 1, coverage: 0.02, min_size_m: 1, max_size_m: 2, view: VIEW });
+  await planner.stress({ waypoints }, { trials: 4, coverage: 0.5 });
+  await failure(planner.plan({ waypoints: [at(5, 15), at(30, 57)] }));
+  await planner.blockage(VIEW);
+  await failure(planner.plan({ waypoints: [at(5, 15), at(900, 15)] }));
+
+  const reckless = [
+    { ...at(5, 17), label: "Base", arrival_radius_m: 1, skip: false },
+    { ...at(40, 17), stop: true, speed_m_s: 2 },
+    { ...at(40, 57), reverse: true, arrival_radius_m: 1 },
+  ];
+  const checked = await planner.check(reckless, limits);
+  await planner.simulate(checked, { ...limits, follower: "px4", runs: 2, seed: 1 });
+  await planner.simulate(reckless, { runs: 1 });
+  await planner.plan({ waypoints: [at(5, 15), at(40, 17)], model: "points" });
+  await planner.exportRoute(checked, "csv");
+  await planner.readZones(await planner.exportZones(ZONES), { frame: "local" });
+  const imagery = { url: "", max_zoom: 18, credit: "" };
+  await planner.exportFiles({ name: "check.html", mission, route: checked, imagery });
+  const [site] = await planner.exportFiles({ name: "site.cairn", mission, route });
+  await planner.load({ name: site.name, data: site.data });
+
+  await planner.draw(VIEW, rover);
+  await planner.cloud(rover);
+  await planner.locate([at(1, 2)]);
+  await scenarios.mapOfGround(await planner.ground({ ...limits, most_cells: 100 }));
+}
+
+async function planOnEarth() {
+  await planner.load(fixture("same-ground/format-6.laz"));
+  await planner.load(fixture("same-ground/format-6.laz"), {
+    z_unit: "m",
+    cell_m: 1,
+    bounds: [38.4, -110.8, 38.41, -110.79],
+    offset_m: [0, 0],
+    ignore_classes: [12],
+    nodes: { cell_m: 1, points_per_cell: 1 },
+    onPreview: () => {},
+  });
+  const list = "lat,lon,name,radius\n38.40635,-110.79195,Base,1\n38.40643,-110.79188,Post,1";
+  const { waypoints } = await planner.readWaypoints(list, { frame: "geographic" });
+  const route = await planner.plan({ waypoints });
+  const backing = { ...route, points: route.points.map((point) => ({ ...point, reverse: true, stop: true })) };
+  await planner.readRoute(await planner.exportRoute(backing, "plan"), { frame: "geographic" });
+  await planner.readRoute(list);
+  await planner.findCrs("utm 12n", 2);
+  await planner.example();
+  await planner.memoryBytes();
+  await failure(planner.readRover("max_climb_deg: 120"));
+}
+
+async function loadTiles() {
+  const tiles = fixture("tiles/terrarium");
+  await planner.load(tiles, { encoding: "terrarium", zoom: 20 });
+  const [south_west, , north_east] = planner.site.outline;
+  const server = await serve(folder(tiles));
+  const credit = { text: "A test", url: server.origin };
+  const url = `${server.origin}/{z}/{x}/{y}.png`;
+  const source = { url, encoding: "terrarium", max_zoom: 20, full_cover_zoom: 20, credit };
+  await planner
+    .loadTiles([south_west.lat, south_west.lon, north_east.lat, north_east.lon], {
+      source,
+      zoom: 20,
+      cell_m: 10,
+      offset_m: [0, 0],
+    })
+    .finally(server.close);
+}
+
+async function makeObstacles() {
+  const grid = { cells: [64, 64], height_m: new Float32Array(64 * 64) };
+  const rules = { corners: "strict", pixel_size_m: 1, start: [1, 1], goal: [60, 60] };
+  const options = { ...rules, size: 64, seed: 1, index: 1, obstacles: await obstacles.readConfig("obstacles: {}") };
+  await obstacles.useTerrain(grid);
+  await obstacles.scene(options);
+  await obstacles.exportScenes({ ...options, count: 1 });
+  await obstacles.solve({ ...grid, ...rules, mask: new Uint8Array(64 * 64), objective: "energy", penalty_m: 5 });
+  await obstacles.rasterize({ center: [4, 4], a: 3, b: 2, angle_deg: 10, n: 2 }, 8);
+}
+
+async function expandScenarios() {
+  const file = (name) => ({ name, data: readFileSync(join(ROOT, "web/scenarios/examples", name), "utf8") });
+  const [vast, ...others] = ["surprises.vast", "depot.fpm", "navigate.osc"].map(file);
+  const archive = await scenarios.pack([vast, ...others]);
+  await scenarios.unpack(archive);
+  await failure(scenarios.expand(vast));
+  // Without its .osc file, it has a warning.
+  const campaign = samples.recording("Campaign", await scenarios.expand([vast, others[0]], { entry: vast.name }));
+  const [{ map_id }] = await campaign.configurations(0, 100);
+  await Promise.all([campaign.map(map_id), campaign.mesh(map_id), campaign.zip()]);
+}
+
+async function flyMaze() {
+  const scene = await maze.load("maze: {num_obstacles: 3}");
+  const { start, goal } = scene.vehicle;
+  const blocking = [start, goal].map((position) => ({ position, velocity: [0, 0, 0], radius: 0.2 }));
+  await maze.load({ ...scene, maze: { ...scene.maze, obstacles: blocking } });
+  await maze.fly("safe");
+  await maze.fly("field");
+  await maze.spheres(1);
+  await maze.frame(1, { camera: { position: [0, 0, 1], attitude: [1, 0, 0, 0] } });
+  await maze.exportFlights("json", { planners: ["field"] });
+  await maze.exportTracks("csv", { duration_s: 1, interval_s: 1 });
+}
+
+beforeAll(async () => {
+  for (const exercise of [planInLocalFrame, planOnEarth, loadTiles, makeObstacles, expandScenarios, flyMaze]) {
+    await exercise();
+  }
+});
+
+test("every call has been made", () => {
+  const uncalled = Object.entries(CLASSES).flatMap(([name, Class]) =>
+    Object.entries(Object.getOwnPropertyDescriptors(Class.prototype))
+      .filter(([method, { value }]) => value && !["constructor", "close"].includes(method))
+      .filter(([method]) => !samples.hasCalled(name, method))
+      .map(([method]) => `${name}.${method}`),
+  );
+  expect(uncalled).toEqual([]);
+});
+
+test("the core ignored none of the keys that it was given", () => {
+  const warnings = [...samples.values()].flat(2).flatMap((reply) => reply?.warnings ?? []);
+  expect(warnings).not.toEqual([]);
+  expect(warnings.filter((warning) => warning.includes("is not a key of"))).toEqual([]);
+});
+
+test("the declared types are those of what the core gives and takes", () => {
+  // Keys that a call shares with another, and never gives itself. No sample runs out of memory.
+  const excused = {
+    [replyOf("Planner", "plan")]: ["violations."],
+    [replyOf("Planner", "loadTiles")]: ["mission.", "nodes.", "points."],
+    [replyOf("Planner", "readWaypoints")]: [
+      "waypoints.skip",
+      "waypoints.stop",
+      "waypoints.speed_m_s",
+      "waypoints.reverse",
+    ],
+    [replyOf("Planner", "readRoute")]: ["waypoints.skip"],
+    [replyOf("Planner", "example")]: ["waypoints."],
+    [replyOf("Maze", "fly")]: ["error."],
+    "api.Failure": ["out_of_memory"],
+  };
+  expect(samples.complaints(excused)).toEqual([]);
+});
+
+test("the error codes are the core's, and three more", () => {
+  const header = readFileSync(join(ROOT, "cpp/cairn/base/error.hpp"), "utf8");
+  expect(ERROR_CODES.slice(0, -3)).toEqual(header.match(/(?<=^ +")\w+(?=",$)/gm));
+});
+
+test.each([
+  ["a missing key", ({ length_m, ...route }) => route, /length_m/],
+  ["an undeclared key", (route) => ({ ...route, points: [{ ...route.points[0], mood: 1 }] }), /mood/],
+  ["a key of another type", (route) => ({ ...route, order_method: "lucky" }), /lucky/],
+  ["a declared key that is never given", (route) => ({ ...route, stops: [] }), /no sample has.*stops\./s],
+])("the check finds %s", (_, spoil, complaint) => {
+  const type = replyOf("Planner", "check");
+  const spoilt = new Samples([[type, samples.get(type).map(spoil)]]);
+  expect(spoilt.complaints().join("\n")).toMatch(complaint);
+});
