@@ -42,6 +42,7 @@ const ZONES = [
   { name: "Yard", center: at(30, 30), radius_m: 60, keep_in: true },
   { name: "Wire", fence: [at(5, 40), at(20, 40)] },
 ];
+const NO_SIDECARS = { shx: "", dbf: "", prj: "" };
 const VIEW = { south_west: at(0, 0), north_east: at(60, 60), width_px: 8, height_px: 8 };
 
 async function planInLocalFrame() {
@@ -71,7 +72,7 @@ async function planInLocalFrame() {
   await planner.simulate(reckless, { runs: 1 });
   await planner.plan({ waypoints: [at(5, 15), at(40, 17)], model: "points" });
   await planner.exportRoute(checked, "csv");
-  await planner.readZones(await planner.exportZones(ZONES), { frame: "local" });
+  await planner.readZones(await planner.exportZones(ZONES), { frame: "local", sidecars: NO_SIDECARS });
   const imagery = { url: "", max_zoom: 18, credit: "" };
   await planner.exportFiles({ name: "check.html", mission, route: checked, imagery });
   const [site] = await planner.exportFiles({ name: "site.cairn", mission, route });
@@ -95,10 +96,10 @@ async function planOnEarth() {
     onPreview: () => {},
   });
   const list = "lat,lon,name,radius\n38.40635,-110.79195,Base,1\n38.40643,-110.79188,Post,1";
-  const { waypoints } = await planner.readWaypoints(list, { frame: "geographic" });
+  const { waypoints } = await planner.readWaypoints(list, { frame: "geographic", sidecars: NO_SIDECARS });
   const route = await planner.plan({ waypoints });
   const backing = { ...route, points: route.points.map((point) => ({ ...point, reverse: true, stop: true })) };
-  await planner.readRoute(await planner.exportRoute(backing, "plan"), { frame: "geographic" });
+  await planner.readRoute(await planner.exportRoute(backing, "plan"), { frame: "geographic", sidecars: NO_SIDECARS });
   await planner.readRoute(list);
   await planner.findCrs("utm 12n", 2);
   await planner.example();

@@ -278,7 +278,8 @@ std::vector<std::string> XmlFiles::add(const std::string& path, std::string byte
   file->text = std::move(bytes);
   if (const pugi::xml_parse_result result = file->document.load_buffer(file->text.data(), file->text.size()); !result) {
     file->at_offset(result.offset + 1, [&] {
-      throw Error(ErrorCode::bad_waypoints, "the XML is broken ({})", lowercase(result.description()));
+      throw Error(ErrorCode::bad_waypoints, "the XML is broken ({}). Check that each tag is closed",
+                  lowercase(result.description()));
     });
   }
   files_.push_back(file);
