@@ -11,7 +11,7 @@ set_source_files_properties(cairn/variation/json.cpp PROPERTIES COMPILE_DEFINITI
 cairn_library(geo cairn::files dependency::proj PRIVATE dependency::geographiclib dependency::pugixml
               dependency::shapelib dependency::sqlite)
 cairn_library(terrain cairn::geo PRIVATE cairn::badlands dependency::geotiff dependency::laszip dependency::png
-              dependency::pugixml dependency::tiff dependency::webp)
+              dependency::pugixml dependency::tiff dependency::webp dependency::zlib)
 cairn_library(rover cairn::search cairn::terrain PRIVATE cairn::obstacles dependency::eigen)
 cairn_embed(cairn_rover cairn/rover/export/report.css cairn/rover/export/report.js)
 

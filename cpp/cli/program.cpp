@@ -66,7 +66,9 @@ ExitStatus Program::run(std::span<char*> words) {
 
 void add_terrain_options(CLI::App& command, TerrainArguments& terrain) {
   LoadOptions& options = terrain.options;
-  command.add_option("TERRAIN", terrain.paths, "LAS, LAZ, GeoTIFF, .asc or .hgt files, or a z/x/y folder of tiles")
+  command
+      .add_option("TERRAIN", terrain.paths,
+                  "LAS, LAZ, PCD, PLY, XYZ, GeoTIFF, .asc or .hgt files, a folder or zip of them, or z/x/y tiles")
       ->required();
   command.add_option("--crs", options.crs, "Overrides the file's coordinate system: EPSG:26912, WKT, or local");
   command.add_option("--z-unit", options.z_unit, "Overrides the unit of heights: m, ft or us-ft");

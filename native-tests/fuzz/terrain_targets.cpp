@@ -54,6 +54,28 @@ Texts ascii_grid_seeds() {
   return seeds;
 }
 
+Texts point_file_seeds(std::string_view extension) {
+  Texts seeds = fixtures_of(extension);
+  for (const auto& [path, bytes] : test::files_at(test::fixture("point-files"))) {
+    if (extension_of(path) == extension) seeds.push_back(bundle({{file_name_of(path), bytes}}));
+  }
+  return seeds;
+}
+
+Texts xyz_seeds() {
+  Texts seeds = point_file_seeds("xyz");
+  seeds.push_back(bundle({{"a.xyz", "Title\nid;Y;X;z (ft)\n1;0;0;1,5\n2;0;1;2\n3;1;0;\n4;1;1;-9999\n"}}));
+  return seeds;
+}
+
+Texts geotiff_seeds() {
+  Texts seeds = fixtures_of("tif");
+  for (const auto& [path, bytes] : test::files_at(test::fixture("other-worlds"))) {
+    seeds.push_back(bundle({{"a.tif", bytes}}));
+  }
+  return seeds;
+}
+
 /// The input is the name, which is the format's only header, and is repeated to make heights of a length that passes.
 void load_hgt(std::string_view input) {
   std::string heights = std::string(input) + '\0';
@@ -123,7 +145,14 @@ std::vector<Target> terrain_targets() {
       {"ascii-grid", load_bundle, ascii_grid_seeds, {"terrain/raster/ascii_grid.cpp", "terrain/sidecar.cpp"}},
       {"hgt", load_hgt, [] { return Texts{"N38W111", "s01_e006 (1)"}; }, {"terrain/raster/hgt.cpp"}},
       {"npy", load_bundle, graph_seeds, {"files/npy.cpp", "terrain/graph_folder.cpp"}},
-      {"geotiff", load_bundle, [] { return fixtures_of("tif"); }, {"terrain/raster/band_metadata.cpp"}},
+      {"geotiff", load_bundle, geotiff_seeds, {"terrain/raster/band_metadata.cpp", "terrain/sidecar.cpp"}},
+      {"xyz", load_bundle, xyz_seeds, {"terrain/point_files/xyz.cpp", "terrain/point_files/text_rows.cpp"}},
+      {"pcd", load_bundle, [] { return point_file_seeds("pcd"); }, {"terrain/point_files/pcd.cpp"}},
+      {"ply", load_bundle, [] { return point_file_seeds("ply"); }, {"terrain/point_files/ply.cpp"}},
+      {"terrain-zip",
+       load_bundle,
+       [] { return fixtures_of("zip"); },
+       {"terrain/file_kind.cpp", "terrain/not_terrain.cpp"}},
       {"las",
        load_bundle,
        [] { return fixtures_of("la"); },

@@ -1,9 +1,11 @@
-"""Writes the small files in `fixtures` with GDAL, laspy and Pillow, so that Cairn's readers meet other people's writers.
+"""Writes the small files in `fixtures` with GDAL, laspy and others, so that Cairn's readers meet other people's writers.
 
 Every file in `fixtures/same-ground` shows one plane, stored another way. The rasters have one cell of no data.
-Needs numpy, laspy with lazrs, pyproj, rasterio and Pillow.
+Needs numpy, laspy with lazrs, pyproj, rasterio, Pillow, plyfile and the C library liblzf.
 """
 
+import ctypes
+import struct
 import zipfile
 from collections.abc import Callable
 from pathlib import Path
@@ -13,10 +15,12 @@ import laspy
 import numpy as np
 import pyproj
 import rasterio
+import rasterio.shutil
 from laspy.vlrs.known import WktCoordinateSystemVlr
 from laspy.vlrs.vlrlist import VLRList
 from numpy.typing import NDArray
 from PIL import Image, PngImagePlugin
+from plyfile import PlyData, PlyElement
 from rasterio.transform import Affine
 
 Floats = NDArray[np.float64]
@@ -104,8 +108,107 @@ def write_tiffs() -> None:
     with rasterio.Env(GDAL_PAM_ENABLED="YES", GDAL_TIFF_INTERNAL_MASK="NO"):
         write_tiff("aux-xml.tif", filler=0, unit_m=0.5, profile="BASELINE", finish=setting("scales", 0.5))
         write_tiff("msk.tif", filler=0, nodata=None, finish=lambda raster, z: raster.write_mask(~np.isnan(z)))
-    write_tiff("lerc.tif", compress="lerc", folder=FIXTURES)
     write_tiff("oblique-mercator.tif", "+proj=omerc +lat_0=38 +lonc=-110 +alpha=30 +datum=WGS84", folder=FIXTURES)
+
+
+def write_gdal_conventions() -> None:
+    """Files whose meaning rests on what GDAL does with them. Each is read back, to be sure that it does."""
+    # With a vertical CRS, GDAL puts the scale and offset in the pixel scale and the tie point.
+    lattice, heights = grid("EPSG:26912", 1)
+    with rasterio.open("", "w", "MEM", SIDE, SIDE, 1, "EPSG:26912+5703", lattice, "float32") as raster:
+        raster.write(((heights - 1300) / 25).astype("float32"), 1)
+        raster.scales, raster.offsets = (25,), (1300,)
+        rasterio.shutil.copy(raster, SAME_GROUND / "z-scale.tif", driver="GTiff", compress="deflate")
+    assert struct.pack("<3d", 1, 1, 25) in (SAME_GROUND / "z-scale.tif").read_bytes()
+    write_tiff("band-unit-over-crs.tif", "EPSG:26912+6360", finish=lambda raster, _: setattr(raster, "units", ("metre",)))
+    write_tiff("equirectangular.tif", "+proj=eqc +lat_ts=30 +lat_0=10 +lon_0=-110 +datum=WGS84")
+    write_tiff("lerc.tif", compress="lerc", filler=np.nan)
+    write_tiff("lerc-deflate-lossy.tif", compress="lerc_deflate", max_z_error=0.001)
+    write_tiff("lerc-zstd-tiles.tif", compress="lerc_zstd", tiled=True, blockxsize=16, blockysize=16)
+    write_tiff("lerc-coarse.tif", compress="lerc", max_z_error=0.2, folder=FIXTURES)
+    write_tiff("deflate-tiles.tif", tiled=True, blockxsize=16, blockysize=16)
+    write_tiff("lzma.tif", compress="lzma", folder=FIXTURES)
+
+    plain = (SAME_GROUND / "plain.tif").read_bytes()
+    scale, negative_scale = struct.pack("<3d", 1, 1, 0), struct.pack("<3d", 1, -1, 0)
+    (SAME_GROUND / "negative-row-height.tif").write_bytes(plain.replace(scale, negative_scale))
+    nad83, nad27 = (struct.pack("<4H", 3072, 0, 1, code) for code in (26912, 26712))
+    wkt = pyproj.CRS(26912).to_wkt("WKT1_ESRI")
+    reference = f"<GeodataXform><SpatialReference><WKT>{wkt}</WKT></SpatialReference></GeodataXform>"
+    for name, notes in [
+        ("aux-xml-over-keys.tif", f"<SRS>{wkt}</SRS>"),
+        ("esri-aux-xml-over-keys.tif", f'<Metadata domain="xml:ESRI" format="xml">{reference}</Metadata>'),
+    ]:
+        (SAME_GROUND / name).write_bytes(plain.replace(nad83, nad27))
+        (SAME_GROUND / f"{name}.aux.xml").write_text(f"<PAMDataset>{notes}</PAMDataset>\n")
+    for name in ["negative-row-height.tif", "aux-xml-over-keys.tif", "esri-aux-xml-over-keys.tif", "band-unit-over-crs.tif"]:
+        with rasterio.open(SAME_GROUND / name) as raster:
+            assert raster.transform.e == -1 and "NAD83" in raster.crs.to_wkt() and raster.units[0] in (None, "metre"), name
+
+    with rasterio.Env(GDAL_PAM_ENABLED="NO"):
+        rasterio.shutil.copy(SAME_GROUND / "plain.tif", SAME_GROUND / "grid.xyz", driver="XYZ", decimal_precision=3)
+    (SAME_GROUND / "grid.prj").write_text(wkt)
+    with zipfile.ZipFile(SAME_GROUND / "download.zip", "w") as archive:
+        for name in ["esri.asc", "esri.prj"]:
+            archive.writestr(zipfile.ZipInfo(f"dem/{name}"), (SAME_GROUND / name).read_bytes(), zipfile.ZIP_DEFLATED)
+        archive.writestr(zipfile.ZipInfo("licence.txt"), "Free to use.")
+
+
+def write_other_worlds() -> None:
+    """Ramps that rise 0.75 m for each true metre east, as PROJ measures it, from 100 m at their western cells."""
+    (FIXTURES / "other-worlds").mkdir(exist_ok=True)
+    mars, moon = "+R=3396190", "+R=1737400"
+    for name, projection, lon_lat, dtype, scale, offset, unit_m, zero_m in [
+        ("mars", f"+proj=eqc {mars}", (77.45, 18.44), "float32", 1, 0, 1, 0),
+        ("mars-standard-parallel", f"+proj=eqc +lat_ts=15 +lon_0=180 {mars}", (226, 48), "float32", 1, 0, 1, 0),
+        ("mars-ellipsoid", "+proj=merc +a=3396190 +b=3376200", (137.4, -40), "float32", 1, 0, 1, 0),
+        ("mars-sinusoidal", f"+proj=sinu {mars}", (77.45, 18.44), "float32", 1, 0, 1, 0),
+        ("moon-radii", f"+proj=stere +lat_0=-90 {moon}", (30, -70), "int16", 0.005, 1_737_400, 1, 1_737_400),
+        ("moon-kilometres", f"+proj=stere +lat_0=-90 {moon}", (30, -70), "float32", 1, 1737.4, 1000, 1_737_400),
+    ]:
+        project = pyproj.Proj(projection)
+        x, y = (round(value) for value in project(*lon_lat))
+        cell_m = pyproj.CRS(projection).get_geod().inv(*project(x, y, inverse=True), *project(x + SIDE, y, inverse=True))[2] / SIDE
+        heights_m = np.tile(100 + 0.75 * cell_m * np.arange(SIDE), (SIDE, 1))
+        stored = ((heights_m + zero_m) / unit_m - offset) / scale
+        layout = {"width": SIDE, "height": SIDE, "count": 1, "dtype": dtype, "compress": "deflate"}
+        lattice = Affine(1, 0, x, 0, -1, y + SIDE / 2)
+        with rasterio.open(FIXTURES / f"other-worlds/{name}.tif", "w", crs=projection, transform=lattice, **layout) as raster:
+            raster.write((stored if "float" in dtype else stored.round()).astype(dtype), 1)
+            raster.scales, raster.offsets = (scale,), (offset,)
+
+
+def write_point_files() -> None:
+    """The plane in a local frame, with its coordinates among other fields, and one point of NaN."""
+    folder = FIXTURES / "point-files"
+    folder.mkdir(exist_ok=True)
+    random = np.random.default_rng(2)
+    points = np.zeros(196, [("intensity", "u2"), ("x", "f4"), ("y", "f8"), ("ring", "i1"), ("z", "f4")])
+    east_m, north_m = (axis.ravel() + random.integers(0, 64, 196) / 64 for axis in np.mgrid[-7:7, -7:7])
+    points["x"], points["y"], points["z"] = east_m, north_m, plane_m(east_m, north_m)
+    points["z"][5] = np.nan
+    np.savetxt(folder / "scattered.xyz", np.column_stack([points[axis] for axis in "xyz"]), "%.12g")
+
+    camera = PlyElement.describe(np.zeros(1, [("focal", "f4"), ("width", "i4")]), "camera")
+    faces = PlyElement.describe(np.array([([0, 1, 2],)], [("vertex_indices", "i4", (3,))]), "face")
+    vertices = PlyElement.describe(points, "vertex")
+    PlyData([camera, vertices, faces], text=True).write(folder / "ascii.ply")
+    PlyData([vertices], byte_order="<").write(folder / "little-endian.ply")
+    PlyData([camera, vertices, faces], byte_order=">").write(folder / "big-endian.ply")
+
+    columns = b"".join(points[name].tobytes() for name in points.dtype.names)
+    packed = ctypes.create_string_buffer(2 * len(columns))
+    length = ctypes.CDLL("liblzf.so.1").lzf_compress(columns, len(columns), packed, len(packed))
+    header = (
+        "# .PCD v0.7\nVERSION 0.7\nFIELDS intensity x y ring z\nSIZE 2 4 8 1 4\nTYPE U F F I F\nCOUNT 1 1 1 1 1\n"
+        "WIDTH 14\nHEIGHT 14\nVIEWPOINT 5 0 0 1 0 0 0\nPOINTS 196\n"
+    )
+    for encoding, body in [
+        ("ascii", "".join(" ".join(f"{value:.12g}" for value in point) + "\n" for point in points.tolist()).encode()),
+        ("binary", points.tobytes()),
+        ("binary_compressed", struct.pack("<2I", length, len(columns)) + packed.raw[:length]),
+    ]:
+        (folder / f"{encoding}.pcd").write_bytes(f"{header}DATA {encoding}\n".encode() + body)
 
 
 def write_las(
@@ -194,6 +297,9 @@ if __name__ == "__main__":
     SAME_GROUND.mkdir(parents=True, exist_ok=True)
     with rasterio.Env(GDAL_PAM_ENABLED="NO", GDAL_TIFF_INTERNAL_MASK="YES"):
         write_tiffs()
+    write_gdal_conventions()
+    write_other_worlds()
+    write_point_files()
     write_point_clouds()
     write_tiles()
     write_kmz()

@@ -37,7 +37,7 @@ TEST_CASE("Every way of storing the plane gives the same ground") {
     }
     ++checked;
   }
-  CHECK(checked == 49);
+  CHECK(checked == 61);
 }
 
 TEST_CASE("Tiles in every encoding and format give the plane, with no seam") {
@@ -108,8 +108,8 @@ TEST_CASE("What is not terrain is named for what it is") {
   CHECK_FAILS(load({{"a.laz", ""}}), "unsupported_file.*empty");
   CHECK_FAILS(load({{"a.laz", "<!DOCTYPE html>"}}), "web page");
   CHECK_FAILS(load({{"a.laz", "version https://git-lfs.github.com/spec/v1"}}), "Git LFS");
-  CHECK_FAILS(load(files_at(fixture("post.kmz"))), "unpack");
-  CHECK_FAILS(load(files_at(fixture("lerc.tif"))), "unsupported_file.*LERC");
+  CHECK_FAILS(load(files_at(fixture("post.kmz"))), "doc.kml is not a terrain file");
+  CHECK_FAILS(load(files_at(fixture("lzma.tif"))), "unsupported_file.*LZMA.*gdal_translate");
   Files mixed = files_at(fixture("same-ground/plain.tif"));
   mixed.merge(files_at(fixture("same-ground/degrees.laz")));
   CHECK_FAILS(load(mixed), "different kinds");

@@ -75,7 +75,7 @@ describe.each(["native", "wasm"])("the %s program", (program) => {
     ["bad_usage", /\.csv, \.geojson/, () => plan(PLANE_MISSION, "--json", "-o", "route.docx")],
     ["bad_usage", /--waypoints is required/, () => cairn(program, ["plan", PLANE, "--json"])],
     ["file_access", /no file absent\.laz/, () => cairn(program, ["--json", "info", "absent.laz"])],
-    ["unsupported_file", /LERC/, () => cairn(program, ["info", fixture("lerc.tif"), "--json"])],
+    ["unsupported_file", /LZMA/, () => cairn(program, ["info", fixture("lzma.tif"), "--json"])],
     [
       "bad_setting",
       /terrain-rgb/,

@@ -56,10 +56,10 @@ export async function gatherFiles(inputs: TerrainInput[], options: CallOptions):
 
 async function downloaded(url: URL, options: CallOptions): Promise<[string, FileData][]> {
   const entries: [string, FileData][] = [[url.pathname, await shareable(await download(url, options))]];
-  if (/\.asc$/i.test(url.pathname)) {
-    // A grid keeps its coordinate system in a second file, which it may well lack.
+  if (/\.(asc|xyz|pcd|ply)$/i.test(url.pathname)) {
+    // These keep their coordinate system in a second file, which they may well lack.
     const prj = new URL(url);
-    prj.pathname = prj.pathname.replace(/asc$/i, "prj");
+    prj.pathname = prj.pathname.replace(/\w+$/, "prj");
     try {
       entries.push([prj.pathname, await shareable(await download(prj, { signal: options.signal }))]);
     } catch (error) {

@@ -77,9 +77,9 @@ class Crew {
 }  // namespace
 
 Site load_quietly(const TerrainArguments& terrain) {
-  const DiskTree files(terrain.paths);
+  const std::unique_ptr<FileTree> files = terrain_files(terrain);
   ProgressLine progress;
-  SiteLoader loader(files, terrain.options);
+  SiteLoader loader(*files, terrain.options);
   Crew(loader, terrain.threads).decode_all(progress.listener());
   return run(loader.finish(), progress.listener());
 }

@@ -90,12 +90,14 @@ std::optional<double> Crs::metres_per_unit() const {
   return proj_get_type(unbound(object_).get()) == PJ_TYPE_PROJECTED_CRS ? axis_unit(object_, 0) : std::nullopt;
 }
 
-bool Crs::is_on_earth() const {
-  double radius_m = 0;
+Ellipsoid Crs::ellipsoid() const {
+  Ellipsoid shape;
   proj_ellipsoid_get_parameters(proj_context(), own(proj_get_ellipsoid(proj_context(), unbound(object_).get())).get(),
-                                &radius_m, nullptr, nullptr, nullptr);
-  return std::abs(radius_m / 6'378'137 - 1) < 0.01;
+                                &shape.equatorial_radius_m, &shape.polar_radius_m, nullptr, nullptr);
+  return shape;
 }
+
+bool Crs::is_on_earth() const { return std::abs(ellipsoid().equatorial_radius_m / 6'378'137 - 1) < 0.01; }
 
 bool Crs::same_as(const Crs& other) const {
   const bool same_code = !code_.empty() && code_ == other.code_ && metres_per_unit() == other.metres_per_unit();

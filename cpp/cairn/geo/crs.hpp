@@ -10,6 +10,12 @@
 
 namespace cairn {
 
+/// The shape of a world.
+struct Ellipsoid {
+  double equatorial_radius_m = 0;
+  double polar_radius_m = 0;
+};
+
 /// A horizontal coordinate reference system: projected, or in degrees.
 class Crs {
  public:
@@ -26,6 +32,7 @@ class Crs {
   [[nodiscard]] std::string wkt(PJ_WKT_TYPE dialect = PJ_WKT2_2019) const;
   /// Nothing for degrees.
   [[nodiscard]] std::optional<double> metres_per_unit() const;
+  [[nodiscard]] Ellipsoid ellipsoid() const;
   [[nodiscard]] bool is_on_earth() const;
   [[nodiscard]] bool same_as(const Crs& other) const;
   /// False only for a place so far outside the system's area of use that the label must be wrong.

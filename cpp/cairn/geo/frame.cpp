@@ -1,6 +1,7 @@
 #include "cairn/geo/frame.hpp"
 
 #include <fmt/ranges.h>
+#include <geodesic.h>
 
 #include "cairn/base/text.hpp"
 #include "cairn/base/units.hpp"
@@ -33,6 +34,23 @@ DatumShift describe_shift(PJ* operation) {
 
 }  // namespace
 
+struct Georeference::OtherWorld {
+  Crs crs;
+  /// From longitude and latitude in radians.
+  ProjHandle projection;
+  geod_geodesic ellipsoid{};
+
+  [[nodiscard]] double distance_m(Vec2 from_crs_point, Vec2 to_crs_point) const {
+    const std::optional<Vec2> from = transform(projection.get(), PJ_INV, from_crs_point);
+    const std::optional<Vec2> to = transform(projection.get(), PJ_INV, to_crs_point);
+    if (!from || !to) return NAN;
+    double metres = 0;
+    geod_inverse(&ellipsoid, to_degrees(from->y), to_degrees(from->x), to_degrees(to->y), to_degrees(to->x), &metres,
+                 nullptr, nullptr);
+    return metres;
+  }
+};
+
 Georeference Georeference::local(double metres_per_unit) {
   Georeference made;
   made.local_metres_per_unit_ = metres_per_unit;
@@ -60,7 +78,28 @@ std::optional<Georeference> Georeference::create(const Crs& crs, Vec2 near) {
   return back && norm(*back - near) < 1 ? std::optional(made) : std::nullopt;
 }
 
+std::optional<Georeference> Georeference::on_another_world(const Crs& projected, Vec2 near) {
+  const std::optional<double> unit_m = projected.metres_per_unit();
+  const char* definition = proj_as_proj_string(proj_context(), projected.get(), PJ_PROJ_4, nullptr);
+  if (!unit_m || definition == nullptr) return std::nullopt;
+  // The bare projection, since planetary systems differ in the order and direction of their angles.
+  OtherWorld world{projected, own(proj_create(proj_context(), replace_all(definition, "+type=crs", "").c_str()))};
+  if (!world.projection) return std::nullopt;
+  const std::optional<Vec2> place = transform(world.projection.get(), PJ_INV, near);
+  const std::optional<Vec2> back = place ? transform(world.projection.get(), PJ_FWD, *place) : std::nullopt;
+  // Only y need come back, since many planetary maps run on past 180 degrees east.
+  if (!back || !(std::abs(back->y - near.y) < 1)) return std::nullopt;
+  const auto [equatorial_m, polar_m] = projected.ellipsoid();
+  geod_init(&world.ellipsoid, equatorial_m, 1 - polar_m / equatorial_m);
+
+  Georeference made = local(*unit_m);
+  made.near_ = near;
+  made.other_world_ = std::make_shared<const OtherWorld>(std::move(world));
+  return made;
+}
+
 Georeference::Record Georeference::record() const {
+  if (other_world_) return {.wkt = other_world_->crs.wkt(), .near = near_};
   if (!crs_) return {.local_metres_per_unit = local_metres_per_unit_};
   return {crs_->wkt(), crs_->code(), proj_as_proj_string(proj_context(), to_wgs84_.get(), PJ_PROJ_5, nullptr),
           datum_shift_, near_};
@@ -69,13 +108,23 @@ Georeference::Record Georeference::record() const {
 std::optional<Georeference> Georeference::restore(const Record& record) {
   if (record.wkt.empty()) return local(record.local_metres_per_unit);
   const ProjHandle crs = own(proj_create_from_wkt(proj_context(), record.wkt.c_str(), nullptr, nullptr, nullptr));
+  if (!crs) return std::nullopt;
+  if (record.pipeline.empty()) return on_another_world({crs, record.code}, record.near);
   Georeference made;
   made.to_wgs84_ = own(proj_create(proj_context(), record.pipeline.c_str()));
-  if (!crs || !made.to_wgs84_ || !transform(made.to_wgs84_.get(), PJ_FWD, record.near)) return std::nullopt;
+  if (!made.to_wgs84_ || !transform(made.to_wgs84_.get(), PJ_FWD, record.near)) return std::nullopt;
   made.crs_.emplace(crs, record.code);
   made.datum_shift_ = record.datum_shift;
   made.near_ = record.near;
   return made;
+}
+
+std::optional<double> Georeference::metres_per_unit() const {
+  return crs_ ? crs_->metres_per_unit() : local_metres_per_unit_;
+}
+
+std::optional<double> Georeference::other_world_radius_m() const {
+  return other_world_ ? std::optional(other_world_->ellipsoid.a) : std::nullopt;
 }
 
 Position Georeference::position_of(Vec2 crs_point) const {
@@ -95,6 +144,7 @@ std::optional<Vec2> Georeference::crs_point_of(const Position& position) const {
 }
 
 double Georeference::distance_m(Vec2 from_crs_point, Vec2 to_crs_point) const {
+  if (other_world_) return other_world_->distance_m(from_crs_point, to_crs_point);
   if (!crs_) return norm(to_crs_point - from_crs_point) * local_metres_per_unit_;
   return cairn::distance_m(std::get<LatLon>(position_of(from_crs_point)), std::get<LatLon>(position_of(to_crs_point)));
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -25,9 +26,13 @@ class Georeference {
   /// Gives nothing if that point cannot be a coordinate of `crs`.
   static std::optional<Georeference> create(const Crs& crs, Vec2 near);
 
+  /// A local frame in the x and y of a projection of Mars, the Moon or the like, with distances measured on that
+  /// world's ellipsoid. Gives nothing if `near` cannot be a coordinate of `projected`.
+  static std::optional<Georeference> on_another_world(const Crs& projected, Vec2 near);
+
   /// All that a georeference is. The operation is kept too, so that a saved site stays where it was under any PROJ.
   struct Record {
-    /// Empty in a local frame.
+    /// Empty in a local frame, unless that is on another world.
     std::string wkt;
     std::string code;
     std::string pipeline;
@@ -41,6 +46,10 @@ class Georeference {
   /// Nothing in a local frame.
   [[nodiscard]] const std::optional<Crs>& crs() const { return crs_; }
   [[nodiscard]] const DatumShift& datum_shift() const { return datum_shift_; }
+  /// The unit of x and y, which the map's scale may stretch. Nothing for degrees.
+  [[nodiscard]] std::optional<double> metres_per_unit() const;
+  /// At its equator. Nothing unless the frame is on another world.
+  [[nodiscard]] std::optional<double> other_world_radius_m() const;
 
   [[nodiscard]] Position position_of(Vec2 crs_point) const;
   /// Nothing for a place that the projection cannot reach, or a latitude in a local frame.
@@ -51,7 +60,10 @@ class Georeference {
   [[nodiscard]] double length_m(Vec2 crs_point, Vec2 step) const;
 
  private:
+  struct OtherWorld;
+
   std::optional<Crs> crs_;
+  std::shared_ptr<const OtherWorld> other_world_;
   ProjHandle to_wgs84_;
   DatumShift datum_shift_;
   Vec2 near_;

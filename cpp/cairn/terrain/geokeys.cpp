@@ -80,10 +80,10 @@ std::optional<std::vector<double>> printable_doubles(std::span<const std::uint16
 }
 
 /// libgeotiff's PROJ strings for other projections lose parameters, which can move a site by kilometres.
-constexpr auto faithful_projections =
-    std::to_array<short>({CT_TransverseMercator, CT_Mercator, CT_LambertConfConic_2SP, CT_LambertConfConic_1SP,
-                          CT_LambertAzimEqualArea, CT_AlbersEqualArea, CT_AzimuthalEquidistant, CT_Stereographic,
-                          CT_PolarStereographic, CT_ObliqueStereographic, CT_CassiniSoldner});
+constexpr auto faithful_projections = std::to_array<short>(
+    {CT_TransverseMercator, CT_Mercator, CT_LambertConfConic_2SP, CT_LambertConfConic_1SP, CT_LambertAzimEqualArea,
+     CT_AlbersEqualArea, CT_AzimuthalEquidistant, CT_Stereographic, CT_PolarStereographic, CT_ObliqueStereographic,
+     CT_CassiniSoldner, CT_Equirectangular, CT_Sinusoidal, CT_Orthographic});
 
 /// The EPSG code of the geographic system. For the older datums it is the datum's own code less 2000.
 std::optional<int> geographic_code(const GeoKeys& keys) {
@@ -116,6 +116,12 @@ std::string spelled_out(const GeoKeys& keys) {
   std::string spelled = text.get();
   if (definition.CTProjection == CT_ObliqueStereographic) {
     spelled = replace_all(spelled, "+proj=stere ", "+proj=sterea ");
+  }
+  if (definition.CTProjection == CT_Equirectangular) {
+    // libgeotiff takes the origin for the standard parallel. Of two values for one parameter, PROJ uses the first.
+    spelled =
+        replace_all(spelled, "+proj=eqc ",
+                    fmt::format("+proj=eqc +lat_0={} +lat_ts={} ", definition.ProjParm[0], definition.ProjParm[2]));
   }
   if (definition.TOWGS84Count > 0) {
     spelled +=
@@ -180,6 +186,11 @@ DeclaredCrs GeoKeys::crs() const {
 }
 
 bool GeoKeys::has_epsg_code() const { return code(*this, ProjectedCSTypeGeoKey).has_value(); }
+
+bool GeoKeys::has_vertical_crs() const {
+  return std::ranges::any_of(std::array{VerticalCSTypeGeoKey, VerticalDatumGeoKey, VerticalUnitsGeoKey},
+                             [&](geokey_t key) { return short_value(*this, key).value_or(0) != 0; });
+}
 
 bool GeoKeys::pixel_is_point() const { return short_value(*this, GTRasterTypeGeoKey) == RasterPixelIsPoint; }
 

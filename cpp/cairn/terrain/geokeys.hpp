@@ -21,6 +21,8 @@ struct GeoKeys {
   [[nodiscard]] DeclaredCrs crs() const;
   /// Whether the keys cite a catalogued system. Spelled out key by key, one often lacks its datum.
   [[nodiscard]] bool has_epsg_code() const;
+  /// Whether the keys say what heights are measured from, or in.
+  [[nodiscard]] bool has_vertical_crs() const;
   /// Whether the raster's tie point is the centre of its cell, not the corner.
   [[nodiscard]] bool pixel_is_point() const;
 };

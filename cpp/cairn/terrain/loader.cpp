@@ -8,63 +8,34 @@
 
 #include "cairn/base/error.hpp"
 #include "cairn/base/text.hpp"
-#include "cairn/files/zip.hpp"
+#include "cairn/base/units.hpp"
 #include "cairn/terrain/datum_warning.hpp"
+#include "cairn/terrain/file_kind.hpp"
 #include "cairn/terrain/graph_folder.hpp"
 #include "cairn/terrain/nodes.hpp"
+#include "cairn/terrain/point_files/load_point_files.hpp"
 #include "cairn/terrain/raster/tiles.hpp"
 #include "cairn/terrain/sidecar.hpp"
 #include "cairn/terrain/site_file.hpp"
+#include "cairn/terrain/unzipped_tree.hpp"
 
 namespace cairn {
 namespace {
-
-using namespace std::string_view_literals;
-
-enum class FileKind : std::uint8_t { las, geotiff, ascii_grid, hgt, tile, site, companion, unknown };
-
-/// By content where the format has a signature, since names get changed.
-FileKind kind_of(const FileTree& files, const std::string& path) {
-  if (tile_id_of(path)) return FileKind::tile;
-  const std::string extension = extension_of(path);
-  // What GIS programs and file managers leave beside the data. An .ovr is itself a TIFF.
-  const bool is_litter =
-      extension == "ovr" || extension == "xml" || extension == "lax" || file_name_of(path).starts_with('.');
-  if (is_sidecar(path) || is_litter) return FileKind::companion;
-  if (extension == "hgt") return FileKind::hgt;
-  const std::string head = files.open(path)->read(0, 1024);
-  if (head.starts_with("LASF")) return FileKind::las;
-  if (is_site_file(head) || (extension == "cairn" && is_zip(head))) return FileKind::site;
-  for (const std::string_view signature : {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}) {
-    if (head.starts_with(signature)) return FileKind::geotiff;
-  }
-  return lowercase(head).find("ncols") != std::string::npos ? FileKind::ascii_grid : FileKind::unknown;
-}
-
-Error not_terrain(const FileTree& files, const std::string& path) {
-  const std::string head = files.open(path)->read(0, 64);
-  std::string_view reason =
-      "Cairn reads LAS, LAZ, GeoTIFF, Esri ASCII grids, .hgt files, z/x/y folders of terrain tiles and its own .cairn "
-      "files.";
-  if (head.empty()) reason = "It is empty.";
-  if (is_zip(head) || head.starts_with("\x1F\x8B")) {
-    reason = "It is a compressed archive: unpack it first.";
-  }
-  if (head.starts_with("version https://git-lfs")) reason = "It is a Git LFS pointer: run git lfs pull.";
-  if (lowercase(trim(head)).starts_with("<!doctype html") || lowercase(trim(head)).starts_with("<html")) {
-    reason = "It is a web page, so the download probably failed.";
-  }
-  if (head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF")) reason = "It is UTF-16 text: save it as UTF-8.";
-  if (head.starts_with("\x89PNG") || head.starts_with("RIFF")) {
-    reason = "A tile has a position only inside its z/x/y folders.";
-  }
-  return {ErrorCode::unsupported_file, "{} is not a terrain file. {}", file_name_of(path), reason};
-}
 
 std::unique_ptr<Raster> open_raster(FileKind kind, const FileTree& files, const Sidecars& sidecars,
                                     const std::string& path) {
   if (kind == FileKind::geotiff) return open_geotiff(files, sidecars, path);
   return kind == FileKind::hgt ? open_hgt(files, path) : open_ascii_grid(files, sidecars, path);
+}
+
+/// How far the angle between rows and columns is from a right angle, as it is in a sinusoidal map.
+double skew_deg_of(const Site& site) {
+  const Lattice& lattice = site.frame.lattice();
+  const Vec2 cell_m = site.frame.cell_m();
+  const double diagonal_m = site.frame.georeference().length_m(lattice.to_crs(site.size().box().centre()),
+                                                               lattice.col_step + lattice.row_step);
+  const double sine = (diagonal_m * diagonal_m - dot(cell_m, cell_m)) / (2 * cell_m.x * cell_m.y);
+  return to_degrees(std::asin(std::min(std::abs(sine), 1.0)));
 }
 
 /// What the data cannot show, which matters as much as what it can.
@@ -95,9 +66,26 @@ void warn_of_blind_spots(Site& site) {
         "The map's scale changes across so large a site: lengths and slopes at its edge are out by {:.0f}%.",
         100 * stretch));
   }
+  if (const double skew_deg = skew_deg_of(site); skew_deg > 2) {
+    warnings.push_back(fmt::format(
+        "The map's axes are {:.0f}° from square on the ground here, so lengths and slopes along a diagonal are wrong. "
+        "Warp it to a conformal projection, such as a stereographic one.",
+        skew_deg));
+  }
   if (site.known_share() < 0.005) {
     warnings.emplace_back("The data is so sparse or scattered that almost none of the ground is known.");
   }
+}
+
+/// One of them could be a file of no-go zones, or a tile in another format.
+std::string left_out_warning(const std::vector<std::string>& paths) {
+  constexpr std::size_t most_named = 5;
+  std::string names = file_name_of(paths.front());
+  for (std::size_t index = 1; index < std::min(paths.size(), most_named); ++index) {
+    names += ", " + file_name_of(paths[index]);
+  }
+  if (paths.size() > most_named) names += fmt::format(" and {} more", with_thousands(paths.size() - most_named));
+  return fmt::format("Only the terrain was read from these files. Left out: {}.", names);
 }
 
 /// A mosaic can have a complaint about every one of its tiles.
@@ -110,57 +98,62 @@ void shorten(std::vector<std::string>& warnings) {
 
 }  // namespace
 
-SiteLoader::SiteLoader(const FileTree& files, LoadOptions options) : files_(files), options_(std::move(options)) {
-  std::vector<std::string> paths = files.paths();
-  std::ranges::sort(paths);
-  graph_folder_ = find_graph_folder(paths);
+SiteLoader::SiteLoader(const FileTree& files, LoadOptions options)
+    : files_(std::make_shared<const UnzippedTree>(files)), options_(std::move(options)) {
+  graph_folder_ = find_graph_folder(files_->paths());
   if (graph_folder_) {
     name_ = "nodes.npy";
     return;
   }
-  std::map<FileKind, std::vector<std::string>> by_kind;
-  for (const std::string& path : paths) by_kind[kind_of(files, path)].push_back(path);
-  by_kind.erase(FileKind::companion);
-  if (const auto unknown = by_kind.extract(FileKind::unknown)) {
-    // A folder of tiles may hold notes and metadata. Elsewhere, leaving a file out would leave a hole.
-    if (!by_kind.contains(FileKind::tile)) throw not_terrain(files, unknown.mapped().front());
-  }
-  if (by_kind.empty()) throw Error(ErrorCode::unsupported_file, "There is no terrain file among those given.");
-  const auto& [kind, chosen] = *by_kind.begin();
-  if (by_kind.size() > 1) {
-    throw Error(ErrorCode::unsupported_file, "{} and {} are different kinds of terrain. Load one kind at a time.",
-                file_name_of(chosen.front()), file_name_of(by_kind.rbegin()->second.front()));
-  }
+  const auto [kind, chosen, left_out] = find_terrain(*files_);
+  // Folders of tiles nearly always hold notes and metadata.
+  if (kind != FileKind::tile) left_out_ = left_out;
 
   name_ = file_name_of(chosen.front()) + (chosen.size() > 1 ? fmt::format(" and {} more", chosen.size() - 1) : "");
   if (kind == FileKind::las) {
-    survey_.emplace(files, chosen, options_);
+    survey_.emplace(*files_, chosen, options_);
+    is_survey_zipped_ = std::ranges::any_of(chosen, [&](const std::string& path) { return files_->is_zipped(path); });
+  } else if (kind == FileKind::point_file) {
+    point_files_ = chosen;
   } else if (kind == FileKind::site) {
     if (chosen.size() > 1) throw Error(ErrorCode::unsupported_file, "Site files cannot be joined. Open one at a time.");
     site_file_ = chosen.front();
   } else if (kind == FileKind::tile) {
-    rasters_ = open_tiles(files, chosen, options_);
+    rasters_ = open_tiles(*files_, chosen, options_);
     name_ = fmt::format("{} terrain tile{}", rasters_.size(), rasters_.size() == 1 ? "" : "s");
   } else {
-    const Sidecars sidecars(files);
+    const Sidecars sidecars(*files_);
     for (const std::string& path : chosen) {
       rasters_.push_back(
-          in_file(file_name_of(path), [&, kind = kind] { return open_raster(kind, files, sidecars, path); }));
+          in_file(file_name_of(path), [&, kind = kind] { return open_raster(kind, *files_, sidecars, path); }));
     }
   }
 }
 
 std::span<const Survey::Part> SiteLoader::parts() const {
-  return survey_ ? std::span(survey_->parts()) : std::span<const Survey::Part>();
+  return survey_ && !is_survey_zipped_ ? std::span(survey_->parts()) : std::span<const Survey::Part>();
 }
 
 PointBins SiteLoader::decode_part(std::size_t part) const {
   const Survey::Part& chosen = survey_.value().parts().at(part);
-  return in_file(file_name_of(chosen.path), [&] { return decode(*files_.open(chosen.path), chosen.task).finish(); });
+  return in_file(file_name_of(chosen.path), [&] { return decode(*files_->open(chosen.path), chosen.task).finish(); });
+}
+
+Job<Site> SiteLoader::build_zipped_survey() {
+  for (std::size_t index = 0; index < survey_.value().parts().size(); ++index) {
+    const Survey::Part& part = survey_->parts()[index];
+    const std::unique_ptr<ByteSource> source = files_->open(part.path);
+    Job<PointBins> decoding = decode(*source, part.task);
+    while (!decoding.step({})) co_yield merge_progress();
+    merge(index, in_file(file_name_of(part.path), [&] { return decoding.finish(); }));
+  }
+  co_return co_await survey_->finish();
 }
 
 Job<Site> SiteLoader::build() {
-  if (graph_folder_) return read_graph_folder(files_, *graph_folder_, options_);
+  if (graph_folder_) return read_graph_folder(*files_, *graph_folder_, options_);
+  if (!point_files_.empty()) return load_point_files(*files_, point_files_, options_);
+  if (is_survey_zipped_) return build_zipped_survey();
   return survey_ ? survey_->finish() : mosaic(std::move(rasters_), options_);
 }
 
@@ -171,7 +164,7 @@ Site SiteLoader::reopen() const {
                 "{} is already placed and gridded. To change its terrain options, build it again from the survey.",
                 name_);
   }
-  Site site = in_file(name_, [&] { return read_site_file(*files_.open(site_file_.value())); });
+  Site site = in_file(name_, [&] { return read_site_file(*files_->open(site_file_.value())); });
   if (options_.offset_m) move_site(site, {(*options_.offset_m)[0], (*options_.offset_m)[1]});
   return site;
 }
@@ -187,6 +180,7 @@ Job<Site> SiteLoader::finish() {
     warn_of_blind_spots(*site);
     if (!options_.offset_m) warn_of_datum(*site);
   }
+  if (!left_out_.empty()) site->facts.warnings.push_back(left_out_warning(left_out_));
   // A terrain model still has all its points, where a survey has only those that were kept in decoding it.
   if (options_.nodes && !site->facts.points && !(site->nodes && site->nodes->thinning == *options_.nodes)) {
     site->nodes = co_await nodes_of_cells(*site, *options_.nodes);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 
@@ -11,14 +12,16 @@
 
 namespace cairn {
 
+class UnzippedTree;
+
 /// Turns terrain files of any kind into a site, leaving it to the caller where points are decoded: pass each of
 /// `parts()` to `decode`, on any thread or worker, `merge` what comes back, and then `finish`.
 class SiteLoader {
  public:
-  /// Reads only headers. `files` must outlive the loader.
+  /// Reads only headers, for which it may unpack a zip. `files` must outlive the loader.
   SiteLoader(const FileTree& files, LoadOptions options);
 
-  /// None but for LiDAR: `finish` reads the rest itself.
+  /// None but for LAS and LAZ files outside any zip: `finish` reads the rest itself.
   [[nodiscard]] std::span<const Survey::Part> parts() const;
   /// Does that to one part, here and now. Several threads may at once.
   [[nodiscard]] PointBins decode_part(std::size_t part) const;
@@ -30,15 +33,20 @@ class SiteLoader {
 
  private:
   Job<Site> build();
+  /// A worker opens its part by path, and cannot reach into an archive.
+  Job<Site> build_zipped_survey();
   [[nodiscard]] Site reopen() const;
 
-  const FileTree& files_;
+  std::shared_ptr<const UnzippedTree> files_;
   LoadOptions options_;
   std::string name_;
   std::optional<Survey> survey_;
+  bool is_survey_zipped_ = false;
   Rasters rasters_;
+  std::vector<std::string> point_files_;
   std::optional<std::string> graph_folder_;
   std::optional<std::string> site_file_;
+  std::vector<std::string> left_out_;
 };
 
 /// The whole load in one call. `on_progress` is called by one thread at a time.

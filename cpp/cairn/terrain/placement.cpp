@@ -71,21 +71,35 @@ DeclaredCrs overridden(const DeclaredCrs& from_files, const std::string& definit
   return chosen;
 }
 
+Georeference georeference_off_earth(const Crs& crs, Vec2 centre, SiteFacts& facts) {
+  const double radius_m = crs.ellipsoid().equatorial_radius_m;
+  if (!crs.metres_per_unit()) {
+    throw Error(
+        ErrorCode::bad_crs,
+        "The terrain is in degrees on another world ({}). Project it to metres first: gdalwarp -r bilinear "
+        "-dstnodata nan -ot Float32 -t_srs \"+proj=stere +lat_0={:.2f} +lon_0={:.2f} +R={:.0f}\" IN.tif OUT.tif",
+        crs.name(), centre.y, centre.x, radius_m);
+  }
+  std::optional<Georeference> georeference = Georeference::on_another_world(crs, centre);
+  if (!georeference) {
+    throw Error(ErrorCode::bad_crs,
+                "The terrain is on another world, but {} cannot be a point of {}. Name its system (--crs), or take its "
+                "x and y as they are (--crs local).",
+                describe(centre), crs.code_or_name());
+  }
+  facts.warnings.push_back(
+      fmt::format("The terrain is not on Earth, but on a world of radius {}, and is measured on that. It is in a local "
+                  "frame: give positions as the map's own x and y.",
+                  describe_distance(radius_m)));
+  return std::move(*georeference);
+}
+
 /// Nothing, with the reason left in `declared`, unless the system fits the coordinates.
 std::optional<Georeference> georeference_in(DeclaredCrs& declared, const Box& bounds, bool is_users_choice,
                                             SiteFacts& facts) {
   if (!declared.horizontal) return std::nullopt;
   const Crs crs = *declared.horizontal;
-  if (!crs.is_on_earth()) {
-    if (!crs.metres_per_unit()) {
-      throw Error(ErrorCode::bad_crs, "The terrain is in degrees on another world ({}). Project it to metres first.",
-                  crs.name());
-    }
-    declared = {.metres_per_unit = crs.metres_per_unit(),
-                .metres_per_height_unit = declared.metres_per_height_unit,
-                .problem = "it is not on Earth"};
-    return std::nullopt;
-  }
+  if (!crs.is_on_earth()) return georeference_off_earth(crs, bounds.centre(), facts);
   const bool fits_degrees = bounds.size().x <= 180 && bounds.y.low >= -91 && bounds.y.high <= 91;
   std::optional<Georeference> georeference;
   if (crs.metres_per_unit() || fits_degrees) georeference = Georeference::create(crs, bounds.centre());
@@ -157,12 +171,6 @@ Box crop_in_crs(const std::array<double, 4>& corners, const Georeference& georef
   return crop;
 }
 
-/// Nothing for degrees.
-std::optional<double> nominal_metres_per_unit(const Georeference& georeference) {
-  const std::optional<Crs>& crs = georeference.crs();
-  return crs ? crs->metres_per_unit() : georeference.distance_m({0, 0}, {1, 0});
-}
-
 }  // namespace
 
 Vec2 shift_in_crs(Vec2 east_north_m, const Placement& placement) {
@@ -175,7 +183,7 @@ Vec2 shift_in_crs(Vec2 east_north_m, const Placement& placement) {
 }
 
 Vec2 map_metres_per_unit(const Georeference& georeference, Vec2 near) {
-  const std::optional<double> nominal = nominal_metres_per_unit(georeference);
+  const std::optional<double> nominal = georeference.metres_per_unit();
   const auto along = [&](Vec2 axis) {
     const double on_ground = georeference.length_m(near, axis);
     // Through a float, to lose PROJ's last digits, on which C libraries differ.
@@ -187,7 +195,7 @@ Vec2 map_metres_per_unit(const Georeference& georeference, Vec2 near) {
 Vec2 cell_size_in_crs(double cell_m, const Georeference& georeference, Vec2 near) {
   const auto side = [&](double metres_per_unit) {
     const double exact = cell_m / metres_per_unit;
-    if (metres_per_unit == nominal_metres_per_unit(georeference)) return exact;
+    if (metres_per_unit == georeference.metres_per_unit()) return exact;
     return parse_number(fmt::format("{:.3g}", exact)).value_or(exact);
   };
   const Vec2 metres_per_unit = map_metres_per_unit(georeference, near);
@@ -227,7 +235,7 @@ Placement place(const std::vector<FileExtent>& files, const LoadOptions& options
   if (auto georeference = georeference_in(declared, placement.bounds, !options.crs.empty(), facts)) {
     placement.georeference = std::move(*georeference);
     metres_per_unit = declared.horizontal.value().metres_per_unit().value_or(1);
-    if (!placement.georeference.datum_shift().accuracy_m) {
+    if (placement.georeference.crs() && !placement.georeference.datum_shift().accuracy_m) {
       facts.warnings.emplace_back(
           "PROJ knows no shift from this datum to that of GNSS, so the terrain may be tens of metres out. Check it "
           "against a known point, and name the system (--crs) or move it (--offset-m).");

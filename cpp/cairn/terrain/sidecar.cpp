@@ -78,15 +78,20 @@ std::string Sidecars::read(std::string_view path, std::string_view suffix) const
 }
 
 DeclaredCrs Sidecars::crs(std::string_view path) const {
-  std::string text = read(path, ".prj");
-  if (text.empty()) {
-    pugi::xml_document gdal_notes;
-    gdal_notes.load_string(read(path, ".aux.xml").c_str());
-    text = gdal_notes.document_element().child_value("SRS");
-  }
-  if (text.empty()) return {};
+  const std::string text = read(path, ".prj");
+  if (text.empty()) return aux_xml_crs(path);
   const std::string lower = lowercase(trim(text));
   return lower.starts_with("projection") ? parse_arcinfo_prj(lower) : parse_crs(text);
+}
+
+DeclaredCrs Sidecars::aux_xml_crs(std::string_view path) const {
+  pugi::xml_document document;
+  document.load_string(read(path, ".aux.xml").c_str());
+  const pugi::xml_node root = document.document_element();
+  const pugi::xml_node esri = root.find_child_by_attribute("Metadata", "domain", "xml:ESRI").child("GeodataXform");
+  std::string_view text = esri.child("SpatialReference").child_value("WKT");
+  if (text.empty()) text = root.child_value("SRS");
+  return text.empty() ? DeclaredCrs() : parse_crs(text);
 }
 
 }  // namespace cairn

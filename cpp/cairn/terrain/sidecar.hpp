@@ -29,6 +29,8 @@ class Sidecars {
   [[nodiscard]] std::string read(std::string_view path, std::string_view suffix) const;
   /// From the .prj file or else the .aux.xml, if there is one.
   [[nodiscard]] DeclaredCrs crs(std::string_view path) const;
+  /// From the .aux.xml alone, where GDAL, QGIS and ArcGIS put a system that a user has corrected.
+  [[nodiscard]] DeclaredCrs aux_xml_crs(std::string_view path) const;
 
  private:
   const FileTree& files_;

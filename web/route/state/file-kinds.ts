@@ -1,6 +1,7 @@
 import type { Planner } from "../../api/index.ts";
 import type { NamedFile } from "../../ui/files.ts";
 import { isShapefile, type PlaceFile, withSidecars } from "./shapefiles.ts";
+import { isXyzTerrain } from "./xyz-text.ts";
 
 export type FileKind = "terrain" | "waypoints" | "route" | "zones" | "rover";
 
@@ -15,6 +16,8 @@ const WKT_POLYGON = /POLYGON *Z?M? *\(\(/;
 const ROUTE_MARKS =
   /QGC WPL|"fileType"\s*:\s*"Plan"|<(\w+:)?(rtept|trkpt)\b|[,;\t]"?waypoint"?\s*$|"name":"route"|<name>route</im;
 const ROVER_MARKS = /"(width_m|max_\w+_deg|max_step_m|speed_m_s|k_neighbors|z_scale)"/;
+/** What comes in a download beside the terrain. The core leaves these out, and says so. */
+const DOWNLOAD_NOTES = /^(licen[cs]e|read.?me|copyright|metadata)\.txt$/i;
 /** Nobody is handed this many targets. */
 const FEWEST_ROWS_OF_A_ROUTE = 100;
 const HEAD_BYTES = 200_000;
@@ -54,6 +57,7 @@ async function kindsOf(file: PlaceFile, planner: Planner): Promise<FileKind[]> {
   if (ROUTE_MARKS.test(head)) return ["route"];
   if (/\.(csv|tsv|txt)$/i.test(name)) {
     if (WKT_POLYGON.test(head)) return kindsOfShapes(file, head, planner);
+    if (DOWNLOAD_NOTES.test(name) || isXyzTerrain(head, data.size)) return ["terrain"];
     const isLong = (head.match(/^.*?\d\.\d/gm)?.length ?? 0) >= FEWEST_ROWS_OF_A_ROUTE;
     return [isLong || /route|path|track/i.test(name) ? "route" : "waypoints"];
   }

@@ -23,7 +23,10 @@ class MapFrame {
  public:
   explicit MapFrame(const Frame& frame) : frame_(frame) {
     if (frame.is_local()) {
-      metres_per_unit_ = frame.georeference().distance_m({0, 0}, {1, 0});
+      // A map of another world can be stretched more along one axis than the other.
+      const Vec2 corner = frame.lattice().origin;
+      metres_per_unit_ = {round_to(frame.georeference().length_m(corner, {1, 0}), 1e9),
+                          round_to(frame.georeference().length_m(corner, {0, 1}), 1e9)};
       return;
     }
     const auto corner = std::get<LatLon>(frame.position_of({0, 0}));
@@ -59,7 +62,7 @@ class MapFrame {
 
  private:
   const Frame& frame_;
-  double metres_per_unit_ = 1;
+  Vec2 metres_per_unit_{1, 1};
   LatLon origin_;
   double yaw_rad_ = 0;
   Vec2 x_axis_;

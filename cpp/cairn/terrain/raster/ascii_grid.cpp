@@ -109,7 +109,7 @@ class AsciiGrid final : public Raster {
     const std::string no_data_word = header.values["nodata_value"];
     const double no_data = parse_number(no_data_word).value_or(NAN);
     std::string_view word = header.first_height;
-    std::vector<float> heights;
+    std::vector<double> heights;
     for (int row = 0; row < size.rows; ++row) {
       for (heights.clear(); std::ssize(heights) < size.cols; word = words.next()) {
         if (word.empty()) fail_count(1.0 * row * size.cols + static_cast<double>(heights.size()));
@@ -118,8 +118,7 @@ class AsciiGrid final : public Raster {
           throw Error(ErrorCode::corrupt_file, "Row {}, column {} holds {}, not a number.", row + 1, heights.size() + 1,
                       excerpt(word));
         }
-        heights.push_back(*height == no_data || !(std::abs(*height) < 1e30) ? unknown_height
-                                                                            : static_cast<float>(*height));
+        heights.push_back(*height == no_data ? NAN : *height);
       }
       sink({0, row}, heights);
       co_yield Progress{"Reading heights", 1.0 * row / size.rows};

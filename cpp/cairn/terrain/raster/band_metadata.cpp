@@ -9,9 +9,22 @@
 namespace cairn {
 namespace {
 
-std::optional<double> unit_named(const std::string& name) {
-  const auto mentions = [&](std::string_view part) { return name.find(part) != std::string::npos; };
+/// Both places use the same names, in different letter case.
+void take(BandMetadata& band, std::string_view name, std::string_view value) {
+  const std::string key = lowercase(name);
+  const std::optional<double> number = parse_decimal(value);
+  if (key == "nodatavalue") band.no_data = number.value_or(band.no_data);
+  if (key == "scale" && number) band.scale = number;
+  if (key == "offset" && number) band.offset = number;
+  if (key == "unittype") band.metres_per_height_unit = unit_named(lowercase(trim(value)));
+}
+
+}  // namespace
+
+std::optional<double> unit_named(std::string_view name) {
+  const auto mentions = [&](std::string_view part) { return name.find(part) != std::string_view::npos; };
   if (name == "m" || name.starts_with("met")) return 1;
+  if (name == "km" || name.starts_with("kilomet")) return 1000;
   if (name == "dm" || name.starts_with("decimet")) return 0.1;
   if (name == "cm" || name.starts_with("centimet")) return 0.01;
   if (name == "mm" || name.starts_with("millimet")) return 0.001;
@@ -19,24 +32,15 @@ std::optional<double> unit_named(const std::string& name) {
   return mentions("us") ? metres_per_us_foot : metres_per_foot;
 }
 
-/// Both places use the same names, in different letter case.
-void take(BandMetadata& band, std::string_view name, std::string_view value) {
-  const std::string key = lowercase(name);
-  const std::optional<double> number = parse_decimal(value);
-  if (key == "nodatavalue") band.no_data = number.value_or(band.no_data);
-  if (key == "scale") band.scale = number.value_or(band.scale);
-  if (key == "offset") band.offset = number.value_or(band.offset);
-  if (key == "unittype") band.metres_per_height_unit = unit_named(lowercase(trim(value)));
-}
-
-}  // namespace
-
 void BandMetadata::read_tags(std::string_view no_data_tag, const std::string& metadata_tag) {
   take(*this, "NoDataValue", no_data_tag);
   pugi::xml_document document;
   document.load_string(metadata_tag.c_str());
   for (const pugi::xml_node item : document.document_element().children("Item")) {
     if (item.attribute("sample").as_int(-1) == 0) take(*this, item.attribute("role").value(), item.text().get());
+    if (item.attribute("name").value() == std::string_view("MAX_Z_ERROR")) {
+      max_error = std::max(0.0, parse_decimal(item.text().get()).value_or(0));
+    }
   }
 }
 

@@ -15,6 +15,9 @@
 namespace cairn {
 namespace {
 
+/// Less than the noise of a good survey.
+constexpr double harmless_error_m = 0.025;
+
 using SampleReader = double (*)(const char*);
 
 template <class T>
@@ -52,7 +55,9 @@ std::optional<Lattice> lattice_in_tags(const TiffFile& tiff) {
   const std::vector<double> scale = tiff.doubles(TIFFTAG_GEOPIXELSCALE);
   const std::vector<double> tie = tiff.doubles(TIFFTAG_GEOTIEPOINTS);
   if (scale.size() >= 2 && tie.size() >= 6) {
-    return Lattice{{tie[3] - tie[0] * scale[0], tie[4] + tie[1] * scale[1]}, {scale[0], 0}, {0, -scale[1]}};
+    // Writers that give a negative height nearly always mean the usual order of rows.
+    const Vec2 cell{scale[0], std::abs(scale[1])};
+    return Lattice{{tie[3] - tie[0] * cell.x, tie[4] + tie[1] * cell.y}, {cell.x, 0}, {0, -cell.y}};
   }
   const std::vector<double> matrix = tiff.doubles(TIFFTAG_GEOTRANSMATRIX);
   if (matrix.size() < 16) return std::nullopt;
@@ -83,19 +88,24 @@ class GeoTiff final : public Raster {
     if (read_sample_ == read_sample<float> && std::abs(band_.no_data) <= FLT_MAX) {
       band_.no_data = static_cast<float>(band_.no_data);
     }
-    read_position(tiff, sidecars);
+    const GeoKeys keys{tiff.shorts(GeoKeys::directory_tag), tiff.doubles(GeoKeys::doubles_tag),
+                       tiff.text(GeoKeys::ascii_tag)};
+    read_crs(keys, sidecars);
+    read_position(tiff, keys, sidecars);
+    read_height_scale(tiff, keys);
+    read_height_unit();
   }
 
   Job<> read(Window window, RunSink sink) override {
     const std::vector<bool> is_masked = co_await read_mask(window);
-    std::vector<float> heights;
+    std::vector<double> heights;
     TiffFile tiff(files_.open(path_));
     co_await tiff.read(window, [&](Cell first, int count, const char* pixels) {
       heights.clear();
       for (Cell cell = first - window.first; std::ssize(heights) < count; ++cell.col, pixels += pixel_bytes_) {
         const bool is_hidden =
             !is_masked.empty() && window.size.contains(cell) && is_masked[window.size.index_of(cell)];
-        heights.push_back(is_hidden ? unknown_height : height_of(pixels));
+        heights.push_back(is_hidden ? NAN : height_of(pixels));
       }
       sink(first, heights);
     });
@@ -124,12 +134,23 @@ class GeoTiff final : public Raster {
     }
   }
 
-  void read_position(const TiffFile& tiff, const Sidecars& sidecars) {
-    const GeoKeys keys{tiff.shorts(GeoKeys::directory_tag), tiff.doubles(GeoKeys::doubles_tag),
-                       tiff.text(GeoKeys::ascii_tag)};
+  /// As in GDAL, an .aux.xml overrides the file's own keys.
+  void read_crs(const GeoKeys& keys, const Sidecars& sidecars) {
     crs = keys.crs();
-    crs.complete_from(sidecars.crs(path_));
-    crs.complete_from({.metres_per_height_unit = band_.metres_per_height_unit});
+    if (DeclaredCrs corrected = sidecars.aux_xml_crs(path_); corrected.horizontal) {
+      if (crs.horizontal && !crs.horizontal->same_as(*corrected.horizontal)) {
+        warnings.push_back(fmt::format(
+            "{} says that it is in {}, but the .aux.xml beside it says {}. That was used, as in GDAL and QGIS. If it "
+            "is wrong, remove it or name the system (--crs).",
+            name, crs.horizontal->code_or_name(), corrected.horizontal->code_or_name()));
+      }
+      corrected.complete_from(crs);
+      crs = std::move(corrected);
+    }
+    if (!crs.horizontal || !crs.metres_per_height_unit) crs.complete_from(sidecars.crs(path_));
+  }
+
+  void read_position(const TiffFile& tiff, const GeoKeys& keys, const Sidecars& sidecars) {
     std::optional<Lattice> found = band_.lattice ? band_.lattice : lattice_in_tags(tiff);
     const bool starts_at_centre = !found || (keys.pixel_is_point() && !band_.lattice);
     if (!found) found = lattice_in_world_file(sidecars.read(path_, ".tfw"));
@@ -140,14 +161,67 @@ class GeoTiff final : public Raster {
     }
     lattice = *found;
     if (starts_at_centre) lattice.origin = lattice.to_crs({-0.5, -0.5});
+    if (const auto scale = tiff.doubles(TIFFTAG_GEOPIXELSCALE); !band_.lattice && scale.size() >= 2 && scale[1] < 0) {
+      warnings.push_back(fmt::format(
+          "{} gives its rows a negative height. They were taken to run from north to south, as in GDAL. Check that "
+          "the terrain is not mirrored.",
+          name));
+    }
   }
 
-  [[nodiscard]] float height_of(const char* pixel) const {
+  /// GeoTIFF's own place for the scale and offset is the z of the pixel scale and the tie point. Many writers leave
+  /// stray values there, so like GDAL this heeds them only with a vertical CRS, and only if the band gives none.
+  void read_height_scale(const TiffFile& tiff, const GeoKeys& keys) {
+    const std::vector<double> scale = tiff.doubles(TIFFTAG_GEOPIXELSCALE);
+    const std::vector<double> tie = tiff.doubles(TIFFTAG_GEOTIEPOINTS);
+    scale_ = band_.scale.value_or(1);
+    offset_ = band_.offset.value_or(0);
+    if (!band_.scale && !band_.offset && scale.size() >= 3 && tie.size() >= 6 && scale[2] != 0) {
+      if (keys.has_vertical_crs()) {
+        scale_ = scale[2];
+        offset_ = tie[5] - tie[2] * scale_;
+      } else if (scale[2] != 1) {
+        warnings.push_back(fmt::format(
+            "{} scales its heights by {:g} but names no vertical system, so the scale was ignored, as in GDAL. Check "
+            "the range of heights.",
+            name, scale[2]));
+      }
+    }
+    if (!std::isnormal(scale_)) {
+      throw Error(ErrorCode::corrupt_file, "It scales its heights by {:g}, which cannot be right.", scale_);
+    }
+  }
+
+  /// As in GDAL, the band's own unit overrides that of the vertical CRS.
+  void read_height_unit() {
+    std::optional<double>& unit_m = crs.metres_per_height_unit;
+    if (const std::optional<double> own_m = band_.metres_per_height_unit) {
+      if (unit_m && std::abs(*unit_m / *own_m - 1) > 1e-4) {
+        warnings.push_back(fmt::format(
+            "{} gives its heights in units of {:g} m, but its vertical system is in units of {:g} m. The first was "
+            "used, as in GDAL. If that is wrong, set the height unit (--z-unit).",
+            name, *own_m, *unit_m));
+      }
+      unit_m = own_m;
+    }
+    // Some lunar models are in kilometres from the Moon's centre, and show it only by their offset.
+    if (!unit_m && crs.horizontal && !crs.horizontal->is_on_earth() &&
+        std::abs(1000 * offset_ - crs.horizontal->ellipsoid().equatorial_radius_m) < 1) {
+      unit_m = 1000;
+    }
+    if (const double error_m = band_.max_error * std::abs(scale_) * unit_m.value_or(1); error_m > harmless_error_m) {
+      warnings.push_back(
+          fmt::format("{} was compressed with an error of up to {:g} m, which can hide or invent a step of twice that.",
+                      name, error_m));
+    }
+  }
+
+  [[nodiscard]] double height_of(const char* pixel) const {
     const double raw = read_sample_(pixel);
-    const double height = raw * band_.scale + band_.offset;
     const bool is_transparent = alpha_offset_ > 0 && read_sample_(pixel + alpha_offset_) == 0;
-    return raw == band_.no_data || is_transparent || !(std::abs(height) < FLT_MAX) ? unknown_height
-                                                                                   : static_cast<float>(height);
+    // Lossy compression moves the no-data value like any other.
+    const bool is_no_data = std::abs(raw - band_.no_data) <= band_.max_error;
+    return is_no_data || is_transparent ? NAN : raw * scale_ + offset_;
   }
 
   /// Some files mark no-data in an image of its own, inside or in a .msk file. The result is empty for the others.
@@ -175,6 +249,8 @@ class GeoTiff final : public Raster {
   int pixel_bytes_ = 0;
   int alpha_offset_ = 0;
   BandMetadata band_;
+  double scale_ = 1;
+  double offset_ = 0;
 };
 
 }  // namespace

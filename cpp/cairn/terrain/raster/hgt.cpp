@@ -46,9 +46,9 @@ class Hgt final : public Raster {
   Job<> read(Window /*window*/, RunSink sink) override {
     const std::unique_ptr<ByteSource> source = files_.open(path_);
     SourceBuffer bytes(*source);
-    std::vector<float> heights(static_cast<std::size_t>(size.cols));
+    std::vector<double> heights(static_cast<std::size_t>(size.cols));
     co_await for_each_index("Reading heights", size.rows, [&](int row) {
-      for (float& height : heights) {
+      for (double& height : heights) {
         const int high_byte = bytes.sbumpc();
         height = static_cast<std::int16_t>(high_byte * 256 + bytes.sbumpc());
       }

@@ -2,10 +2,27 @@
 
 #include "cairn/base/error.hpp"
 #include "cairn/base/text.hpp"
+#include "cairn/terrain/raster/fill.hpp"
+#include "cairn/terrain/raster/height_scale.hpp"
 #include "cairn/terrain/raster/raster.hpp"
 
 namespace cairn {
 namespace {
+
+/// Whether two rasters are models of one place, and not neighbours: each covers most of the other.
+bool cover_the_same_ground(const Raster& first, const Raster& second) {
+  const auto area = [](const Box& box) { return box.size().x * box.size().y; };
+  const Box one = first.lattice.bounds(first.size);
+  const Box other = second.lattice.bounds(second.size);
+  return area(one.within(other)) > 0.6 * std::max(area(one), area(other));
+}
+
+Error two_models(const Raster& first, const Raster& second) {
+  return {ErrorCode::unsupported_file,
+          "{} and {} are two models of one place, with different heights for the same ground. Load one of them. A "
+          "terrain model (DTM) is the bare ground; a surface model (DSM) also has the trees, walls and buildings.",
+          first.name, second.name};
+}
 
 /// Where each raster lies on the lattice of the first.
 Vec2 corner_on(const Raster& base, const Raster& raster) {
@@ -13,16 +30,12 @@ Vec2 corner_on(const Raster& base, const Raster& raster) {
   const Vec2 whole{std::round(corner.x), std::round(corner.y)};
   const Vec2 far_corner = base.lattice.to_grid(raster.lattice.to_crs(raster.size.box().high()));
   if (!(norm(corner - whole) < 0.05 && norm(far_corner - whole - raster.size.box().high()) < 0.05)) {
+    if (cover_the_same_ground(base, raster)) throw two_models(base, raster);
     throw Error(ErrorCode::unsupported_file,
                 "The cells of {} do not line up with those of {}. Load one of them, or merge them first.", raster.name,
                 base.name);
   }
   return whole;
-}
-
-/// Besides declared no-data: the markers that programs write without declaring them, and heights that no planet has.
-bool is_a_height(float raw, double metres_per_unit) {
-  return raw != -9999 && raw != -32767 && raw != -32768 && Interval{-12'000, 22'000}.contains(raw * metres_per_unit);
 }
 
 /// The site's grid, filled from the cells of the rasters' shared lattice.
@@ -44,12 +57,11 @@ class Canvas {
 
   [[nodiscard]] const Lattice& lattice() const { return lattice_; }
 
-  void add(Cell first, std::span<const float> heights, double metres_per_unit) {
+  void add(Cell first, std::span<const double> heights, HeightScale& scale) {
     Cell from = first - source_.first;
-    for (const float raw : heights) {
-      if (source_.size.contains(from) && is_a_height(raw, metres_per_unit)) {
-        add_to(site_cell(from), static_cast<float>(raw * metres_per_unit));
-      }
+    for (const double raw : heights) {
+      const float value_m = scale.height_m(raw);
+      if (source_.size.contains(from) && !std::isnan(value_m)) add_to(site_cell(from), value_m);
       ++from.col;
     }
   }
@@ -81,8 +93,16 @@ class Canvas {
     return std::move(height_m_);
   }
 
+  /// How many heights have been given, how many of those for a cell already full, and how many of those differed.
+  struct Tally {
+    double given = 0;
+    double repeated = 0;
+    double contradicted = 0;
+  };
+  [[nodiscard]] const Tally& tally() const { return tally_; }
+
   /// The share of the heights given that were for a cell already full, and differed from it.
-  [[nodiscard]] double contradicted_share() const { return contradicted_ / std::max(given_, 1.0); }
+  [[nodiscard]] double contradicted_share() const { return tally_.contradicted / std::max(tally_.given, 1.0); }
 
  private:
   [[nodiscard]] std::uint32_t whole() const { return static_cast<std::uint32_t>(group_.col * group_.row); }
@@ -90,9 +110,10 @@ class Canvas {
   /// Where files overlap the first one stands: the mean of two surfaces would be neither, and halve their ledges.
   void add_to(Cell cell, float value_m) {
     float& mean_m = height_m_[cell];
-    ++given_;
+    ++tally_.given;
     if (counts_[cell] == whole()) {
-      if (std::abs(value_m - mean_m) > 0.1F) ++contradicted_;
+      ++tally_.repeated;
+      if (std::abs(value_m - mean_m) > 0.1F) ++tally_.contradicted;
       return;
     }
     mean_m = ++counts_[cell] == 1 ? value_m : mean_m + (value_m - mean_m) / static_cast<float>(counts_[cell]);
@@ -109,8 +130,7 @@ class Canvas {
   Lattice lattice_;
   Grid<float> height_m_;
   Grid<std::uint32_t> counts_;
-  double given_ = 0;
-  double contradicted_ = 0;
+  Tally tally_;
 };
 
 Placement place_rasters(const Rasters& rasters, const LoadOptions& options) {
@@ -136,6 +156,17 @@ Box wanted_cells(const Rasters& rasters, const Box& bounds) {
     return Interval{std::floor(range.low + 1e-6), std::ceil(range.high - 1e-6)};
   };
   return covered.within({outward(wanted.x), outward(wanted.y)});
+}
+
+/// A surface model can differ from its terrain model in very few cells, and those are the obstacles.
+void refuse_second_model(const Rasters& rasters, const Raster& latest, const Canvas::Tally& before,
+                         const Canvas::Tally& after) {
+  const bool is_mostly_repeated = after.repeated - before.repeated > (after.given - before.given) / 2;
+  if (!is_mostly_repeated || after.contradicted == before.contradicted) return;
+  for (const auto& earlier : rasters) {
+    if (earlier.get() == &latest) return;
+    if (cover_the_same_ground(*earlier, latest)) throw two_models(*earlier, latest);
+  }
 }
 
 void check_joins(const Rasters& rasters, const Canvas& canvas, std::vector<std::string>& warnings) {
@@ -183,26 +214,31 @@ Job<Site> mosaic(Rasters rasters, LoadOptions options) {
 
   const Window source{cell_at(wanted.low()), {static_cast<int>(wanted.size().x), static_cast<int>(wanted.size().y)}};
   Canvas canvas(base.lattice, source, cell_at(group));
+  HeightScale scale(placement);
   double done = 0;
   for (const auto& raster : rasters) {
     const Cell corner = cell_at(corner_on(base, *raster));
     const Window window{source.first - corner, source.size};
     if (window.overlaps({{}, raster->size})) {
-      Job<> reading = raster->read(window, [&](Cell first, std::span<const float> heights) {
-        canvas.add(first + corner, heights, placement.metres_per_height_unit);
-      });
+      const Canvas::Tally before = canvas.tally();
+      Job<> reading = raster->read(
+          window, [&](Cell first, std::span<const double> heights) { canvas.add(first + corner, heights, scale); });
       while (!reading.step({})) {
         co_yield Progress{"Reading heights",
                           (done + reading.progress().fraction) / static_cast<double>(rasters.size())};
       }
       in_file(raster->name, [&] { reading.finish(); });
+      refuse_second_model(rasters, *raster, before, canvas.tally());
     }
     ++done;
     facts.warnings.insert(facts.warnings.end(), raster->warnings.begin(), raster->warnings.end());
   }
   check_joins(rasters, canvas, facts.warnings);
 
+  if (const std::optional<std::string> assumption = scale.assumption()) facts.assumptions.push_back(*assumption);
+
   Grid<float> height_m = canvas.take_heights();
+  co_await remove_fill(height_m, std::max(own_m.x * group.x, own_m.y * group.y), facts.warnings);
   for (const float height : height_m.values()) {
     if (!std::isnan(height)) facts.height_m.include(height);
   }

@@ -25,8 +25,9 @@ struct Window {
   }
 };
 
-/// Takes a run of cells along one row, in the file's unit of height, with NaN for no data.
-using RunSink = std::function<void(Cell first, std::span<const float> heights)>;
+/// Takes a run of cells along one row, in the file's unit of height, with NaN for no data. They are doubles
+/// because some files give the distance from a world's centre, which a float would round to a quarter of a metre.
+using RunSink = std::function<void(Cell first, std::span<const double> heights)>;
 
 /// A file of heights on a lattice, whose header has been read. Rows are numbered as the file stores them.
 class Raster {

@@ -10,6 +10,7 @@
 #include "cairn/base/error.hpp"
 #include "cairn/base/text.hpp"
 #include "cairn/files/bytes.hpp"
+#include "cairn/terrain/raster/deflate_check.hpp"
 
 namespace cairn {
 namespace {
@@ -18,8 +19,9 @@ namespace {
 constexpr tmsize_t largest_piece_bytes = tmsize_t{512} * 1024 * 1024;
 
 /// Native builds of libtiff have more, but every Cairn program should accept the same files.
-constexpr auto codecs = std::to_array<std::uint16_t>({COMPRESSION_NONE, COMPRESSION_LZW, COMPRESSION_ADOBE_DEFLATE,
-                                                      COMPRESSION_DEFLATE, COMPRESSION_PACKBITS, COMPRESSION_ZSTD});
+constexpr auto codecs =
+    std::to_array<std::uint16_t>({COMPRESSION_NONE, COMPRESSION_LZW, COMPRESSION_ADOBE_DEFLATE, COMPRESSION_DEFLATE,
+                                  COMPRESSION_PACKBITS, COMPRESSION_ZSTD, COMPRESSION_LERC});
 
 }  // namespace
 
@@ -115,7 +117,7 @@ void TiffFile::check_readable() const {
   if (const auto codec = number<std::uint16_t>(TIFFTAG_COMPRESSION); std::ranges::count(codecs, codec) == 0) {
     const TIFFCodec* known = TIFFFindCODEC(codec);
     throw Error(ErrorCode::unsupported_file,
-                "Its compression, {}, is not supported. Save it with deflate, LZW or ZSTD.",
+                "Its compression, {}, is not supported. Convert it: gdal_translate -co COMPRESS=DEFLATE IN.tif OUT.tif",
                 known != nullptr ? known->name : std::to_string(codec));
   }
   std::uint64_t needed = 0;
@@ -131,9 +133,26 @@ void TiffFile::check_readable() const {
   }
 }
 
+std::uint32_t TiffFile::tile_at(Cell cell) const {
+  return TIFFComputeTile(tiff_.get(), static_cast<std::uint32_t>(cell.col), static_cast<std::uint32_t>(cell.row), 0, 0);
+}
+
+Job<> TiffFile::verify_checksum(std::uint32_t piece) {
+  const auto codec = number<std::uint16_t>(TIFFTAG_COMPRESSION);
+  const std::uint64_t length = TIFFGetStrileByteCount(tiff_.get(), piece);
+  if (length == 0 || (codec != COMPRESSION_ADOBE_DEFLATE && codec != COMPRESSION_DEFLATE)) co_return;
+  const bool is_tiled = TIFFIsTiled(tiff_.get()) != 0;
+  const DeflateBlock block{.offset = TIFFGetStrileOffset(tiff_.get(), piece),
+                           .length = length,
+                           .most_unpacked_bytes = is_tiled ? TIFFTileSize64(tiff_.get()) : TIFFStripSize64(tiff_.get()),
+                           .has_reversed_bits = number<std::uint16_t>(TIFFTAG_FILLORDER) == FILLORDER_LSB2MSB};
+  if (co_await is_intact(*source_, block)) co_return;
+  last_error_ = fmt::format("{} {} fails its checksum", is_tiled ? "tile" : "strip", piece);
+  fail();
+}
+
 void TiffFile::read_tile(Cell first, GridSize tile_size, std::span<char> buffer, const PixelSink& sink) {
-  const std::uint32_t tile =
-      TIFFComputeTile(tiff_.get(), static_cast<std::uint32_t>(first.col), static_cast<std::uint32_t>(first.row), 0, 0);
+  const std::uint32_t tile = tile_at(first);
   // A sparse file leaves out the pieces that hold no data.
   if (TIFFGetStrileByteCount(tiff_.get(), tile) == 0) return;
   if (TIFFReadEncodedTile(tiff_.get(), tile, buffer.data(), std::ssize(buffer)) < 0) fail();
@@ -160,6 +179,7 @@ Job<> TiffFile::read(Window window, PixelSink sink) {
                         static_cast<int>(number<std::uint32_t>(TIFFTAG_TILELENGTH))};
     for (int row = first.row - first.row % tile.rows; row < end.row; row += tile.rows) {
       for (int col = first.col - first.col % tile.cols; col < end.col; col += tile.cols) {
+        co_await verify_checksum(tile_at({col, row}));
         read_tile({col, row}, tile, buffer, sink);
         co_yield progress_at(row);
       }
@@ -172,6 +192,7 @@ Job<> TiffFile::read(Window window, PixelSink sink) {
   for (int row = first.row - first.row % static_cast<int>(strip_rows); row < end.row; ++row) {
     const auto line = static_cast<std::uint32_t>(row);
     if (TIFFGetStrileByteCount(tiff_.get(), line / strip_rows) == 0) continue;
+    if (line % strip_rows == 0) co_await verify_checksum(line / strip_rows);
     if (TIFFReadScanline(tiff_.get(), buffer.data(), line, 0) < 0) fail();
     sink({0, row}, size().cols, buffer.data());
     co_yield progress_at(row);

@@ -51,6 +51,9 @@ class TiffFile {
 
   [[nodiscard]] std::string_view array_bytes(std::uint32_t tag, TIFFDataType type) const;
   void check_readable() const;
+  [[nodiscard]] std::uint32_t tile_at(Cell cell) const;
+  /// Of a strip or a tile. libtiff stops inflating once it has its pixels, which is before the checksum.
+  Job<> verify_checksum(std::uint32_t piece);
   void read_tile(Cell first, GridSize tile_size, std::span<char> buffer, const PixelSink& sink);
   [[noreturn]] void fail() const;
 

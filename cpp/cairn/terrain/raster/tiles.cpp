@@ -55,7 +55,7 @@ class Tile final : public Raster {
   Job<> read(Window /*window*/, RunSink sink) override {
     const Grid<Rgba> image = image_or_warning();
     const Encoding& encoding = encoding_of(image);
-    std::vector<float> heights(static_cast<std::size_t>(size.cols));
+    std::vector<double> heights(static_cast<std::size_t>(size.cols));
     co_await for_each_index("Reading heights", image.size().rows, [&](int row) {
       std::ranges::transform(image.row(row), heights.begin(), [&](Rgba pixel) { return encoding.height_m(pixel); });
       sink({0, row}, heights);
