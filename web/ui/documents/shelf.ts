@@ -35,6 +35,8 @@ export interface Entry<Document> {
 /** Turns the records of version 1, which held one mission, into an entry and its files. */
 export type Upgrade<Document> = (work: unknown, site?: Blob) => { entry: Entry<Document>; files: Map<string, Blob> };
 
+/** A file is stored as its bytes only where the browser will not store a Blob. */
+type StoredFile = Blob | ArrayBuffer;
 type Transaction = IDBPTransaction<unknown, string[], "readwrite">;
 
 /** `crypto.randomUUID` needs HTTPS. */
@@ -45,6 +47,8 @@ export const isSame = (one: unknown, other: unknown) => one === other || JSON.st
 export function requireReadable({ version }: { version: number }, newest = VERSION): void {
   if (version > newest) throw new Error(`it is version ${version}, from a newer Cairn`);
 }
+
+const asBlob = (file: StoredFile) => (file instanceof Blob ? file : new Blob([file]));
 
 const isUntouched = ({ is_edited, name, version }: Entry<unknown>) => !is_edited && !name && version === VERSION;
 
@@ -65,7 +69,7 @@ export class Shelf<Document> {
     return this.#use(async (database) => {
       const { store } = database.transaction("files");
       const found = await Promise.all(ids.map(async (id) => [id, await store.get(id)] as const));
-      return new Map(found.filter(([, blob]) => blob));
+      return new Map(found.filter(([, file]) => file).map(([id, file]) => [id, asBlob(file)]));
     });
   }
 
@@ -73,16 +77,15 @@ export class Shelf<Document> {
    * Gives the entry as it was stored, which is under a new id if someone else has changed the old one. If it needs files
    * that are neither stored nor given, nothing is written and their ids are returned.
    */
-  put(entry: Entry<Document>, files = new Map<string, Blob>()): Promise<Entry<Document> | string[]> {
-    return this.#change(async (transaction) => {
-      const stored = new Set(await transaction.objectStore("files").getAllKeys());
-      const missing = entry.file_ids.filter((id) => !stored.has(id) && !files.has(id));
-      if (missing.length > 0) return missing;
-      const placed = await this.#place(entry, transaction);
-      await this.#write(placed, files, transaction);
-      if (entry.revision === "" || files.size > 0) await this.#tidy(transaction);
-      return placed;
-    });
+  async put(entry: Entry<Document>, files = new Map<string, Blob>()): Promise<Entry<Document> | string[]> {
+    try {
+      return await this.#put(entry, files);
+    } catch (error) {
+      // This is how WebKit refuses a Blob, as it does in a private window. Bytes come second, since they are a copy.
+      if ((error as Error).name !== "UnknownError" || files.size === 0) throw error;
+      const copies = Array.from(files, async ([id, blob]) => [id, await blob.arrayBuffer()] as const);
+      return this.#put(entry, new Map(await Promise.all(copies)));
+    }
   }
 
   rename(id: string, name?: string): Promise<void> {
@@ -112,6 +115,18 @@ export class Shelf<Document> {
     });
   }
 
+  #put(entry: Entry<Document>, files: Map<string, StoredFile>): Promise<Entry<Document> | string[]> {
+    return this.#change(async (transaction) => {
+      const stored = new Set(await transaction.objectStore("files").getAllKeys());
+      const missing = entry.file_ids.filter((id) => !stored.has(id) && !files.has(id));
+      if (missing.length > 0) return missing;
+      const placed = await this.#place(entry, transaction);
+      await this.#write(placed, files, transaction);
+      if (entry.revision === "" || files.size > 0) await this.#tidy(transaction);
+      return placed;
+    });
+  }
+
   #ours(entries: Entry<Document>[]): Entry<Document>[] {
     return entries.filter(({ workspace }) => workspace === this.workspace).sort((a, b) => b.used_ms - a.used_ms);
   }
@@ -129,10 +144,10 @@ export class Shelf<Document> {
     return { ...entry, id: newId(), name: old.name && `${old.name} (copy)`, revision };
   }
 
-  async #write(entry: Entry<Document>, files: Map<string, Blob>, transaction: Transaction): Promise<void> {
+  async #write(entry: Entry<Document>, files: Map<string, StoredFile>, transaction: Transaction): Promise<void> {
     await Promise.all([
       transaction.objectStore("entries").put(entry),
-      ...Array.from(files, ([id, blob]) => transaction.objectStore("files").put(blob, id)),
+      ...Array.from(files, ([id, file]) => transaction.objectStore("files").put(file, id)),
     ]);
   }
 
