@@ -4,8 +4,9 @@ import { buildNative, buildWasm, NATIVE_BUILD, WASM_BUILD } from "./build.ts";
 import { bundle, SITE } from "./bundle.ts";
 import { format, lint } from "./lint.ts";
 import { buildSanitized, fuzz, SANITIZED_BUILD, SANITIZER_OPTIONS } from "./sanitize.ts";
+import { takeScreenshots } from "./screenshots.ts";
 import { runPackage, stage, TaskError } from "./shell.ts";
-import { ensureChromium, ensureFirefoxAndMkdocs } from "./toolchain/browser.ts";
+import { ensureChromium, ensureFullTestPrograms } from "./toolchain/browser.ts";
 import { benchmarkPython, peerPrograms, type Toolchain } from "./toolchain/conda.ts";
 
 const DEFAULT_PORT = 8380;
@@ -85,10 +86,11 @@ const TASKS: Record<string, () => Promise<unknown>> = {
     await fuzz(BRIEF_FUZZ_SECONDS);
     process.env.CAIRN_FULL = "1";
     process.env.CAIRN_PEERS = await peerPrograms();
-    await ensureFirefoxAndMkdocs();
+    await ensureFullTestPrograms();
     return test();
   },
   bench,
+  screenshots: () => buildWeb().then(ensureChromium).then(takeScreenshots),
   lint,
   format,
 };

@@ -1,3 +1,4 @@
+// The browsers and other system programs that the tests drive.
 import { existsSync, readFileSync } from "node:fs";
 import { chromium } from "@playwright/test";
 import { findProgram, run, runPackage, stage, TaskError } from "../shell.ts";
@@ -9,7 +10,7 @@ function findChromium(): string | undefined {
   return process.env.CAIRN_CHROMIUM ?? onPath ?? [MACOS_CHROME, chromium.executablePath()].find(existsSync);
 }
 
-/** Ubuntu's package of the same name only installs a snap, so this asks for Debian itself. */
+/** Ubuntu's browser packages only install snaps, so this asks for Debian itself. */
 function canInstallDebianPackages(): boolean {
   return (
     process.getuid?.() === 0 &&
@@ -18,34 +19,50 @@ function canInstallDebianPackages(): boolean {
   );
 }
 
-async function installDebianPackages(...names: string[]): Promise<void> {
-  await run("apt-get", ["update"]);
-  await run("apt-get", ["install", "--yes", "--no-install-recommends", ...names], {
-    env: { DEBIAN_FRONTEND: "noninteractive" },
+/** These change the whole system, unlike the rest of the set-up, so they are named first. */
+async function installDebianPackages(names: string[]): Promise<void> {
+  console.log(`The tests need system packages, which apt-get will now install: ${names.join(", ")}.`);
+  await stage("Install system packages", async () => {
+    await run("apt-get", ["update"]);
+    await run("apt-get", ["install", "--yes", "--no-install-recommends", ...names], {
+      env: { DEBIAN_FRONTEND: "noninteractive" },
+    });
   });
 }
 
 async function installChromium(): Promise<void> {
-  if (canInstallDebianPackages()) await installDebianPackages("chromium", "fonts-liberation");
-  else await runPackage("playwright", ["install", "--no-shell", "chromium"]);
+  if (canInstallDebianPackages()) await installDebianPackages(["chromium", "fonts-liberation"]);
+  else await stage("Download Chromium", () => runPackage("playwright", ["install", "--no-shell", "chromium"]));
 }
 
-/** Firefox, and MkDocs with its Material theme, for the slow browser tests. */
-export async function ensureFirefoxAndMkdocs(): Promise<void> {
-  const hasMaterial = () =>
-    run("mkdocs", ["build", "--help"]).then(
-      (help) => help.includes("material"),
-      () => false,
-    );
-  if (findProgram("firefox-esr", "firefox") && (await hasMaterial())) return;
+function hasMkdocsMaterial(): Promise<boolean> {
+  return run("mkdocs", ["build", "--help"]).then(
+    (help) => help.includes("material"),
+    () => false,
+  );
+}
+
+/** Firefox, WebKit with a display to run on, and MkDocs with its Material theme. */
+export async function ensureFullTestPrograms(): Promise<void> {
+  const foundByPackage = {
+    "firefox-esr": findProgram("firefox-esr", "firefox"),
+    "webkit2gtk-driver": findProgram("WebKitWebDriver"),
+    xvfb: findProgram("Xvfb"),
+    mkdocs: findProgram("mkdocs"),
+    "mkdocs-material": await hasMkdocsMaterial(),
+  };
+  const missing = Object.entries(foundByPackage).flatMap(([name, found]) => (found ? [] : [name]));
+  if (missing.length === 0) return;
   if (!canInstallDebianPackages())
-    throw new TaskError("The full tests need firefox and mkdocs, with its Material theme, on the PATH.");
-  await stage("Install Firefox and MkDocs", () => installDebianPackages("firefox-esr", "mkdocs", "mkdocs-material"));
+    throw new TaskError(
+      `The full tests need these Debian packages, or your system's equivalents: ${missing.join(", ")}.`,
+    );
+  await installDebianPackages(missing);
 }
 
 /** The path of a Chromium for the browser tests, installed if need be. */
 export async function ensureChromium(): Promise<string> {
-  if (!findChromium()) await stage("Install Chromium", installChromium);
+  if (!findChromium()) await installChromium();
   const path = findChromium();
   if (!path) throw new TaskError("There is no Chromium to test with. Install one, or set CAIRN_CHROMIUM to its path.");
   return path;
