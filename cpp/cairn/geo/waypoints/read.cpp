@@ -103,6 +103,14 @@ Error nothing_found(std::string_view message, std::vector<std::string> warnings)
   return {ErrorCode::bad_waypoints, "{}", fmt::join(warnings, " ")};
 }
 
+/// JSON that people keep by hand may open with comments.
+std::string_view after_comments(std::string_view text) {
+  for (text = trim(text); text.starts_with("//"); text = trim(text)) {
+    text.remove_prefix(std::min(text.find_first_of("\r\n"), text.size()));
+  }
+  return text;
+}
+
 bool is_wpl(std::string_view text) { return lowercase(trim(trim(text).substr(0, 8), "\"")).starts_with("qgc wpl"); }
 
 /// "Waypoints:" alone can be the title of a pasted list, whose lines may well begin with a dash.
@@ -117,7 +125,7 @@ bool is_nav2(std::string_view text) {
 }
 
 WaypointList waypoints_in_text(std::string_view text, FrameKind frame, Prefer prefer, const Box& terrain_bounds) {
-  const std::string_view content = trim(text);
+  const std::string_view content = after_comments(text);
   // A pasted list may be "[38.4, -110.7]" on every line, which is not JSON.
   const bool is_json_list = content.starts_with('[') && trim(content.substr(1)).find_first_of("[{") == 0;
   if (content.starts_with('{') || is_json_list) return waypoint_formats::read_json(text, frame, prefer);
@@ -130,7 +138,7 @@ WaypointList waypoints_in_text(std::string_view text, FrameKind frame, Prefer pr
 }
 
 ZoneList shapes_in_text(std::string_view text, FrameKind frame, const Box& terrain_bounds) {
-  if (trim(text).starts_with('{')) return waypoint_formats::read_json_shapes(text, frame);
+  if (after_comments(text).starts_with('{')) return waypoint_formats::read_json_shapes(text, frame);
   if (is_wpl(text)) return waypoint_formats::read_wpl_fence(text);
   if (const auto geojson = waypoint_formats::wkt_table_as_geojson(text, /*yields_to_coordinates=*/false)) {
     return waypoint_formats::read_json_shapes(*geojson, frame);

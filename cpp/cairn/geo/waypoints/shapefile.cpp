@@ -29,7 +29,7 @@ class ShapefileDisk {
     hooks.FRead = read;
     hooks.FWrite = write;
     hooks.FSeek = seek;
-    hooks.FTell = [](SAFile file) { return static_cast<SAOffset>(file_of(file).offset); };
+    hooks.FTell = tell;
     hooks.FFlush = hooks.FClose = [](SAFile) { return 0; };
     hooks.Error = [](const char*) {};
     hooks.pvUserData = this;
@@ -67,6 +67,11 @@ class ShapefileDisk {
     bytes.replace(offset, size * count, static_cast<const char*>(from), size * count);
     offset += size * count;
     return count;
+  }
+
+  static SAOffset tell(SAFile file) {
+    const File& opened = file_of(file);
+    return opened.offset;
   }
 
   static SAOffset seek(SAFile file, SAOffset distance, int whence) {
