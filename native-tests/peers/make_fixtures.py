@@ -121,7 +121,7 @@ def write_gdal_conventions() -> None:
         rasterio.shutil.copy(raster, SAME_GROUND / "z-scale.tif", driver="GTiff", compress="deflate")
     assert struct.pack("<3d", 1, 1, 25) in (SAME_GROUND / "z-scale.tif").read_bytes()
     write_tiff("band-unit-over-crs.tif", "EPSG:26912+6360", finish=lambda raster, _: setattr(raster, "units", ("metre",)))
-    write_tiff("equirectangular.tif", "+proj=eqc +lat_ts=30 +lat_0=10 +lon_0=-110 +datum=WGS84")
+    write_tiff("equirectangular.tif", "+proj=eqc +lat_ts=30 +lat_0=10 +lon_0=-110 +R=6378137")
     write_tiff("lerc.tif", compress="lerc", filler=np.nan)
     write_tiff("lerc-deflate-lossy.tif", compress="lerc_deflate", max_z_error=0.001)
     write_tiff("lerc-zstd-tiles.tif", compress="lerc_zstd", tiled=True, blockxsize=16, blockysize=16)

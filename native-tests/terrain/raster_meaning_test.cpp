@@ -65,7 +65,8 @@ TEST_CASE("A flipped bit in compressed heights never changes the ground") {
     byte = static_cast<char>(byte ^ 1 << flip % 8);
     CAPTURE(name, flip);
     try {
-      CHECK(same_raster(load({{name, bytes}}, {.crs = "local"}), sound));
+      const Site site = load({{name, bytes}}, {.crs = "local"});
+      CHECK(same_raster(site, sound));
     } catch (const Error& error) {
       CHECK(error.code == ErrorCode::corrupt_file);
       ++refused;

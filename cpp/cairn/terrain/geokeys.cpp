@@ -118,6 +118,9 @@ std::string spelled_out(const GeoKeys& keys) {
     spelled = replace_all(spelled, "+proj=stere ", "+proj=sterea ");
   }
   if (definition.CTProjection == CT_Equirectangular) {
+    // On an ellipsoid, versions of PROJ differ by kilometres. That matters only on Earth, where the terrain is placed.
+    const bool is_earth = definition.SemiMajor > 6.3e6;
+    if (is_earth && definition.SemiMinor != definition.SemiMajor) return "";
     // libgeotiff takes the origin for the standard parallel. Of two values for one parameter, PROJ uses the first.
     spelled =
         replace_all(spelled, "+proj=eqc ",

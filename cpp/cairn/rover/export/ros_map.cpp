@@ -24,9 +24,12 @@ class MapFrame {
   explicit MapFrame(const Frame& frame) : frame_(frame) {
     if (frame.is_local()) {
       // A map of another world can be stretched more along one axis than the other.
-      const Vec2 corner = frame.lattice().origin;
-      metres_per_unit_ = {round_to(frame.georeference().length_m(corner, {1, 0}), 1e9),
-                          round_to(frame.georeference().length_m(corner, {0, 1}), 1e9)};
+      const Georeference& georeference = frame.georeference();
+      const auto unit_m = [&](Vec2 axis) {
+        return georeference.other_world_radius_m() ? round_to(georeference.length_m(frame.lattice().origin, axis), 1e7)
+                                                   : georeference.metres_per_unit().value();
+      };
+      metres_per_unit_ = {unit_m({1, 0}), unit_m({0, 1})};
       return;
     }
     const auto corner = std::get<LatLon>(frame.position_of({0, 0}));
