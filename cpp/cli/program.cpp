@@ -72,7 +72,7 @@ void add_terrain_options(CLI::App& command, TerrainArguments& terrain) {
       ->required();
   command.add_option("--crs", options.crs, "Overrides the file's coordinate system: EPSG:26912, WKT, or local");
   command.add_option("--z-unit", options.z_unit, "Overrides the unit of heights: m, ft or us-ft");
-  command.add_option("--cell-m", options.cell_m, "Cell size (default: 1 for LiDAR, a raster's own)");
+  command.add_option("--cell-m", options.cell_m, "Cell size (default: by a cloud's density, or a raster's own)");
   command.add_option("--bounds", options.bounds, "Crops to two corners: LAT,LON,LAT,LON or X,Y,X,Y")->delimiter(',');
   command.add_option("--offset-m", options.offset_m, "Moves the terrain: EAST,NORTH")->delimiter(',');
   command.add_option("--ignore-classes", options.ignore_classes, "LAS classes to drop besides noise, such as 12,49")

@@ -49,9 +49,14 @@ std::string site_report(const Json& site) {
                             number(site["cells"][1]), number(site["cell_m"][0]), number(site["cell_m"][1]),
                             100 * number(site["known_share"])));
   if (const Json& points = site["points"]; !points.is_null()) {
-    add("Points", fmt::format("{}: {} ground, {:.1f} m apart; {} dropped", with_thousands(number(points["total"])),
-                              with_thousands(number(points["ground"])), number(points["ground_spacing_m"]),
+    const double spacing_m = number(points["ground_spacing_m"]);
+    add("Points", fmt::format("{}: {} ground, {:.{}f} m apart; {} dropped", with_thousands(number(points["total"])),
+                              with_thousands(number(points["ground"])), spacing_m, spacing_m < 0.2 ? 2 : 1,
                               with_thousands(number(points["dropped"]))));
+    if (!points["noise_m"].is_null() && !points["smallest_step_m"].is_null()) {
+      add("Noise", fmt::format("{:.1f} cm; the smallest step that shows is {:.2f} m", 100 * number(points["noise_m"]),
+                               number(points["smallest_step_m"])));
+    }
   }
   for (const Json& assumption : site["assumptions"]) add("Assumed", text(assumption));
   if (const Json& nodes = site["nodes"]; !nodes.is_null()) add("Nodes", with_thousands(number(nodes["count"])));

@@ -111,7 +111,7 @@ TEST_CASE("Brush, water and buildings block; grass and canopy do not") {
   const double slope_deg = GENERATE(0, 24);
   CAPTURE(slope_deg);
   const Site brush = with_barrier(las_class::low_vegetation, 0.7, slope_deg);
-  CHECK_FAILS(plan(brush, west_to_east), "no_route.*vegetation.*obstacle_min_points");
+  CHECK_FAILS(plan(brush, west_to_east), "no_route.*vegetation.*cannot tell brush from rocks.*obstacle_min_height_m");
   CHECK_FAILS(plan(with_barrier(las_class::water, 0, slope_deg), west_to_east), "no_route.*every way crosses");
   CHECK_FAILS(plan(with_barrier(las_class::building, 6, slope_deg), west_to_east), "no_route");
   for (const double height_m : {0.1, 1.5, 12.0}) {

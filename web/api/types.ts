@@ -141,7 +141,16 @@ export interface SiteInfo {
   cell_m: [number, number];
   known_share: number;
   /** Null for a raster. */
-  points: { total: number; ground: number; dropped: number; ground_spacing_m: number } | null;
+  points: {
+    total: number;
+    ground: number;
+    dropped: number;
+    ground_spacing_m: number;
+    /** The standard deviation of returns about the ground. Null if too few lie together to tell. */
+    noise_m: number | null;
+    /** A lower step cannot be told from that noise. */
+    smallest_step_m: number | null;
+  } | null;
   /** Of the `points` model, if they have been built. `has_edges` marks a graph that was read from files. */
   nodes: (Thinning & { count: number; has_edges: boolean }) | null;
   /** The one that a `.cairn` file held. */

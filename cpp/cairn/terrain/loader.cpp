@@ -15,6 +15,7 @@
 #include "cairn/terrain/nodes.hpp"
 #include "cairn/terrain/point_files/load_point_files.hpp"
 #include "cairn/terrain/raster/tiles.hpp"
+#include "cairn/terrain/resolution.hpp"
 #include "cairn/terrain/sidecar.hpp"
 #include "cairn/terrain/site_file.hpp"
 #include "cairn/terrain/unzipped_tree.hpp"
@@ -41,24 +42,7 @@ double skew_deg_of(const Site& site) {
 /// What the data cannot show, which matters as much as what it can.
 void warn_of_blind_spots(Site& site) {
   std::vector<std::string>& warnings = site.facts.warnings;
-  const double cell_m = std::max(site.frame.cell_m().x, site.frame.cell_m().y);
-  const double spacing_m = site.facts.points ? site.facts.points->ground_spacing_m : 0;
-  if (cell_m > widest_fine_cell_m) {
-    warnings.push_back(
-        fmt::format("The cells are {} wide: too coarse to show the rocks, ledges and gullies that stop a rover. Treat "
-                    "a route as a rough guide.",
-                    describe_distance(cell_m)));
-    if (site.facts.points) warnings.back() += " Vegetation is ignored.";
-  } else if (site.facts.height_m.size() > 0 &&
-             std::ranges::none_of(site.height_m.values(), [](float height) { return height > std::floor(height); })) {
-    warnings.emplace_back(
-        "The heights are whole metres, so every slope is a staircase that blocks the rover. Use the original model, or "
-        "coarser cells (--cell-m 5).");
-  } else if (spacing_m > widest_fine_cell_m) {
-    warnings.push_back(
-        fmt::format("The ground points are about {} apart: too sparse to show rocks and ledges smaller than that.",
-                    describe_distance(spacing_m)));
-  }
+  warn_of_resolution(site);
   const Lattice& lattice = site.frame.lattice();
   const double corner_cell_m = site.frame.georeference().length_m(lattice.origin, lattice.col_step);
   if (const double stretch = std::abs(corner_cell_m / site.frame.cell_m().x - 1); stretch > 0.02) {

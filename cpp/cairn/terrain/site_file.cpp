@@ -170,10 +170,9 @@ void write_ground(const Site& site, Writer& writer) {
             {"has_cover", writer.add_array("site/cover", site.cover.values()) > 0},
             {"clutter_count", writer.add_array("site/clutter", site.clutter)}};
   if (const auto& points = facts.points) {
-    json["points"] = {{"total", points->total},
-                      {"ground", points->ground},
-                      {"dropped", points->dropped},
-                      {"ground_spacing_m", points->ground_spacing_m}};
+    json["points"] = {{"total", points->total},     {"ground", points->ground},
+                      {"dropped", points->dropped}, {"ground_spacing_m", points->ground_spacing_m},
+                      {"noise_m", points->noise_m}, {"smallest_step_m", points->smallest_step_m}};
   }
   writer.add_array("site/height_m", site.height_m.values());
   writer.add_section("site", to_text(json));
@@ -212,7 +211,12 @@ Site read_ground(const Reader& reader) {
   if (json.contains("points")) {
     const Json& points = json["points"];
     const auto count = [&](const char* key) { return whole<std::uint64_t>(points.at(key)); };
-    site.facts.points = {count("total"), count("ground"), count("dropped"), points.at("ground_spacing_m")};
+    const auto if_measured = [&](const char* key) {
+      return points.value(key, Json()).is_null() ? std::nullopt : std::optional(points[key].get<double>());
+    };
+    site.facts.points = {count("total"),         count("ground"),
+                         count("dropped"),       points.at("ground_spacing_m"),
+                         if_measured("noise_m"), if_measured("smallest_step_m")};
   }
   reader.fill("site/clutter", site.clutter, whole<std::size_t>(json.at("clutter_count")));
   check_ground(site);

@@ -44,7 +44,11 @@ function facts({ crs_name, datum, height_m, points, known_share, assumptions }: 
     Heights: `${height_m[0].toFixed(1)} to ${height_m[1].toFixed(1)} m, ${Math.round(100 * known_share)}% of the ground known`,
     Points:
       points &&
-      `${points.total.toLocaleString("en")}, with ground every ${points.ground_spacing_m.toFixed(1)} m; ${points.dropped.toLocaleString("en")} dropped`,
+      `${points.total.toLocaleString("en")}, with ground every ${points.ground_spacing_m.toFixed(points.ground_spacing_m < 0.2 ? 2 : 1)} m; ${points.dropped.toLocaleString("en")} dropped`,
+    Noise:
+      points?.noise_m &&
+      points.smallest_step_m &&
+      `${(100 * points.noise_m).toFixed(1)} cm; the smallest step that shows is ${points.smallest_step_m.toFixed(2)} m`,
     Assumed: assumptions.join(" "),
   };
   return html`<dl class="facts">${Object.entries(rows).map(([name, value]) => (value ? html`<dt>${name}</dt><dd>${value}</dd>` : nothing))}</dl>`;

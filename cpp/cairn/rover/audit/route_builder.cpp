@@ -38,6 +38,7 @@ RouteBuilder::RouteBuilder(const Surface& surface, Vec2 start, std::optional<App
   route_.profile = {{0}, {height_at(surface.site().height_m, start)}, {0}, {0}, {leg_.margin_m}};
   route_.zones = surface.keepout().zones();
   route_.warnings = surface.keepout().warnings();
+  if (const auto warning = surface.noise_warning()) route_.warnings.push_back(*warning);
   route_.worst = {{.kind = "side_tilt", .limit_deg = rover.max_side_tilt_deg},
                   {.kind = "climb", .limit_deg = rover.max_climb_deg},
                   {.kind = "descent", .limit_deg = rover.max_descent_deg},

@@ -2,7 +2,8 @@
 
 namespace cairn {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(PointFacts, total, ground, dropped, ground_spacing_m)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(PointFacts, total, ground, dropped, ground_spacing_m, noise_m,
+                                                  smallest_step_m)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(CrsEntry, code, name, area)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Thinning, cell_m, points_per_cell)
 

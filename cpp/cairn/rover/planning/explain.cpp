@@ -72,11 +72,19 @@ std::string slope_problem(const Surface& surface, Cell cell) {
   return fmt::format("the slope is {}°, past {}", describe_excess(slope, highest_passed_deg, 0), limits);
 }
 
+/// It offers no setting that would only make the obstacles disappear.
 std::string vegetation_advice(const Rover& rover) {
   return fmt::format(
-      "Anything {:g} to {:g} m above the ground counts: raise obstacle_min_height_m or obstacle_min_points, or set "
-      "obstacle_min_points to 0 to ignore it.",
+      "Anything {:g} to {:g} m above the ground counts, since a survey cannot tell brush from rocks or a fence. Look "
+      "at "
+      "the place, and go round it unless the rover can drive over a rock of that height (obstacle_min_height_m).",
       rover.obstacle_min_height_m, rover.obstacle_max_height_m);
+}
+
+/// A cause, and the survey's noise if that may be behind it.
+std::string with_noise_warning(std::string cause, const Surface& surface) {
+  if (const auto warning = surface.noise_warning()) cause += " " + *warning;
+  return cause;
 }
 
 std::string problem_at(const MoveGraph& graph, Cell cell) {
@@ -160,7 +168,8 @@ Error explain_unreachable(const MoveGraph& graph, const Waypoint& waypoint, std:
           problem_at(graph, cell),
           waypoint.arrival_radius_m ? "its arrival radius" : "max_snap_m",
           max_snap_m,
-          surface.hazard(cell) == Hazard::vegetation ? vegetation_advice(surface.rover()) : "Move the waypoint."};
+          surface.hazard(cell) == Hazard::vegetation ? vegetation_advice(surface.rover())
+                                                     : with_noise_warning("Move the waypoint.", surface)};
 }
 
 Job<std::string> explain_no_way(const MoveGraph& graph, Node from, Node to) {
@@ -190,9 +199,11 @@ Job<std::string> explain_no_way(const MoveGraph& graph, Node from, Node to) {
     co_return "vegetation blocks every way. " + vegetation_advice(rover);
   }
   if (co_await has_way(with(&Rover::max_step_m, std::min(3 * rover.max_step_m, 1000.0)), true)) {
-    co_return fmt::format("every way crosses a ledge or rough ground past max_step_m ({:g} m).", rover.max_step_m);
+    co_return with_noise_warning(
+        fmt::format("every way crosses a ledge or rough ground past max_step_m ({:g} m).", rover.max_step_m), surface);
   }
-  co_return "every way crosses a slope, step, obstacle or unknown ground that the rover's limits rule out.";
+  co_return with_noise_warning(
+      "every way crosses a slope, step, obstacle or unknown ground that the rover's limits rule out.", surface);
 }
 
 std::string explain_no_turns(const Rover& rover, bool has_heading, bool was_search_cut_short) {

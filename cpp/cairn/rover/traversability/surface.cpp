@@ -2,32 +2,9 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 namespace cairn {
-namespace {
-
-/// A fine grid smears a ledge over several cells, so its steps are measured over at least this far.
-constexpr double least_step_span_m = 0.4;
-
-/// Whole cells, and at least one, along each axis. `round_up` is 0 to round down, and 1 to round up.
-Cell cells_in(double length_m, Vec2 cell_m, double round_up) {
-  // A cell of 1.0004 m, as in UTM, is to count as 1 m.
-  const double slack = std::clamp(round_up, 0.01, 0.99);
-  const Cell whole = cell_at(Vec2{length_m, length_m} / cell_m + Vec2{slack, slack});
-  return {std::max(whole.col, 1), std::max(whole.row, 1)};
-}
-
-/// How far the rise from `cell` to `cell + span` differs from those before and after it. On any plane that is zero.
-double step_between(const Grid<float>& height_m, Cell cell, Cell span) {
-  const auto z = [&](int spans) -> double { return height_m.value_or(cell + span * spans, unknown_height); };
-  const double rise = z(1) - z(0);
-  if (std::isnan(rise)) return 0;
-  const double before = z(0) - z(-1);
-  const double after = z(2) - z(1);
-  if (std::isnan(before)) return std::abs(std::isnan(after) ? rise : rise - after);
-  return std::abs(rise - (std::isnan(after) ? before : (before + after) / 2));
-}
-
-}  // namespace
 
 Surface::Surface(const Site& site, const Rover& rover)
     : site_(&site),
@@ -37,7 +14,7 @@ Surface::Surface(const Site& site, const Rover& rover)
       // A coarse cell has room for a ramp, so there a break in slope blocks only if no drivable ramp could explain it.
       step_limit_m_(rover.max_step_m + std::min(limits_.climb, limits_.descent) *
                                            std::max(0.0, std::max(cell_m().x, cell_m().y) - widest_fine_cell_m)),
-      step_span_(cells_in(least_step_span_m, cell_m(), 1)),
+      step_gauge_(cell_m()),
       crest_gradients_(site.size()),
       hazards_(site.size()) {}
 
@@ -75,22 +52,25 @@ bool Surface::holds_for(const Rover& rover) const {
 }
 
 double Surface::step_m(Cell cell) const {
-  double worst_m = site_->roughness_m.value_or(cell, 0);
-  for (const Cell span : {Cell{step_span_.col, 0}, Cell{0, step_span_.row}}) {
-    // The two spans that have this cell nearest their middle.
-    const Cell first = cell - Cell{(span.col + 1) / 2, (span.row + 1) / 2};
-    const Cell second = first + Cell{std::min(span.col, 1), std::min(span.row, 1)};
-    worst_m = greater(worst_m, step_between(site_->height_m, first, span));
-    worst_m = greater(worst_m, step_between(site_->height_m, second, span));
-  }
-  return worst_m;
+  return greater(double{site_->roughness_m.value_or(cell, 0)}, step_gauge_.step_m(site_->height_m, cell));
+}
+
+std::optional<std::string> Surface::noise_warning() const {
+  const std::optional<PointFacts>& points = site_->facts.points;
+  if (!points || !(points->smallest_step_m > rover_.max_step_m)) return std::nullopt;
+  return fmt::format(
+      "The survey has {:.2f} m of noise, so it cannot show a step under {:.2f} m, and max_step_m is {:g} m. Smooth "
+      "ground may be blocked, and a real step missed. This rover needs a cleaner survey.",
+      points->noise_m.value_or(0), points->smallest_step_m.value_or(0), rover_.max_step_m);
 }
 
 Hazard Surface::find_hazard(Cell cell) const {
   const Cover cover = site_->cover.value_or(cell, Cover::open);
   if (cover != Cover::open) return cover == Cover::water ? Hazard::water : Hazard::structure;
   if (std::isnan(gradients_[cell].x)) return Hazard::unknown_ground;
-  return step_m(cell) > step_limit_m_ ? Hazard::step : Hazard::none;
+  // A step inside a cell was measured on finer data, so no ramp explains it.
+  const bool is_rough = site_->roughness_m.value_or(cell, 0) > rover_.max_step_m;
+  return is_rough || step_gauge_.step_m(site_->height_m, cell) > step_limit_m_ ? Hazard::step : Hazard::none;
 }
 
 void Surface::mark_easy() {

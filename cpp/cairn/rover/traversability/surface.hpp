@@ -6,6 +6,7 @@
 #include "cairn/rover/traversability/keepout.hpp"
 #include "cairn/rover/traversability/tilt.hpp"
 #include "cairn/terrain/site.hpp"
+#include "cairn/terrain/step.hpp"
 
 namespace cairn {
 
@@ -38,6 +39,8 @@ class Surface {
   }
   /// The ledge at a cell, beyond what its slope explains.
   [[nodiscard]] double step_m(Cell cell) const;
+  /// If the survey's noise is as high as a step that would stop the rover.
+  [[nodiscard]] std::optional<std::string> noise_warning() const;
 
   /// What stops the rover whichever way it faces, tilt aside.
   [[nodiscard]] Hazard hazard(Cell cell) const { return hazards_.value_or(cell, Hazard::unknown_ground); }
@@ -72,8 +75,7 @@ class Surface {
   TiltLimits limits_;
   TiltLimits crest_limits_;
   double step_limit_m_;
-  /// In cells, along each axis.
-  Cell step_span_;
+  StepGauge step_gauge_;
   Grid<Gradient> gradients_;
   /// Between two heights as far apart as the footprint's shorter side. The plane averages away a narrow crest that the
   /// wheels would ride.

@@ -1,6 +1,7 @@
 #include "cairn/terrain/lidar/bins.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "cairn/base/error.hpp"
 #include "cairn/files/bytes.hpp"
@@ -97,18 +98,82 @@ std::pair<int, std::uint8_t> cell_and_step(double cells) {
   return {static_cast<int>(steps >> 8), static_cast<std::uint8_t>(steps)};
 }
 
-bool is_ground(std::uint8_t classification) {
-  return classification == las_class::ground || classification == las_class::ground_key_point ||
-         classification == las_class::road;
+enum class Role : std::uint8_t { object, ground, deck };
+
+Role role_of(std::uint8_t classification, bool has_extended_classes) {
+  if (classification == las_class::ground || classification == las_class::ground_key_point) return Role::ground;
+  if (!has_extended_classes) return Role::object;
+  if (classification == las_class::road || classification == las_class::ignored_ground) return Role::ground;
+  return classification == las_class::bridge_deck ? Role::deck : Role::object;
+}
+
+bool is_vegetation(const LasPoint& point) {
+  return point.classification >= las_class::low_vegetation && point.classification <= las_class::high_vegetation;
 }
 
 std::uint8_t flags_of(const LasPoint& point) {
-  const bool is_vegetation =
-      point.classification >= las_class::low_vegetation && point.classification <= las_class::high_vegetation;
   return (point.classification == las_class::water ? ObjectBin::water : 0) |
          (point.classification == las_class::building ? ObjectBin::building : 0) |
-         (point.is_see_through || is_vegetation ? ObjectBin::see_through : 0);
+         (point.is_see_through || is_vegetation(point) ? ObjectBin::see_through : 0);
 }
+
+ReturnKind kind_of_object(const LasPoint& point) {
+  if (point.is_see_through) return ReturnKind::see_through;
+  return is_vegetation(point) ? ReturnKind::vegetation : ReturnKind::solid;
+}
+
+/// One to one, so that no two different points tie.
+std::uint32_t hash_of_packed(std::uint32_t packed) {
+  packed *= 0x9E3779B1U;
+  return (packed ^ packed >> 15U) * 0x85EBCA6BU;
+}
+
+constexpr std::tuple bin_layers{&PointBins::ground,         &PointBins::decks,        &PointBins::objects,
+                                &PointBins::ground_samples, &PointBins::deck_samples, &PointBins::object_samples};
+
+/// Calls `visit` on a pointer to each member of `PointBins` that is made of blocks.
+template <class Visit>
+void for_each_layer(Visit visit) {
+  std::apply([&](auto... layer) { (visit(layer), ...); }, bin_layers);
+}
+
+/// Puts each point in the layer for its role.
+class LayerCursors {
+ public:
+  explicit LayerCursors(PointBins& bins)
+      : ground_(bins.ground),
+        decks_(bins.decks),
+        objects_(bins.objects),
+        ground_samples_(bins.ground_samples),
+        deck_samples_(bins.deck_samples),
+        object_samples_(bins.object_samples) {}
+
+  void sum(Cell cell, CellPoint within, Role role, const LasPoint& point) {
+    if (role == Role::ground) {
+      ground_[cell].add(within);
+    } else if (role == Role::object) {
+      objects_[cell].add(within, flags_of(point));
+    } else {
+      decks_[cell].add(within);
+    }
+  }
+
+  void sample(Cell cell, CellPoint within, Role role, const LasPoint& point) {
+    if (role == Role::object) {
+      object_samples_[cell].add(within, kind_of_object(point), flags_of(point));
+    } else {
+      (role == Role::deck ? deck_samples_ : ground_samples_)[cell].add(within, ReturnKind::ground, 0);
+    }
+  }
+
+ private:
+  BlockCursor<GroundBin> ground_;
+  BlockCursor<GroundBin> decks_;
+  BlockCursor<ObjectBin> objects_;
+  BlockCursor<SampleBin> ground_samples_;
+  BlockCursor<SampleBin> deck_samples_;
+  BlockCursor<SampleBin> object_samples_;
+};
 
 }  // namespace
 
@@ -142,16 +207,14 @@ Sample GroundBin::centroid() const {
   return sample_at(sum_x_ / count + 0.5, sum_y_ / count + 0.5, static_cast<double>(sum_z_) / count);
 }
 
+Sample GroundBin::unpack(std::uint32_t quarter, std::uint32_t packed) {
+  return sample_at((quarter & 1U) * 128 + (packed >> 4U & 15U) * 8 + 4, (quarter >> 1U) * 128 + (packed & 15U) * 8 + 4,
+                   packed >> 8U);
+}
+
 double GroundBin::detrended_range_m(Vec2 rise_per_cell) const {
   Interval residual_m;
-  for (std::uint32_t quarter = 0; quarter < 4; ++quarter) {
-    if (lowest_[quarter] > highest_[quarter]) continue;
-    for (const std::uint32_t packed : {lowest_[quarter], highest_[quarter]}) {
-      const Sample point = sample_at((quarter & 1U) * 128 + (packed >> 4U & 15U) * 8 + 4,
-                                     (quarter >> 1U) * 128 + (packed & 15U) * 8 + 4, packed >> 8U);
-      residual_m.include(point.z_m - dot(rise_per_cell, point.offset()));
-    }
-  }
+  for_each_extreme([&](const Sample& point) { residual_m.include(point.z_m - dot(rise_per_cell, point.offset())); });
   return residual_m.size();
 }
 
@@ -190,18 +253,37 @@ Sample ObjectBin::voxel_centre(std::size_t column, int level) const {
   return sample_at(steps.x, steps.y, (base_level() + 0.5 + level) * z_steps_per_level);
 }
 
+void SampleBin::insert(std::uint32_t packed) {
+  const std::uint32_t hash = hash_of_packed(packed);
+  if (size_ == capacity && hash >= hash_of_packed(points_.back())) return;
+  if (size_ < capacity) ++size_;
+  std::size_t place = size_ - 1U;
+  for (; place > 0 && hash < hash_of_packed(points_[place - 1]); --place) points_[place] = points_[place - 1];
+  points_[place] = packed;
+}
+
+void SampleBin::add(CellPoint point, ReturnKind kind, std::uint8_t flags) {
+  insert(point.z << 8U | point.x / 32U << 5U | point.y / 32U << 2U | static_cast<std::uint32_t>(kind));
+  flags_ |= flags;
+}
+
+void SampleBin::merge(const SampleBin& other) {
+  for (const std::uint32_t packed : std::span(other.points_).first(other.size_)) insert(packed);
+  flags_ |= other.flags_;
+}
+
 void PointTotals::merge(const PointTotals& other) {
   points += other.points;
   ground += other.ground;
   dropped += other.dropped;
   bounds.include(other.bounds);
   ground_height_m.include(other.ground_height_m);
+  dropped_classes |= other.dropped_classes;
 }
 
 void PointBins::add(std::span<const LasPoint> points, const Binning& binning) {
   constexpr double farthest_cell = INT_MAX / 2.0;
-  BlockCursor ground_bins(ground);
-  BlockCursor object_bins(objects);
+  LayerCursors layers(*this);
   std::vector<NodeBins::Point> candidates;
   // Copies, since for all that the compiler knows a write to a bin could change the originals.
   const Binning how = binning;
@@ -217,6 +299,7 @@ void PointBins::add(std::span<const LasPoint> points, const Binning& binning) {
         z >= 0 && z < CellPoint::no_z && std::abs(at.x) < farthest_cell && std::abs(at.y) < farthest_cell;
     if (point.is_withheld || how.dropped_classes[point.classification] || !is_possible) {
       ++sums.dropped;
+      if (!point.is_withheld && is_possible) sums.dropped_classes[point.classification] = true;
       continue;
     }
     sums.bounds.include(point.xy);
@@ -226,12 +309,15 @@ void PointBins::add(std::span<const LasPoint> points, const Binning& binning) {
     const auto [col, x] = cell_and_step(at.x);
     const auto [row, y] = cell_and_step(at.y);
     const CellPoint within{static_cast<std::uint32_t>(static_cast<int>(z)), x, y};
-    if (is_ground(point.classification)) {
+    const Role role = role_of(point.classification, how.has_extended_classes);
+    if (role != Role::object) {
       ++sums.ground;
       sums.ground_height_m.include(height_m);
-      ground_bins[{col, row}].add(within);
+    }
+    if (how.is_dense) {
+      layers.sample({col, row}, within, role, point);
     } else {
-      object_bins[{col, row}].add(within, flags_of(point));
+      layers.sum({col, row}, within, role, point);
     }
   }
   totals.merge(sums);
@@ -240,23 +326,20 @@ void PointBins::add(std::span<const LasPoint> points, const Binning& binning) {
 
 void PointBins::merge(PointBins other, const Binning& binning) {
   totals.merge(other.totals);
-  merge_blocks(ground, other.ground);
-  merge_blocks(objects, other.objects);
+  for_each_layer([&](auto layer) { merge_blocks(this->*layer, other.*layer); });
   cloud.insert(cloud.end(), other.cloud.begin(), other.cloud.end());
   nodes.merge(std::move(other.nodes), binning.nodes);
 }
 
 std::string PointBins::to_bytes() const {
   constexpr std::size_t room_for_counts = 64;
-  std::size_t size = sizeof totals + room_for_counts + bytes_of(cloud).size() +
-                     ground.blocks.size() * sizeof *ground.blocks.begin() +
-                     objects.blocks.size() * sizeof *objects.blocks.begin();
+  std::size_t size = sizeof totals + room_for_counts + bytes_of(cloud).size();
+  for_each_layer([&](auto layer) { size += (this->*layer).blocks.size() * sizeof *(this->*layer).blocks.begin(); });
   for (const auto& [corner, block] : nodes.blocks) size += room_for_counts + bytes_of(block.points).size();
   std::string bytes;
   bytes.reserve(size);
   append(bytes, totals);
-  append_blocks(bytes, ground);
-  append_blocks(bytes, objects);
+  for_each_layer([&](auto layer) { append_blocks(bytes, this->*layer); });
   append_list(bytes, cloud);
   for (const auto& [corner, block] : nodes.blocks) {
     append(bytes, corner);
@@ -267,8 +350,7 @@ std::string PointBins::to_bytes() const {
 
 PointBins PointBins::from_bytes(std::string_view bytes) {
   PointBins bins{.totals = consume<PointTotals>(bytes)};
-  consume_blocks(bytes, bins.ground);
-  consume_blocks(bytes, bins.objects);
+  for_each_layer([&](auto layer) { consume_blocks(bytes, bins.*layer); });
   bins.cloud = consume_list<LasPoint>(bytes);
   while (!bytes.empty()) {
     const auto corner = consume<Cell>(bytes);

@@ -14,8 +14,8 @@
 #include "cairn/terrain/lidar/las_points.hpp"
 #include "cairn/terrain/lidar/node_bins.hpp"
 
-// Few points are kept. Each is folded into its cell's bin by integer sums, minima, maxima and bit unions, so that any
-// split of a survey, merged in any order, gives the same bins.
+// Few points are kept. Each is folded into its cell's bin by integer sums, minima, maxima, bit unions or a draw by
+// hash, so that any split of a survey, merged in any order, gives the same bins.
 namespace cairn {
 
 /// A point's place within its cell, in whole steps.
@@ -51,12 +51,24 @@ class GroundBin {
   void add(CellPoint point);
   void merge(const GroundBin& other);
 
+  [[nodiscard]] bool empty() const { return count_ == 0; }
   [[nodiscard]] std::uint32_t count() const { return count_; }
   [[nodiscard]] Sample centroid() const;
   /// The spread of heights left after taking away a slope, given in metres a cell.
   [[nodiscard]] double detrended_range_m(Vec2 rise_per_cell) const;
 
+  /// Calls `visit(Sample)` on the lowest and the highest point of each quarter of the cell.
+  template <class Visit>
+  void for_each_extreme(Visit visit) const {
+    for (std::uint32_t quarter = 0; quarter < 4; ++quarter) {
+      if (lowest_[quarter] > highest_[quarter]) continue;
+      for (const std::uint32_t packed : {lowest_[quarter], highest_[quarter]}) visit(unpack(quarter, packed));
+    }
+  }
+
  private:
+  static Sample unpack(std::uint32_t quarter, std::uint32_t packed);
+
   std::uint64_t sum_z_ = 0;
   std::uint32_t sum_x_ = 0;
   std::uint32_t sum_y_ = 0;
@@ -106,6 +118,45 @@ class ObjectBin {
   std::uint8_t flags_ = 0;
 };
 
+/// What a pulse hit. It went on through the last, and may have through the one before.
+enum class ReturnKind : std::uint8_t { ground, solid, vegetation, see_through };
+
+/// A fair sample of the points in one cell of a dense survey: those whose hashes are least.
+class SampleBin {
+ public:
+  static constexpr std::size_t capacity = 16;
+
+  /// `flags` are those of an `ObjectBin`.
+  void add(CellPoint point, ReturnKind kind, std::uint8_t flags);
+  void merge(const SampleBin& other);
+
+  [[nodiscard]] bool empty() const { return size_ == 0; }
+  [[nodiscard]] int size() const { return size_; }
+  [[nodiscard]] bool has(ObjectBin::Flag flag) const { return (flags_ & flag) != 0; }
+  /// Any one of the points.
+  [[nodiscard]] Sample any() const { return empty() ? Sample{} : unpack(points_.front()); }
+
+  /// Calls `visit(Sample, ReturnKind)`.
+  template <class Visit>
+  void for_each(Visit visit) const {
+    for (const std::uint32_t packed : std::span(points_).first(size_))
+      visit(unpack(packed), static_cast<ReturnKind>(packed & 3U));
+  }
+
+ private:
+  static Sample unpack(std::uint32_t packed) {
+    const auto from_centre = [](std::uint32_t eighths) { return (static_cast<float>(eighths & 7U) - 3.5F) / 8; };
+    return {from_centre(packed >> 5U), from_centre(packed >> 2U),
+            static_cast<float>(CellPoint::height_m(packed >> 8U))};
+  }
+  void insert(std::uint32_t packed);
+
+  /// In order of their hashes: 24 bits of height, 3 each of x and y, and 2 of kind.
+  std::array<std::uint32_t, capacity> points_{};
+  std::uint8_t size_ = 0;
+  std::uint8_t flags_ = 0;
+};
+
 /// Bins for an unbounded lattice, allocated in blocks as points touch them.
 template <class Bin>
 struct Blocks {
@@ -121,7 +172,7 @@ struct Blocks {
 
 /// How points become cells. The lattice is anchored at the CRS's origin, so every file of a survey shares it.
 struct Binning {
-  /// A cell's size in the CRS's units, and on the ground.
+  /// A bin's size in the CRS's units, and on the ground.
   Vec2 cell_size;
   double cell_m = 1;
   double metres_per_height_unit = 1;
@@ -130,6 +181,12 @@ struct Binning {
   /// Of the points, how many are kept to show.
   double cloud_share = 0;
   NodeBinning nodes;
+  /// Along each side of one of the site's cells.
+  int bins_per_cell = 1;
+  /// Whether the bins keep samples of their points, and not sums.
+  bool is_dense = false;
+  /// As in `LasHeader`.
+  bool has_extended_classes = true;
 };
 
 struct PointTotals {
@@ -139,6 +196,8 @@ struct PointTotals {
   /// In the CRS.
   Box bounds;
   Interval ground_height_m;
+  /// Those of which a point was dropped for its class.
+  std::bitset<256> dropped_classes;
 
   void merge(const PointTotals& other);
 };
@@ -151,6 +210,12 @@ struct PointBins {
   /// In no order.
   std::vector<LasPoint> cloud;
   NodeBins nodes;
+  /// Of bridges.
+  Blocks<GroundBin> decks;
+  /// A dense survey fills these in place of `ground`, `decks` and `objects`.
+  Blocks<SampleBin> ground_samples;
+  Blocks<SampleBin> deck_samples;
+  Blocks<SampleBin> object_samples;
 
   void add(std::span<const LasPoint> points, const Binning& binning);
   void merge(PointBins other, const Binning& binning);

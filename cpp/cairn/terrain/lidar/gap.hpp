@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "cairn/base/grid.hpp"
-#include "cairn/terrain/lidar/bins.hpp"
 
 namespace cairn {
 
@@ -26,9 +25,9 @@ struct Rectangle {
   }
 };
 
-/// A rectangle of at least this area around `cell` that holds no sample: a square if possible, or else a strip.
-inline std::optional<Rectangle> gap_around(const Grid<Sample>& samples, Cell cell, double area_cells) {
-  const auto is_empty = [&](Cell part) { return samples.contains(part) && !samples[part].exists(); };
+/// A rectangle of at least this area around `cell` whose cells are all empty: a square if possible, or else a strip.
+template <class IsEmpty>
+std::optional<Rectangle> gap_around(Cell cell, double area_cells, IsEmpty is_empty) {
   if (!is_empty(cell)) return std::nullopt;
   for (const Cell axes : {Cell{1, 1}, Cell{1, 0}, Cell{0, 1}}) {
     Rectangle gap{cell, cell};

@@ -155,7 +155,9 @@ LasHeader read_las_header(ByteSource& source) {
                    .bounds = {{number(187), number(179)}, {number(203), number(195)}},
                    .heights = {number(219), number(211)},
                    .xy_resolution = std::abs(number(131)),
-                   .prefers_wkt = (value_at<std::uint16_t>(bytes, 6) & 0x10U) != 0};
+                   .prefers_wkt = (value_at<std::uint16_t>(bytes, 6) & 0x10U) != 0,
+                   // LAZ sets the top bits of the point format.
+                   .has_extended_classes = (value_at<std::uint8_t>(bytes, 104) & 0x3FU) >= 6};
   if (header.point_count == 0) header.point_count = value_at<std::uint32_t>(bytes, 107);
 
   LazRecord compression;

@@ -36,6 +36,8 @@ struct LasHeader {
   LazFraming framing;
   /// Of a COPC file, whose chunks differ in size: each one's first point, and then the count of points.
   std::vector<std::uint64_t> chunk_starts;
+  /// Point formats 6 to 10 give meanings to classes that the older formats reserve.
+  bool has_extended_classes = true;
 
   [[nodiscard]] DeclaredCrs crs() const;
   /// The first point from `point` on at which decoding can start, or else the count of points.

@@ -22,7 +22,11 @@ inline constexpr std::uint8_t low_noise = 7;
 inline constexpr std::uint8_t ground_key_point = 8;
 inline constexpr std::uint8_t water = 9;
 inline constexpr std::uint8_t road = 11;
+inline constexpr std::uint8_t overlap = 12;
+inline constexpr std::uint8_t bridge_deck = 17;
 inline constexpr std::uint8_t high_noise = 18;
+/// Ground that was left out of a terrain model for lying near a breakline.
+inline constexpr std::uint8_t ignored_ground = 20;
 }  // namespace las_class
 
 /// In the file's own units.

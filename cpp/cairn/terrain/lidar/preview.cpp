@@ -36,6 +36,10 @@ Preview preview_of(const PointBins& bins, const Binning& binning, Box bounds) {
   const Cell span = cell_at(bounds.high() / binning.cell_size) - first;
   const int stride = std::max(span.col, span.row) / most_cells_across + 1;
   const GridSize size{span.col / stride + 1, span.row / stride + 1};
+  if (binning.is_dense) {
+    const Blocks<SampleBin>& samples = bins.totals.ground > 0 ? bins.ground_samples : bins.object_samples;
+    return {binning.cell_m * stride, mean_heights_m(samples, first, stride, size, std::mem_fn(&SampleBin::any))};
+  }
   const auto lowest = [](const ObjectBin& bin) { return bin.empty() ? Sample{} : bin.lowest(); };
   return {binning.cell_m * stride,
           bins.totals.ground > 0 ? mean_heights_m(bins.ground, first, stride, size, std::mem_fn(&GroundBin::centroid))

@@ -4,6 +4,7 @@
 
 #include "cairn/base/error.hpp"
 #include "cairn/base/text.hpp"
+#include "cairn/terrain/lidar/density.hpp"
 #include "cairn/terrain/lidar/ground.hpp"
 #include "cairn/terrain/lidar/las_header.hpp"
 #include "cairn/terrain/nodes.hpp"
@@ -20,6 +21,12 @@ std::uint64_t points_for_task(std::uint64_t points_left, std::uint64_t all_point
   const auto most = std::max<std::uint64_t>(800'000, all_points / 96);
   return std::clamp<std::uint64_t>(points_left / 12, 100'000, most);
 }
+
+/// The classes that are dropped in point formats 0 to 5, and why.
+constexpr auto legacy_classes = std::to_array<std::pair<std::uint8_t, std::string_view>>({
+    {las_class::road, "It means road only in point formats 6 to 10, and older surveys mark withheld points with it."},
+    {las_class::overlap, "It marks the unsorted points where flight lines overlap."},
+});
 
 struct SurveyFile {
   std::string path;
@@ -53,6 +60,25 @@ double share_within(const Box& bounds, const Box& crop) {
   return std::isnan(shares.x * shares.y) ? 1 : shares.x * shares.y;
 }
 
+/// Points a square metre, by the headers, unless a look at the largest file shows that they hide a dense survey.
+double density_of(const FileTree& files, const std::vector<SurveyFile>& survey, Vec2 metres_per_unit) {
+  if (survey.empty()) return 0;
+  double count = 0;
+  Box bounds;
+  for (const SurveyFile& file : survey) {
+    if (!file.has_true_bounds) continue;
+    count += static_cast<double>(file.header.point_count);
+    bounds.include(file.header.bounds);
+  }
+  const double by_headers = density_within(count, bounds.size() * metres_per_unit);
+  if (by_headers >= least_very_dense_per_m2) return by_headers;
+  const SurveyFile& largest =
+      *std::ranges::max_element(survey, {}, [](const SurveyFile& file) { return file.header.point_count; });
+  const double probed = probe_density(*files.open(largest.path), largest.header, metres_per_unit);
+  // Headers are the same however the points are ordered, so they stand unless they are missing or plainly wrong.
+  return count == 0 || probed >= least_very_dense_per_m2 ? probed : by_headers;
+}
+
 void check_size(const Box& bounds, const Binning& binning) {
   check_site_size(bounds.size() / binning.cell_size, {binning.cell_m, binning.cell_m});
 }
@@ -63,6 +89,10 @@ DecodeTask task_for(const SurveyFile& file, const Binning& binning) {
                   .points_in_file = file.header.point_count,
                   .binning = binning,
                   .framing = file.header.framing};
+  task.binning.has_extended_classes = file.header.has_extended_classes;
+  for (const auto& [legacy_class, reason] : legacy_classes) {
+    if (!file.header.has_extended_classes) task.binning.dropped_classes.set(legacy_class);
+  }
   if (!file.has_true_bounds) return task;
   const auto widened = [](Interval range, double margin) {
     return Interval{range.low - range.size() - margin, range.high + range.size() + margin};
@@ -88,16 +118,21 @@ void check_plausible(const PointTotals& totals, const DecodeTask& task, std::uin
 
 }  // namespace
 
-Binning binning_for(const Placement& placement, const LoadOptions& options, double point_count) {
+Binning binning_for(const Placement& placement, const LoadOptions& options, double point_count,
+                    std::optional<double> points_per_m2) {
   const Vec2 centre = placement.bounds.centre();
-  const double cell_m = options.cell_m.value_or(1);
   // A wider cell could collect enough points to overflow its sums.
-  if (cell_m > 50) throw Error(ErrorCode::bad_setting, "LiDAR cells may be at most 50 m.");
-  Binning binning{.cell_size = cell_size_in_crs(cell_m, placement.georeference, centre),
-                  .cell_m = cell_m,
+  if (options.cell_m > 50) throw Error(ErrorCode::bad_setting, "LiDAR cells may be at most 50 m.");
+  const Vec2 size_m = placement.bounds.size() * map_metres_per_unit(placement.georeference, centre);
+  const auto [cell_m, bins_per_cell, is_dense] =
+      choose_cells(options.cell_m, points_per_m2.value_or(density_within(point_count, size_m)), size_m.x * size_m.y);
+  Binning binning{.cell_size = cell_size_in_crs(cell_m, placement.georeference, centre) / bins_per_cell,
+                  .cell_m = cell_m / bins_per_cell,
                   .metres_per_height_unit = placement.metres_per_height_unit,
                   .crop = placement.crop,
-                  .cloud_share = std::min(1.0, most_cloud_points / point_count)};
+                  .cloud_share = std::min(1.0, most_cloud_points / point_count),
+                  .bins_per_cell = bins_per_cell,
+                  .is_dense = is_dense};
   check_size(placement.bounds, binning);
   if (options.nodes) {
     binning.nodes = node_binning(*options.nodes, placement.georeference, centre, placement.metres_per_height_unit);
@@ -154,7 +189,8 @@ Survey::Survey(const FileTree& files, const std::vector<std::string>& paths, con
     point_count_ += static_cast<double>(file.header.point_count);
     points_in_crop += static_cast<double>(file.header.point_count) * share_within(file.extent.bounds, placement_.crop);
   }
-  binning_ = binning_for(placement_, options, points_in_crop);
+  const Vec2 metres_per_unit = map_metres_per_unit(placement_.georeference, placement_.bounds.centre());
+  binning_ = binning_for(placement_, options, points_in_crop, density_of(files, inspected, metres_per_unit));
   if (point_count_ > max_survey_points) {
     throw Error(ErrorCode::too_large, "The survey has {} points, and the limit is {}. Load fewer tiles.",
                 with_thousands(point_count_), with_thousands(max_survey_points));
@@ -177,6 +213,7 @@ Survey::Survey(const FileTree& files, const std::vector<std::string>& paths, con
 
 void Survey::merge(std::size_t part, PointBins bins) {
   totals_by_path_[parts_.at(part).path].merge(bins.totals);
+  dropped_legacy_classes_ |= bins.totals.dropped_classes & ~binning_.dropped_classes;
   merged_share_ = std::min(1.0, merged_share_ + static_cast<double>(parts_[part].task.point_count) / point_count_);
   bins_.merge(std::move(bins), binning_);
   check_size(bins_.totals.bounds, binning_);
@@ -188,6 +225,10 @@ Job<Site> Survey::finish() {
     placement_.facts.warnings.push_back(fmt::format(
         "{} has no ground class, unlike the other files, so its ground is unknown. Load it alone to have it estimated.",
         file_name_of(path)));
+  }
+  for (const auto& [legacy_class, reason] : legacy_classes) {
+    if (!dropped_legacy_classes_[legacy_class]) continue;
+    placement_.facts.warnings.push_back(fmt::format("The points of class {} were dropped. {}", legacy_class, reason));
   }
   return build_site(std::move(bins_), binning_, placement_);
 }

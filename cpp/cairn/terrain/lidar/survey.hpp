@@ -24,8 +24,10 @@ struct DecodeTask {
   LazFraming framing;
 };
 
-/// Refuses a site that is past the limits. `point_count` need only be an estimate.
-Binning binning_for(const Placement& placement, const LoadOptions& options, double point_count);
+/// Refuses a site that is past the limits. `point_count` need only be an estimate. Unless the density is given,
+/// the points are taken to fill the bounds.
+Binning binning_for(const Placement& placement, const LoadOptions& options, double point_count,
+                    std::optional<double> points_per_m2 = std::nullopt);
 
 Job<PointBins> decode(ByteSource& source, DecodeTask task);
 
@@ -55,6 +57,8 @@ class Survey {
   double merged_share_ = 0;
   PointBins bins_;
   std::map<std::string, PointTotals> totals_by_path_;
+  /// Those that were dropped though the user did not ask, and that a newer point format would have kept.
+  std::bitset<256> dropped_legacy_classes_;
 };
 
 }  // namespace cairn

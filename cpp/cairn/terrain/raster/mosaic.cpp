@@ -4,6 +4,7 @@
 #include "cairn/base/text.hpp"
 #include "cairn/terrain/raster/fill.hpp"
 #include "cairn/terrain/raster/height_scale.hpp"
+#include "cairn/terrain/raster/inner_steps.hpp"
 #include "cairn/terrain/raster/raster.hpp"
 
 namespace cairn {
@@ -57,11 +58,21 @@ class Canvas {
 
   [[nodiscard]] const Lattice& lattice() const { return lattice_; }
 
+  /// Of the heights that are added from now on. `cell_m` is the size of the source's cells.
+  void keep_inner_steps(Vec2 cell_m, bool may_overlap) {
+    if (group_ == Cell{1, 1} || std::max(cell_m.x, cell_m.y) > widest_fine_cell_m) return;
+    inner_steps_.emplace(source_.size, cell_m, group_, may_overlap);
+  }
+  Job<Grid<float>> take_inner_steps() {
+    co_return inner_steps_ ? co_await inner_steps_->finish(flips_) : Grid<float>();
+  }
+
   void add(Cell first, std::span<const double> heights, HeightScale& scale) {
     Cell from = first - source_.first;
     for (const double raw : heights) {
       const float value_m = scale.height_m(raw);
       if (source_.size.contains(from) && !std::isnan(value_m)) add_to(site_cell(from), value_m);
+      if (source_.size.contains(from) && inner_steps_) inner_steps_->add(from, value_m);
       ++from.col;
     }
   }
@@ -130,6 +141,7 @@ class Canvas {
   Lattice lattice_;
   Grid<float> height_m_;
   Grid<std::uint32_t> counts_;
+  std::optional<InnerSteps> inner_steps_;
   Tally tally_;
 };
 
@@ -215,6 +227,7 @@ Job<Site> mosaic(Rasters rasters, LoadOptions options) {
   const Window source{cell_at(wanted.low()), {static_cast<int>(wanted.size().x), static_cast<int>(wanted.size().y)}};
   Canvas canvas(base.lattice, source, cell_at(group));
   HeightScale scale(placement);
+  canvas.keep_inner_steps(own_m, rasters.size() > 1);
   double done = 0;
   for (const auto& raster : rasters) {
     const Cell corner = cell_at(corner_on(base, *raster));
@@ -247,7 +260,11 @@ Job<Site> mosaic(Rasters rasters, LoadOptions options) {
   }
   Frame frame = placement.frame(canvas.lattice(), height_m.size());
   facts.bounds = frame.lattice().bounds(height_m.size());
-  co_return Site{.frame = std::move(frame), .height_m = std::move(height_m), .facts = std::move(facts)};
+  Grid<float> roughness_m = co_await canvas.take_inner_steps();
+  co_return Site{.frame = std::move(frame),
+                 .height_m = std::move(height_m),
+                 .roughness_m = std::move(roughness_m),
+                 .facts = std::move(facts)};
 }
 
 }  // namespace cairn
