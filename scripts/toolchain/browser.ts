@@ -42,12 +42,13 @@ function hasMkdocsMaterial(): Promise<boolean> {
   );
 }
 
-/** Firefox, WebKit with a display to run on, and MkDocs with its Material theme. */
+/** Firefox and WebKit, a display and a keyboard for them, and MkDocs with its Material theme. */
 export async function ensureFullTestPrograms(): Promise<void> {
   const foundByPackage = {
     "firefox-esr": findProgram("firefox-esr", "firefox"),
     "webkit2gtk-driver": findProgram("WebKitWebDriver"),
     xvfb: findProgram("Xvfb"),
+    xdotool: findProgram("xdotool"),
     mkdocs: findProgram("mkdocs"),
     "mkdocs-material": await hasMkdocsMaterial(),
   };

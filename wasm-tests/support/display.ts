@@ -7,5 +7,8 @@ export async function startDisplay() {
   const options = ["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1360x1200x24"];
   const server = spawn("Xvfb", options, { stdio: ["ignore", "pipe", "ignore"] });
   const [number] = await once(createInterface(server.stdout), "line");
-  return { env: { DISPLAY: `:${number}`, GDK_BACKEND: "x11", DBUS_SESSION_BUS_ADDRESS: "disabled:", NO_AT_BRIDGE: "1" }, close: () => server.kill() };
+  return {
+    env: { DISPLAY: `:${number}`, GDK_BACKEND: "x11", DBUS_SESSION_BUS_ADDRESS: "disabled:", NO_AT_BRIDGE: "1" },
+    close: () => server.kill(),
+  };
 }

@@ -1,20 +1,12 @@
 // WebKitGTK speaks only classic WebDriver, which neither Playwright nor Puppeteer does, and it needs an X display.
 import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { createInterface } from "node:readline";
 import { expect } from "@playwright/test";
+import { startDisplay } from "./display.ts";
 import { serve } from "./server.ts";
 
 /** WebDriver's key for an element's id. */
 const ELEMENT = "element-6066-11e4-a52e-4f735466cecf";
 const ENTER_KEY = "\uE007";
-
-async function startDisplay() {
-  const options = ["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1360x1200x24"];
-  const server = spawn("Xvfb", options, { stdio: ["ignore", "pipe", "ignore"] });
-  const [number] = await once(createInterface(server.stdout), "line");
-  return { name: `:${number}`, close: () => server.kill() };
-}
 
 async function startDriver(env) {
   const { origin, close: freePort } = await serve(() => 404);
@@ -56,14 +48,12 @@ function dropInsteadOfPicking({ shadowRoot }) {
 export async function openWebKit({ proxy, downloads }) {
   const display = await startDisplay();
   const env = {
-    DISPLAY: display.name,
+    ...display.env,
     // It saves downloads there.
     HOME: downloads,
     // Under C.UTF-8, it gives pages "C" as their language, which its own `Intl` refuses.
     LC_ALL: "C",
-    // There is no desktop, and no GPU.
-    DBUS_SESSION_BUS_ADDRESS: "disabled:",
-    NO_AT_BRIDGE: "1",
+    // There is no GPU.
     WEBKIT_DISABLE_COMPOSITING_MODE: "1",
     WEBKIT_SKIA_ENABLE_CPU_RENDERING: "1",
   };
