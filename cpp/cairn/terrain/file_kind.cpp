@@ -1,6 +1,7 @@
 #include "cairn/terrain/file_kind.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 #include "cairn/base/text.hpp"
@@ -19,8 +20,8 @@ bool has_extension_among(const std::string& path, std::string_view extensions) {
 }
 
 bool is_tiff(std::string_view head) {
-  const auto starts = [&](const char* signature) { return head.starts_with(std::string_view(signature, 4)); };
-  return starts("II*\0") || starts("MM\0*") || starts("II+\0") || starts("MM\0+");
+  using namespace std::string_view_literals;
+  return std::ranges::count(std::array{"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}, head.substr(0, 4)) > 0;
 }
 
 bool is_ascii_grid(const std::string& path, std::string_view head) {
