@@ -44,6 +44,8 @@ export type Zone = { name?: string; keep_in?: boolean } & (
 export interface ZoneList {
   zones: Zone[];
   warnings: string[];
+  /** How many points had no radius, and so are not zones. They may be waypoints. */
+  points_left_out?: number;
 }
 
 export interface WaypointList {

@@ -96,7 +96,8 @@ inline val parse_route(const val& file) {
 inline val parse_zones(const val& file) {
   return answer([&] {
     const ZoneList list = read_place_file(read_zones, file);
-    return to_js({{"zones", zones_json(list.zones)}, {"warnings", list.warnings}});
+    return to_js(
+        {{"zones", zones_json(list.zones)}, {"warnings", list.warnings}, {"points_left_out", list.points_left_out}});
   });
 }
 

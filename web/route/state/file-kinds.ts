@@ -25,13 +25,12 @@ const HEAD_BYTES = 200_000;
 /** Lines and circles could be meant either way, and then only the file's name can tell. */
 async function kindsOfShapes({ name, data, sidecars }: PlaceFile, head: string, planner: Planner): Promise<FileKind[]> {
   // A file with no shapes is read as waypoints, which will say what is wrong with it.
-  const { zones, warnings } = await planner
+  const { zones, points_left_out } = await planner
     .readZones(data, { frame: "local", sidecars })
-    .catch(() => ({ zones: [], warnings: [] }));
+    .catch(() => ({ zones: [], points_left_out: 0 }));
   if (ZONE_NAME.test(name) || /"no_go"/.test(head)) return ["zones"];
   if (!zones.some((zone) => "polygon" in zone)) return [zones.some((zone) => "fence" in zone) ? "route" : "waypoints"];
-  const hasTargets =
-    warnings.some((warning) => /without a radius/.test(warning)) && !zones.some((zone) => "center" in zone);
+  const hasTargets = points_left_out && !zones.some((zone) => "center" in zone);
   return hasTargets ? ["zones", "waypoints"] : ["zones"];
 }
 

@@ -214,8 +214,10 @@ WaypointList read_route(std::string_view bytes, FrameKind frame, const ReadConte
 ZoneList read_zones(std::string_view bytes, FrameKind frame, const ReadContext& context) {
   ZoneList list = shapes_in_file(open_by_content(bytes, context.sidecars), frame, context.terrain_bounds);
   const auto is_point = [](const Zone& zone) { return !zone.is_circle() && zone.rings[0].size() == 1; };
-  if (const auto points = std::erase_if(list.zones, is_point); points > 0) {
-    list.warnings.push_back(fmt::format("Points without a radius are not no-go zones, and were left out: {}.", points));
+  list.points_left_out = std::erase_if(list.zones, is_point);
+  if (list.points_left_out > 0) {
+    list.warnings.push_back(
+        fmt::format("Points without a radius are not no-go zones, and were left out: {}.", list.points_left_out));
   }
   for (Zone& zone : list.zones) {
     close_up(zone);

@@ -47,6 +47,8 @@ WaypointList read_route(std::string_view bytes, FrameKind frame, const ReadConte
 struct ZoneList {
   std::vector<Zone> zones;
   std::vector<std::string> warnings;
+  /// How many points had no radius, and so are not zones. They may be waypoints.
+  std::size_t points_left_out = 0;
 };
 
 /// Reads polygons, points with a radius, closed lines as polygons and open ones as fences, from any format of
