@@ -1,4 +1,3 @@
-#include "cairn/rover/check.hpp"
 #include "support/checks.hpp"
 #include "support/sites.hpp"
 
@@ -77,11 +76,10 @@ TEST_CASE("Climb, descent and side tilt are separate limits") {
   CHECK(plan(site, {Vec2{20.5, 2.5}, Vec2{20.5, 17.5}}, {.max_side_tilt_deg = 31}).points.size() == 2);
 }
 
-TEST_CASE("A tilt that rounds to its limit is said to be a little over it") {
-  const Site site = dem({40, 20}, ramp(25.02));
-  const Planner planner = planner_for(site, {.max_side_tilt_deg = 25});
-  const Route route = check_route(planner.graph(), {{Vec2{20.5, 2.5}}, {Vec2{20.5, 17.5}}}).finish();
-  CHECK_THAT(route.violations.at(0).message, ContainsSubstring("side tilt of a little over 25°, past"));
+TEST_CASE("A measure that rounds to its limit is said to be a little over it") {
+  const Rover rover{.max_climb_deg = 1, .max_descent_deg = 1};
+  CHECK_FAILS(plan(dem({40, 20}, ramp(30)), west_to_east, rover), "the slope is 30°, past");
+  CHECK_FAILS(plan(dem({40, 20}, ramp(25.3)), west_to_east, rover), "the slope is a little over 25°, past");
 }
 
 TEST_CASE("A narrow crest is not averaged away") {
