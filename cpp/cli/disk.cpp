@@ -28,7 +28,7 @@ Error unreadable(const std::string& path) {
   return {ErrorCode::file_access, "{} cannot be read. Check its permissions.", path};
 }
 
-/// Every file that the program has opened to read, by what it is and not by what it was called.
+/// Every file that the program has opened to read, known by device and inode so that no link or other path hides it.
 class Inputs {
  public:
   static Inputs& all() {
@@ -180,7 +180,7 @@ void FileSink::commit() {
 }
 
 void DiskFolder::store(const std::string& path, const Writer& write) {
-  // A run that was killed leaves a draft. Named after its file, that is used up by the next run.
+  // A killed run leaves its draft behind. A draft is named after the destination, so the next run overwrites it.
   FileSink file(root_ / path, std::hash<std::string>()(path));
   write(file);
   file.commit();

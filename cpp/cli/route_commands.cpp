@@ -17,7 +17,7 @@
 namespace cairn::cli {
 namespace {
 
-/// Before any long work. `FileSink` refuses the inputs that were not named outright.
+/// Refuses to overwrite a named input, before any long work. `FileSink` later refuses those that were found in folders.
 void protect_inputs(const RouteArguments& arguments, const std::string& output) {
   const MissionArguments& mission = arguments.mission;
   refuse_to_overwrite("waypoints", {mission.waypoints_path}, output);
@@ -38,7 +38,7 @@ bool holds_other_than_ros_map(const std::string& path) {
          (std::filesystem::exists(path) && peek_at_output(path).find("free_thresh") == std::string::npos);
 }
 
-/// All of them or none. Returns their paths.
+/// Writes all of the output files or none. Returns their paths.
 std::vector<std::string> write_outputs(const RouteArguments& arguments, Setup& setup, const Exportable& subject) {
   std::vector<std::string> paths;
   std::list<FileSink> sinks;
@@ -118,14 +118,14 @@ Json plan(const RouteArguments& arguments) {
   const Route route = run_with_progress(planner.plan(mission.waypoints, mission.options));
   if (!arguments.artifacts_folder.empty()) {
     const std::filesystem::path root = arguments.artifacts_folder;
-    // Now, so that a refusal leaves the folder as it was.
+    // Checked first, so that a refusal leaves the folder as it was.
     for (const char* name : {"path.npy", "nearest_nodes.json", "path_latlon.csv", "path_output.html"}) {
       refuse_if_read(root / name);
     }
     for (const std::string& path : arguments.output_paths) refuse_if_read(path);
     DiskFolder folder(root);
     if (route.node_paths.empty()) {
-      // They would be of an earlier route.
+      // Files left by an earlier route would be mistaken for this one's.
       for (const char* name : {"path.npy", "nearest_nodes.json"}) std::filesystem::remove(root / name);
     } else {
       write_graph(arguments, planner);

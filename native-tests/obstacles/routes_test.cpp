@@ -61,7 +61,7 @@ TEST_CASE("On random worlds, the flood and the guided search agree with a search
     const Objective& objective = objectives.at(static_cast<std::size_t>(random.below(4)));
 
     const CostGraph graph(world, objective);
-    whole.plant(graph.node_count(), graph.node_at(ends.start));
+    whole.begin_tree(graph.node_count(), graph.node_at(ends.start));
     whole.grow_within(graph).finish();
     const std::optional<GridRoute> route = route_in(world, objective.name, ends);
     REQUIRE(route.has_value() == whole.is_settled(graph.node_at(ends.goal)));

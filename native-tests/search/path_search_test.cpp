@@ -19,12 +19,12 @@ struct StoredGraph {
   }
 };
 
-struct GrainedGraph : StoredGraph {
+struct BucketedGraph : StoredGraph {
   double width = 1;
 
-  [[nodiscard]] double grain() const { return width; }
-  [[nodiscard]] GrainedGraph reversed() const {
-    GrainedGraph turned{{decltype(edges)(edges.size())}, width};
+  [[nodiscard]] double bucket_width() const { return width; }
+  [[nodiscard]] BucketedGraph reversed() const {
+    BucketedGraph turned{{decltype(edges)(edges.size())}, width};
     for (Node from = 0; from < edges.size(); ++from) {
       for (const auto& [to, cost] : edges[from]) turned.edges[to][from] = cost;
     }
@@ -33,8 +33,8 @@ struct GrainedGraph : StoredGraph {
 };
 
 /// Whole costs make many ties, and a few huge ones lie far beyond the ring of buckets.
-GrainedGraph random_graph(Random& random, int size, int least_cost) {
-  GrainedGraph graph{{decltype(StoredGraph::edges)(static_cast<std::size_t>(size))}, std::exp(random.uniform(-5, 4))};
+BucketedGraph random_graph(Random& random, int size, int least_cost) {
+  BucketedGraph graph{{decltype(StoredGraph::edges)(static_cast<std::size_t>(size))}, std::exp(random.uniform(-5, 4))};
   for (int edge = 0; edge < 3 * size; ++edge) {
     const auto to = static_cast<Node>(random.below(size));
     graph.edges[static_cast<Node>(random.below(size))][to] =
@@ -86,12 +86,12 @@ TEST_CASE("One search, reused on random graphs, always agrees with Bellman-Ford"
   CHECK(unreachable > 0);
 }
 
-TEST_CASE("Any grain gives Bellman-Ford's costs, from one end or from both") {
+TEST_CASE("Any bucket width gives Bellman-Ford's costs, from one end or from both") {
   Random random(2);
   PathSearch search;
   for (int trial = 0; trial < trials(60); ++trial) {
-    const GrainedGraph graph = random_graph(random, 1 + random.below(50), 0);
-    const GrainedGraph reversed = graph.reversed();
+    const BucketedGraph graph = random_graph(random, 1 + random.below(50), 0);
+    const BucketedGraph reversed = graph.reversed();
     const std::vector<double> expected = bellman_ford(graph, 0);
     for (Node goal = 0; goal < graph.node_count(); ++goal) {
       CAPTURE(trial, goal);
@@ -107,10 +107,10 @@ TEST_CASE("Any grain gives Bellman-Ford's costs, from one end or from both") {
 TEST_CASE("A retraced path is the one that Dijkstra's search gives, whatever the tree was asked before") {
   Random random(3);
   for (int trial = 0; trial < trials(60); ++trial) {
-    const GrainedGraph graph = random_graph(random, 60, 1);
+    const BucketedGraph graph = random_graph(random, 60, 1);
     const StoredGraph& in_strict_order = graph;
     PathSearch kept;
-    kept.plant(graph.node_count(), 0);
+    kept.begin_tree(graph.node_count(), 0);
     for (int query = 0; query < 20; ++query) {
       const auto goal = static_cast<Node>(random.below(60));
       kept.grow_to(graph, goal).finish();

@@ -12,15 +12,15 @@ async function drag(planMs) {
       signal.addEventListener("abort", () => reject(signal.reason));
     });
   const shown = new Set();
-  const subject = {
+  const inputs = {
     planner: { plan },
     site: { center: null, outline: [{ x: 0, y: 0 }] },
-    acceptedMission: async () => subject.plan,
+    acceptedMission: async () => inputs.plan,
     onChange: () => queueMicrotask(() => planning.route && shown.add(planning.route.x)),
   };
-  const planning = new Planning(subject);
+  const planning = new Planning(inputs);
   for (let x = 1; x <= 40; x++) {
-    subject.plan = { waypoints: [0, x].map((each) => ({ x: each, y: 0 })) };
+    inputs.plan = { waypoints: [0, x].map((each) => ({ x: each, y: 0 })) };
     void planning.plan(true);
     await vi.advanceTimersByTimeAsync(10);
   }

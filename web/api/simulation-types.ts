@@ -10,13 +10,13 @@ export interface SimulationOptions {
 
 /** What came of driving a route many times. See docs/rehearsing.md. */
 export interface Simulation extends SimulationOptions {
-  /** Of the runs that break a limit anywhere. */
+  /** The share of runs that break a limit anywhere. */
   breach_share: number;
-  /** Of those in which the rover never reaches the end. */
+  /** The share of runs in which the rover never reaches the end. */
   unfinished_share: number;
-  /** From the route to where the rover really was, in any run. */
+  /** The furthest that the rover strayed from the route, in any run. */
   max_cross_track_m: number;
-  /** Of a run, with its stops and turns. */
+  /** The mean duration of a run, with its stops and turns. */
   mean_time_s: number;
   /** Stretches of the route on which a `share` of all runs break one limit, each placed where that is worst. */
   breaches: (Violation & { share: number })[];

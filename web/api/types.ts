@@ -243,7 +243,7 @@ export type Violation = Position & {
   /** Both in degrees for a tilt, and in metres for a step, a turning radius or a margin. */
   value: number | null;
   limit: number | null;
-  /** Into the route's `zones`. */
+  /** An index into the route's `zones`. */
   zone: number | null;
   message: string;
 };
@@ -318,7 +318,7 @@ export interface Route extends Measures {
   /** Samples about a cell apart. The tilts and the margin are the worst since the sample before. */
   profile: Record<"distance_m" | "height_m" | "pitch_deg" | "side_tilt_deg" | "margin_m", number[]>;
   worst: Spot[];
-  /** Never any for a route of the `surface` model. */
+  /** Always empty for a route planned with the `surface` model. */
   violations: Violation[];
   narrow: Narrow[];
   /** It was planned or checked for this rover, and against these zones. */
@@ -395,6 +395,6 @@ export interface Ground {
   height_m: Float32Array;
   /** Indices into `DRIVABILITIES`. A no-go zone is an obstacle. */
   drivability: Uint8Array;
-  /** Of keys in the limits that were ignored. */
+  /** One for each key of the limits that was ignored. */
   warnings?: string[];
 }

@@ -9,9 +9,9 @@ import {
   type MazeSettings,
   type Xyz,
 } from "../api/index.ts";
+import type { Source } from "../ui/documents/entry-store.ts";
 import type { Faults } from "../ui/documents/fields.ts";
 import { Result } from "../ui/documents/result.ts";
-import type { Source } from "../ui/documents/shelf.ts";
 import { BaseWorkspace } from "../ui/documents/workspace.ts";
 import { isOutOfMemory, type Labels, settingsOf } from "../ui/labels.ts";
 import { Task } from "../ui/task.ts";

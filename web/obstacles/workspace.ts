@@ -1,7 +1,7 @@
 import { type CallOptions, type Ground, type Objective, type ObstacleScene, Obstacles } from "../api/index.ts";
+import type { Source } from "../ui/documents/entry-store.ts";
 import type { Faults } from "../ui/documents/fields.ts";
 import { Result } from "../ui/documents/result.ts";
-import type { Source } from "../ui/documents/shelf.ts";
 import { BaseWorkspace } from "../ui/documents/workspace.ts";
 import { type Labels, settingsOf } from "../ui/labels.ts";
 import {

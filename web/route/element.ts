@@ -270,7 +270,7 @@ export class CairnRoute extends WorkspaceElement {
       await this.workspace.limits.settled();
       if (this.#givenState !== state || !this.isConnected) return;
       this.#givenState = undefined;
-      // It is the host's doing, and so fires no `statechange`.
+      // The host page made this change, so it fires no `statechange`.
       this.#seen.state = this.state;
       return;
     }
@@ -289,7 +289,7 @@ export class CairnRoute extends WorkspaceElement {
     if (this.waypoints && this.isConnected) await this.workspace.read({ waypoints: [{ data: this.waypoints }] });
   }
 
-  /** A tool is put down once it has been used. */
+  /** Chooses a drawing tool, which is deselected after one use. */
   #useTool(tool?: Tool): void {
     const onDone = (result: never) => {
       this.#useTool();

@@ -9,9 +9,9 @@ import {
   type TerrainOptions,
   type TerrainPreview,
 } from "../api/index.ts";
+import type { Source } from "../ui/documents/entry-store.ts";
 import type { Faults } from "../ui/documents/fields.ts";
 import type { Result } from "../ui/documents/result.ts";
-import type { Source } from "../ui/documents/shelf.ts";
 import { BaseWorkspace } from "../ui/documents/workspace.ts";
 import type { NamedFile } from "../ui/files.ts";
 import type { Labels } from "../ui/labels.ts";
@@ -22,6 +22,7 @@ import { carriedTo, leftOn } from "./state/carry.ts";
 import { isSynthetic, NO_PLAN, type Plan, ROUTE, type RouteDocument, type Terrain } from "./state/document.ts";
 import { Draft } from "./state/draft.ts";
 import { sortFiles } from "./state/file-kinds.ts";
+import type { RouteInputs } from "./state/inputs.ts";
 import { type MissionFiles, readFiles, withIntake } from "./state/intake.ts";
 import { Limits } from "./state/limits.ts";
 import { readLink, writeLink } from "./state/link.ts";
@@ -30,14 +31,13 @@ import { Planning } from "./state/planning.ts";
 import { Rehearsal } from "./state/rehearsal.ts";
 import { Sources, type TerrainSource } from "./state/sources.ts";
 import { StressTest } from "./state/stress.ts";
-import type { Subject } from "./state/subject.ts";
 
 /** Terrain to open, with all that comes with it. */
 export interface Request {
   source: TerrainSource;
   options?: TerrainOptions;
   files?: MissionFiles;
-  /** A link's, which is taken whole. */
+  /** The mission of a link, which replaces the open one. */
   mission?: Mission;
   from?: Source;
   /** It is the open terrain with other options, so the mission stays as it is. */
@@ -45,7 +45,7 @@ export interface Request {
 }
 
 /** The state of the Route workspace and all that a user can do to it. It knows nothing of how it is shown. */
-export class Workspace extends BaseWorkspace<RouteDocument> implements Subject {
+export class Workspace extends BaseWorkspace<RouteDocument> implements RouteInputs {
   readonly planner: Planner;
   readonly sources: Sources;
   readonly layers = new Layers();
@@ -92,7 +92,7 @@ export class Workspace extends BaseWorkspace<RouteDocument> implements Subject {
     return this.draft.plan;
   }
 
-  /** The last that the core accepted, for drawing. */
+  /** The last rover that the core accepted, for drawing. */
   get rover(): Rover | undefined {
     return this.limits.last?.rover;
   }
@@ -128,7 +128,7 @@ export class Workspace extends BaseWorkspace<RouteDocument> implements Subject {
   }
 
   get failure(): Error | undefined {
-    // Why there is no way through is a long story, which `noWay` tells.
+    // `noWay` shows a blocked route's failure, in a shorter form.
     const isNoWay = this.shown === this.planning && this.planning.blockage;
     return this.limits.refusal ?? (isNoWay ? undefined : this.shown.failure);
   }
@@ -152,7 +152,7 @@ export class Workspace extends BaseWorkspace<RouteDocument> implements Subject {
       .finally(() => planner.close());
   }
 
-  /** All of the request or none of it. */
+  /** Opens terrain with its files. If any part fails, nothing changes. */
   openTerrain(request: Request): Promise<void> {
     this.attempt = request;
     return this.open((call) => this.#take(request, call));

@@ -1,7 +1,7 @@
 import { download } from "../api/download.ts";
 import { CairnError, type CallOptions, type Ground, type ScenarioFile, Scenarios } from "../api/index.ts";
+import { newId, type Source } from "../ui/documents/entry-store.ts";
 import { Result } from "../ui/documents/result.ts";
-import { newId, type Source } from "../ui/documents/shelf.ts";
 import { BaseWorkspace } from "../ui/documents/workspace.ts";
 import type { NamedFile } from "../ui/files.ts";
 import { exampleProject, FIRST_EXAMPLE, outdoorFiles } from "./examples.ts";

@@ -22,7 +22,7 @@ export function listenForKeys(host: Host, signal: AbortSignal, onKey: (event: Ke
 }
 
 /** Nothing for other keys, or where a text box has typing of its own to undo. */
-export function travelOf(event: KeyboardEvent, isTyping: boolean): "undo" | "redo" | undefined {
+export function undoDirectionOf(event: KeyboardEvent, isTyping: boolean): "undo" | "redo" | undefined {
   const key = event.key?.toLowerCase();
   if (!(event.ctrlKey || event.metaKey) || event.altKey || (key !== "z" && key !== "y")) return undefined;
   const target = event.composedPath()[0] as Element;

@@ -5,7 +5,7 @@ const NOTE_MS = 2500;
 /** Scripts in a release's folder belong to a copy of the site. Those of the package have no page to link to. */
 const [RELEASE, PAGE] = /^(.*\/)lib\/[0-9a-f]{12}\//.exec(import.meta.url) ?? [];
 
-/** What it takes to show the same elsewhere, and what that leaves out; or why nothing can. */
+/** The state and attributes that reproduce a view, and what they leave out. Or else why it cannot be shared. */
 export type Shared = { state: string; attributes?: Record<string, string>; caveat?: string } | { obstacle: string };
 
 interface Host extends HTMLElement {

@@ -4,7 +4,7 @@ import { isAllSaved, WorkBar } from "./documents/bar.ts";
 import type { BaseWorkspace } from "./documents/workspace.ts";
 import type { DropTarget } from "./files.ts";
 import { Gestures } from "./gestures.ts";
-import { listenForKeys, travelOf } from "./keys.ts";
+import { listenForKeys, undoDirectionOf } from "./keys.ts";
 import { type Message, Messages } from "./messages.ts";
 import { progressCard } from "./parts.ts";
 import { ShareBar, type Shared } from "./share.ts";
@@ -38,7 +38,7 @@ export interface Parts {
   drop?: DropTarget;
 }
 
-/** What the four elements share: their frame, when they start and stop, and their manners on another's page. */
+/** The base of the four elements: their layout, when they start and stop, and how they behave on another's page. */
 export abstract class WorkspaceElement extends LitElement {
   static override properties: PropertyDeclarations = {
     theme: { reflect: true },
@@ -114,13 +114,13 @@ export abstract class WorkspaceElement extends LitElement {
   protected abstract release(): void;
 
   protected onKey(event: KeyboardEvent): void {
-    const direction = this.readOnly ? undefined : travelOf(event, this.workspace.fields.isTyping);
+    const direction = this.readOnly ? undefined : undoDirectionOf(event, this.workspace.fields.isTyping);
     if (!direction) return;
     event.preventDefault();
     void this.workspace.travel(direction);
   }
 
-  /** Restarts once. Whatever kills a worker twice may well do so for ever, so after that the user decides. */
+  /** Restarts the worker once. After a second failure the user decides, since it may well fail for ever. */
   protected onWorkerFailure(): void {
     this.#failure = { isRepeated: Boolean(this.#failure) };
     // By then, the calls that it cut short have failed.

@@ -11,34 +11,34 @@
 #include "cli/terrain.hpp"
 
 extern "C" {
-void crew_add_part(const char* path, const void* task, std::size_t task_size);
+void pool_add_part(const char* path, const void* task, std::size_t task_size);
 /// With `threads` 0, one a core.
-void crew_start(unsigned threads);
+void pool_start(unsigned threads);
 /// A part that nobody has begun, or one past the last.
-std::size_t crew_claim();
+std::size_t pool_claim();
 /// The size of a worker's next result, or 0 if there is none.
-std::size_t crew_poll();
+std::size_t pool_poll();
 /// Copies that result, and returns its part.
-std::size_t crew_take(char* into);
-void crew_stop();
-void crew_deliver(const char* bytes, std::size_t size);
+std::size_t pool_take(char* into);
+void pool_stop();
+void pool_deliver(const char* bytes, std::size_t size);
 }
 
 namespace cairn::cli {
 namespace {
 
-class Crew {
+class DecoderPool {
  public:
-  Crew(SiteLoader& loader, unsigned threads) : loader_(loader), is_merged_(loader.parts().size()) {
-    for (const auto& [path, task] : loader.parts()) crew_add_part(path.c_str(), &task, sizeof task);
-    crew_start(threads);
+  DecoderPool(SiteLoader& loader, unsigned threads) : loader_(loader), is_merged_(loader.parts().size()) {
+    for (const auto& [path, task] : loader.parts()) pool_add_part(path.c_str(), &task, sizeof task);
+    pool_start(threads);
   }
-  Crew(const Crew&) = delete;
-  Crew& operator=(const Crew&) = delete;
-  ~Crew() { crew_stop(); }
+  DecoderPool(const DecoderPool&) = delete;
+  DecoderPool& operator=(const DecoderPool&) = delete;
+  ~DecoderPool() { pool_stop(); }
 
   void decode_all(const std::function<void(Progress)>& on_progress) {
-    for (std::size_t part = crew_claim(); part < is_merged_.size(); part = crew_claim()) {
+    for (std::size_t part = pool_claim(); part < is_merged_.size(); part = pool_claim()) {
       PointBins bins;
       try {
         bins = loader_.decode_part(part);
@@ -64,8 +64,8 @@ class Crew {
   }
 
   void merge_arrivals() {
-    for (std::string bytes; bytes.resize(crew_poll()), !bytes.empty();) {
-      const std::size_t part = crew_take(bytes.data());
+    for (std::string bytes; bytes.resize(pool_poll()), !bytes.empty();) {
+      const std::size_t part = pool_take(bytes.data());
       merge(part, PointBins::from_bytes(bytes));
     }
   }
@@ -80,17 +80,17 @@ Site load_quietly(const TerrainArguments& terrain) {
   const std::unique_ptr<FileTree> files = terrain_files(terrain);
   ProgressLine progress;
   SiteLoader loader(*files, terrain.options);
-  Crew(loader, terrain.threads).decode_all(progress.listener());
+  DecoderPool(loader, terrain.threads).decode_all(progress.listener());
   return run(loader.finish(), progress.listener());
 }
 
 }  // namespace cairn::cli
 
 /// What a worker runs in place of `main`. An exception ends that worker.
-extern "C" EMSCRIPTEN_KEEPALIVE void crew_decode(const char* path, const void* task_bytes) {
+extern "C" EMSCRIPTEN_KEEPALIVE void pool_decode(const char* path, const void* task_bytes) {
   using namespace cairn;
   DecodeTask task;
   std::memcpy(&task, task_bytes, sizeof task);
   const std::string bytes = decode(*cli::DiskTree({}).open(path), task).finish().to_bytes();
-  crew_deliver(bytes.data(), bytes.size());
+  pool_deliver(bytes.data(), bytes.size());
 }

@@ -125,7 +125,7 @@ val map(int id, std::size_t map_id) {
   return answer([&] {
     const auto whole = expanded(id);
     const variation::MapSource source = map_source(*whole, map_id);
-    const auto map = variation::Atlas(whole->files).map(source);
+    const auto map = variation::MapCache(whole->files).map(source);
     const auto& [size, cell_m, origin] = map->frame;
     val result = to_js(
         {{"path", source.file.path},

@@ -20,9 +20,9 @@ struct PixelRange {
 };
 
 /// The rays along one side of the image, as slopes that fall from `edge` at the first pixel.
-class Fan {
+class RaySlopes {
  public:
-  Fan(int pixels, double edge) : edge_(edge), secant_(std::sqrt(1 + edge * edge)) {
+  RaySlopes(int pixels, double edge) : edge_(edge), secant_(std::sqrt(1 + edge * edge)) {
     for (int pixel = 0; pixel < pixels; ++pixel) slopes_.push_back((1 - 2.0 * pixel / pixels) * edge);
   }
 
@@ -49,16 +49,16 @@ class Fan {
 };
 
 /// A sphere in the camera's frame, and the only pixels that it can touch.
-struct Sighting {
+struct ProjectedSphere {
   Vector centre_m;
   double radius_m = 0;
   PixelRange cols;
   PixelRange rows;
 };
 
-class Exposure {
+class DepthRenderer {
  public:
-  Exposure(const Camera& camera, const Pose& pose, double half_height)
+  DepthRenderer(const Camera& camera, const Pose& pose, double half_height)
       : camera_(camera),
         origin_m_(to_vector(pose.position_m)),
         axes_(Eigen::Quaterniond(pose.attitude[0], pose.attitude[1], pose.attitude[2], pose.attitude[3]).normalized()),
@@ -66,7 +66,7 @@ class Exposure {
         down_(camera.resolution[1], half_height),
         image_({camera.resolution[0], camera.resolution[1]}) {}
 
-  [[nodiscard]] Sighting sight(const Obstacle& obstacle) const {
+  [[nodiscard]] ProjectedSphere project(const Obstacle& obstacle) const {
     const Vector centre_m = axes_.transpose() * (to_vector(obstacle.position_m) - origin_m_);
     const double radius_m = obstacle.radius_m;
     if (centre_m.x() < -radius_m || centre_m.x() - radius_m > camera_.far_m) return {centre_m};
@@ -96,7 +96,7 @@ class Exposure {
     }
   }
 
-  void draw(const Sighting& sphere) {
+  void draw(const ProjectedSphere& sphere) {
     const Vector& centre_m = sphere.centre_m;
     const double outside_m2 = centre_m.squaredNorm() - sphere.radius_m * sphere.radius_m;
     for (int row = sphere.rows.first; row < sphere.rows.end; ++row) {
@@ -113,7 +113,7 @@ class Exposure {
     }
   }
 
-  Grid<float> develop() && { return std::move(image_); }
+  Grid<float> finish() && { return std::move(image_); }
 
  private:
   [[nodiscard]] float reading(double depth_m, double ray_squared) const {
@@ -125,8 +125,8 @@ class Exposure {
   Camera camera_;
   Vector origin_m_;
   Eigen::Matrix3d axes_;
-  Fan across_;
-  Fan down_;
+  RaySlopes across_;
+  RaySlopes down_;
   Grid<float> image_;
 };
 
@@ -146,14 +146,14 @@ Pose pose_of(const Vehicle& vehicle, const Xyz& position_m) {
 
 Grid<float> render_depth(const Scene& scene, std::span<const Obstacle> obstacles, const Pose& pose) {
   validate(pose);
-  Exposure exposure(scene.camera, pose, tangent(to_radians(scene.camera.fov_vertical_deg) / 2));
-  std::vector<Sighting> sightings;
-  sightings.reserve(obstacles.size());
+  DepthRenderer renderer(scene.camera, pose, tangent(to_radians(scene.camera.fov_vertical_deg) / 2));
+  std::vector<ProjectedSphere> projected;
+  projected.reserve(obstacles.size());
   double rays = 0;
   for (const Obstacle& obstacle : obstacles) {
-    const Sighting seen = exposure.sight(obstacle);
+    const ProjectedSphere seen = renderer.project(obstacle);
     const int pixels = (seen.cols.end - seen.cols.first) * (seen.rows.end - seen.rows.first);
-    if (pixels > 0) sightings.push_back(seen);
+    if (pixels > 0) projected.push_back(seen);
     rays += pixels;
   }
   if (rays > 2e9) {
@@ -161,9 +161,9 @@ Grid<float> render_depth(const Scene& scene, std::span<const Obstacle> obstacles
                 "The spheres cover the depth image too many times over. Lower camera.resolution or "
                 "maze.num_obstacles.");
   }
-  exposure.draw_walls(scene.bounds);
-  for (const Sighting& sighting : sightings) exposure.draw(sighting);
-  return std::move(exposure).develop();
+  renderer.draw_walls(scene.bounds);
+  for (const ProjectedSphere& sphere : projected) renderer.draw(sphere);
+  return std::move(renderer).finish();
 }
 
 }  // namespace cairn::maze

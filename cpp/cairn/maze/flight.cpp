@@ -14,9 +14,9 @@ Leg leg_between(const Knot& from, const Knot& to) {
 }
 
 /// Follows one sphere past the vehicle.
-class Encounter {
+class ContactFinder {
  public:
-  Encounter(std::size_t sphere, double reach_m, Contacts& contacts)
+  ContactFinder(std::size_t sphere, double reach_m, Contacts& contacts)
       : sphere_(sphere), reach_m_(reach_m), contacts_(contacts) {}
 
   /// Pairs of legs come in order of time.
@@ -71,11 +71,11 @@ Job<Contacts> find_contacts(const Maze& maze, const Trajectory& trajectory) {
 
   co_await for_each_index("Checking the flight", static_cast<int>(maze.obstacles().size()), [&](std::size_t index) {
     const Obstacle& obstacle = maze.obstacles()[index];
-    Encounter encounter(index, obstacle.radius_m + maze.scene().vehicle.radius_m, contacts);
+    ContactFinder finder(index, obstacle.radius_m + maze.scene().vehicle.radius_m, contacts);
     auto current = flown.begin();
     for_each_leg(obstacle, maze.scene(), end_s, [&](const Leg& leg) {
       for (; current != flown.end(); ++current) {
-        encounter.compare(*current, leg);
+        finder.compare(*current, leg);
         if (current->time_s.high > leg.time_s.high) break;
       }
     });

@@ -89,7 +89,7 @@ Obstacle Maze::draw_clear() {
 
 void Maze::admit(Obstacle obstacle) {
   if (scene_.rule == Rule::peng) {
-    // Taking no step rounds it to single precision.
+    // Stepping zero times rounds the sphere to single precision, as Peng holds it.
     obstacles_.push_back(stepped(obstacle, scene_.bounds, 0, 0));
     return;
   }

@@ -52,7 +52,8 @@ class LandmarkGraph : public CostGraph {
     distances_.resize(node_count());
     std::vector<double> to_nearest(node_count(), HUGE_VAL);
     for (std::size_t landmark = 0; landmark < landmark_count; ++landmark) {
-      search.plant(node_count(), landmark == 0 ? first : std::ranges::max_element(to_nearest) - to_nearest.begin());
+      search.begin_tree(node_count(),
+                        landmark == 0 ? first : std::ranges::max_element(to_nearest) - to_nearest.begin());
       co_await search.grow_within(*this);
       for (Node node = 0; node < node_count(); ++node) {
         distances_[node][landmark] = search.is_settled(node) ? search.cost_to(node) : 0;

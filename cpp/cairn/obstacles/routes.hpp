@@ -97,8 +97,10 @@ class CostGraph {
     }
   }
 
-  /// Ground that is not level makes most steps several times as dear as their length.
-  [[nodiscard]] double grain() const { return model_ == CostModel::distance ? straight_m_ : 6 * straight_m_; }
+  /// On ground that is not level, most steps cost several times their length.
+  [[nodiscard]] double bucket_width() const { return model_ == CostModel::distance ? straight_m_ : 6 * straight_m_; }
+  /// Its earlier name, which programs may still use.
+  [[nodiscard]] double grain() const { return bucket_width(); }
 
   template <class Visit>
   [[gnu::always_inline]] void for_each_edge(Node node, Visit visit) const {
@@ -133,7 +135,7 @@ class CostGraph {
   }
 
  private:
-  /// What a step costs for its length, and for each metre of the height or the gain that burdens it.
+  /// The two parts of a step's cost: one for its length, and one for each metre of height or of climb.
   struct Rate {
     double run_m = 0;
     double per_burden_m = 0;

@@ -111,9 +111,9 @@ class RouteFiles {
   std::multimap<std::string, std::string> by_tail_;
 };
 
-class Judge {
+class Scorer {
  public:
-  Judge(const FileTree& scenes, const FileTree& routes) : scenes_(scenes), routes_(routes), route_files_(routes) {}
+  Scorer(const FileTree& scenes, const FileTree& routes) : scenes_(scenes), routes_(routes), route_files_(routes) {}
 
   void add(const ScenePaths& paths, bool has_many_splits) {
     const StoredScene scene = read_scene(scenes_, paths);
@@ -217,13 +217,13 @@ Job<Score> score(const FileTree& scenes, const FileTree& routes) {
                 "There is no scene here: no file like metadata/N061/E081/0000000024.yaml.");
   }
 
-  Judge judge(scenes, routes);
+  Scorer scorer(scenes, routes);
   co_await for_each_index("Scoring", static_cast<int>(found.size()),
-                          [&](int index) { judge.add(found[static_cast<std::size_t>(index)], splits.size() > 1); });
+                          [&](int index) { scorer.add(found[static_cast<std::size_t>(index)], splits.size() > 1); });
 
-  Score result{.scenes = found.size(), .warnings = std::move(judge.warnings)};
+  Score result{.scenes = found.size(), .warnings = std::move(scorer.warnings)};
   std::vector<Outcome> all;
-  for (const auto& [solver, outcomes] : judge.outcomes) {
+  for (const auto& [solver, outcomes] : scorer.outcomes) {
     result.by_solver[solver] = summarise(outcomes);
     all.insert(all.end(), outcomes.begin(), outcomes.end());
   }

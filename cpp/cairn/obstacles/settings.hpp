@@ -37,9 +37,9 @@ inline constexpr std::size_t max_config_bytes = 1'000'000;
 inline constexpr int max_side = 4096;
 inline constexpr Interval pixel_sizes_m{0.001, 1e6};
 inline constexpr Interval penalties_m{0, 1e12};
-/// As far as JavaScript counts exactly.
+/// Up to the largest whole number that JavaScript holds exactly.
 inline constexpr Interval seeds{0, 0x1p53 - 1};
-/// Of masks or scenes in one run.
+/// The most masks or scenes in one run.
 inline constexpr int max_count = 1'000'000'000;
 
 /// Reads YAML or JSON. Whatever stands outside `obstacles:` belongs to other programs, and is passed over.

@@ -78,7 +78,7 @@ std::optional<Run> Rasteriser::convex_run(Run bounds, std::span<const Run> above
     return run.first < run.end ? std::optional(run) : std::nullopt;
   }
 
-  // Otherwise it is nearly always where the two runs before it lead one to expect.
+  // Otherwise, extrapolating from the two rows above nearly always gives the run.
   const Run last = above.empty() ? Run{} : above.back();
   const Run before = above.size() < 2 ? last : above[above.size() - 2];
   Cell inside{(last.first + last.end) / 2, row};

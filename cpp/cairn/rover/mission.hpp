@@ -21,7 +21,7 @@ struct PlanOptions {
   std::vector<Zone> zones;
   Order order = Order::given;
   Finish finish = Finish::anywhere;
-  /// Without one, `surface`, unless the terrain came as a graph.
+  /// If unset, `surface` is used, or `points` for terrain that came as a graph.
   std::optional<Model> model;
   /// Where the rover is now. The route leaves from here in place of the start, but still returns to the start.
   std::optional<Position> from;

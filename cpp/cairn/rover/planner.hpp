@@ -13,8 +13,8 @@
 
 namespace cairn {
 
-/// Plans on one site, as often as needed, but one job at a time. It keeps what it has built for as long as that holds,
-/// and a job that is cancelled leaves it as it was.
+/// Plans routes on one site, one job at a time. It reuses its graph and searches until the rover or the zones change. A
+/// cancelled job leaves it unchanged.
 class Planner {
  public:
   /// `site` must outlive the planner.
@@ -24,15 +24,15 @@ class Planner {
   Planner& operator=(Planner&& other) noexcept;
   ~Planner();
 
-  /// With the zones of the last plan, or those last set.
+  /// The graph of legal moves. It avoids the zones of the latest `plan` or `set_zones`.
   [[nodiscard]] const MoveGraph& graph() const;
   Job<> set_rover(Rover rover);
-  /// These hold for every plan, until they are set again.
+  /// Every later plan avoids these zones, as well as those in its own options.
   Job<> set_zones(std::vector<Zone> zones);
 
   /// The cheapest route through the waypoints. Throws `off_terrain`, `undrivable_waypoint` or `no_route`.
   Job<Route> plan(std::vector<Waypoint> waypoints, PlanOptions options = {});
-  /// Of the last plan, if it found no route.
+  /// What blocked the last plan, if it found no route.
   [[nodiscard]] const std::optional<Blockage>& blockage() const;
 
   /// The graph of the `points` model, which lasts until the rover changes.

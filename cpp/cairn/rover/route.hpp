@@ -11,14 +11,14 @@
 
 namespace cairn {
 
-/// Margins are measured this far, and a wider one is given as this.
+/// The widest margin that is measured. Any wider one is reported as this.
 inline double margin_range_m(const Rover& rover) { return std::max(5.0, rover.wanted_margin_m()); }
 
-/// Of a leg or a whole route.
+/// The totals and extremes of a leg, or of a whole route.
 struct Measures {
-  /// Over the ground, so a little more than on a map.
+  /// Measured over the ground, so a little more than on a map.
   double length_m = 0;
-  /// Of the exact search, before thinning.
+  /// The cost of the search's path, before it was thinned.
   double cost = 0;
   double time_s = 0;
   double climb_m = 0;
@@ -44,15 +44,15 @@ struct RoutePoint {
   bool is_reversed = false;
 };
 
-/// How early an autopilot may turn for the next point: at an ordinary corner, and where it must stop. To an autopilot,
-/// zero would mean its own default.
+/// Acceptance radii: how far before a point an autopilot may turn for the next, at an ordinary corner and at a stop.
+/// Neither is zero, which an autopilot would replace with its own default.
 inline constexpr double corner_radius_m = 0.5;
 inline constexpr double stop_radius_m = 0.1;
 
 /// A waypoint as the route meets it.
 struct Stop {
   std::string label;
-  /// Into the route's points.
+  /// An index into the route's points.
   std::size_t point = 0;
   /// How far that point is from the waypoint asked for.
   double snap_m = 0;
@@ -96,7 +96,7 @@ struct Violation {
   /// For a tilt in degrees. For a step, a turning radius or a margin in metres.
   std::optional<double> value;
   double limit = 0;
-  /// Into the route's zones.
+  /// An index into the route's zones.
   std::optional<std::size_t> zone;
   std::string message;
 };
@@ -104,7 +104,7 @@ struct Violation {
 /// A stretch of route with less margin than the rover wants.
 struct Narrow {
   Interval along_m;
-  /// The least, where that is, and what the rover would meet there.
+  /// The least margin in the stretch, its position, and the hazard that the rover would meet there.
   double margin_m = 0;
   Position position;
   Hazard hazard = Hazard::none;
@@ -112,7 +112,7 @@ struct Narrow {
 
 enum class OrderMethod : std::uint8_t { given, exact, heuristic };
 
-/// A route exists only whole: every leg was found, and every segment checked.
+/// A complete route: every leg was found, and every segment checked.
 struct Route {
   Measures measures;
   /// Waypoint indices, in the order driven. `stops` is in the same order.
@@ -124,14 +124,14 @@ struct Route {
   std::vector<std::string> warnings;
   OrderMethod order_method = OrderMethod::given;
   std::vector<Spot> worst;
-  /// Never any for a route of the `surface` model.
+  /// Always empty for a route planned with the `surface` model.
   std::vector<Violation> violations;
-  /// Those that it was planned or checked against.
+  /// The zones that it was planned or checked against.
   std::vector<Zone> zones;
   /// For the `points` model, the nodes of each leg.
   std::vector<std::vector<std::uint32_t>> node_paths;
   std::vector<Narrow> narrow;
-  /// The one that it was planned or checked for.
+  /// The rover that it was planned or checked for.
   Rover rover;
 };
 

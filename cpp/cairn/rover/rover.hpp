@@ -41,9 +41,9 @@ struct Rover {
   double position_error_m = 1.5;
   /// The margin that a route must have everywhere.
   double min_margin_m = 0;
-  /// Side tilt while turning. Without it, `max_side_tilt_deg`.
+  /// The limit on side tilt while turning. If unset, `max_side_tilt_deg` applies.
   std::optional<double> max_turn_tilt_deg;
-  /// Zero turns on the spot.
+  /// Zero means that the rover turns on the spot.
   double min_turn_radius_m = 0;
   bool allow_reverse = false;
 
@@ -87,7 +87,7 @@ inline constexpr auto rover_settings = std::to_array<RoverSetting>({
 
 inline constexpr std::size_t max_rover_file_bytes = 1'000'000;
 
-/// Of every setting.
+/// The key of every setting.
 std::vector<std::string_view> rover_keys();
 
 /// Throws `bad_setting`, naming the key.

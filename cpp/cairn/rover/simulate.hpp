@@ -27,7 +27,7 @@ struct Simulation {
   /// A stretch of the route on which some runs break one limit, placed where that is worst.
   struct Breach {
     Violation violation;
-    /// Of all runs.
+    /// The share of all runs that break the limit here.
     double share = 0;
   };
   /// Where the rover really went in one run.
@@ -37,17 +37,17 @@ struct Simulation {
   };
 
   SimulationOptions options;
-  /// Of the runs that break a limit anywhere.
+  /// The share of runs that break a limit anywhere.
   double breach_share = 0;
-  /// Of those in which the rover never reaches the end.
+  /// The share of runs in which the rover never reaches the end.
   double unfinished_share = 0;
-  /// From the route to where the rover really was, in any run.
+  /// The furthest that the rover strayed from the route, in any run.
   double max_cross_track_m = 0;
-  /// Of a run, with its stops and turns.
+  /// The mean duration of a run, with its stops and turns.
   double mean_time_s = 0;
   /// In their order along the route.
   std::vector<Breach> breaches;
-  /// Of the first few runs with a breach, and the first few without.
+  /// The tracks of the first few runs with a breach, and of the first few without.
   std::vector<Track> tracks;
   std::vector<std::string> warnings;
 };

@@ -11,8 +11,8 @@
 
 namespace cairn {
 
-/// The nodes that wait to be expanded, lowest priority first. Those due soon lie unsorted in a ring of buckets, each
-/// one grain wide, and the rest in a heap. With a grain of zero there is only the heap, whose ties go to the lower
+/// The open list: nodes that wait to be expanded, lowest priority first. Those due soon lie unsorted in a ring of
+/// buckets, and the rest in a heap. With a bucket width of zero there is only the heap, whose ties go to the lower
 /// node.
 class Frontier {
  public:
@@ -26,29 +26,30 @@ class Frontier {
     for (const auto& [priority, node] : heap_) nodes.push_back(node);
     heap_.clear();
     // In order, so that nothing depends on where earlier searches left the ring.
-    for (unsigned ahead = 0; grain_ > 0 && ahead < ring_size; ++ahead) {
+    for (unsigned ahead = 0; bucket_width_ > 0 && ahead < ring_size; ++ahead) {
       std::vector<Node>& bucket = ring_[(first_ + ahead) % ring_size];
       nodes.insert(nodes.end(), bucket.begin(), bucket.end());
       bucket.clear();
     }
-    grain_ = 0;
+    bucket_width_ = 0;
     return nodes;
   }
 
-  /// For an empty frontier. `lowest` is the least priority that will come.
-  void use_grain(double grain, double lowest) {
-    grain_ = grain;
+  /// Call it while the frontier is empty. `lowest` is the least priority that will be pushed.
+  void use_buckets(double bucket_width, double lowest) {
+    bucket_width_ = bucket_width;
     ring_floor_ = lowest;
   }
 
   template <class Items, class EntryFor>
   void push_all(const Items& items, EntryFor entry_for) {
-    if (grain_ == 0) {
+    if (bucket_width_ == 0) {
       for (const auto& item : items) push_heap(entry_for(item));
       return;
     }
     // Copies, since for all that the compiler knows a push could change the members.
-    const auto [floor, buckets_per_cost, first, ring] = std::tuple(ring_floor_, 1 / grain_, first_, ring_.data());
+    const auto [floor, buckets_per_cost, first, ring] =
+        std::tuple(ring_floor_, 1 / bucket_width_, first_, ring_.data());
     for (const auto& item : items) {
       const auto [priority, node] = entry_for(item);
       // Rounding can put a priority just behind the ring, and the cast brings it back.
@@ -58,21 +59,21 @@ class Frontier {
         push_heap({priority, node});
       }
     }
-    turn_ring();
+    advance_ring();
   }
 
-  /// No priority is lower. Infinite once nothing waits.
-  [[nodiscard]] double floor() const { return grain_ > 0 ? ring_floor_ : heap_floor(); }
+  /// A lower bound on every priority in it. Infinite once it is empty.
+  [[nodiscard]] double floor() const { return bucket_width_ > 0 ? ring_floor_ : heap_floor(); }
 
-  /// Takes the heap's first node, or all that are due within a grain. `push_all` must follow, if only of nothing.
+  /// Takes the heap's first node, or the whole first bucket. `push_all` must be called next, even with no items.
   void take_next(std::vector<Node>& batch) {
     batch.clear();
-    if (grain_ == 0) {
+    if (bucket_width_ == 0) {
       batch.push_back(pop_heap());
       return;
     }
     batch.swap(ring_[first_]);
-    while (heap_floor() <= ring_floor_ + grain_) batch.push_back(pop_heap());
+    while (heap_floor() <= ring_floor_ + bucket_width_) batch.push_back(pop_heap());
   }
 
  private:
@@ -92,18 +93,18 @@ class Frontier {
     return node;
   }
 
-  /// To the first bucket with anything due.
-  void turn_ring() {
+  /// Advances the ring to the first bucket that has anything due.
+  void advance_ring() {
     const double heap_lowest = heap_floor();
     for (unsigned passed = 0; passed < ring_size; ++passed) {
-      if (!ring_[first_].empty() || heap_lowest <= ring_floor_ + grain_) return;
+      if (!ring_[first_].empty() || heap_lowest <= ring_floor_ + bucket_width_) return;
       first_ = (first_ + 1) % ring_size;
-      ring_floor_ += grain_;
+      ring_floor_ += bucket_width_;
     }
     ring_floor_ = heap_lowest;
   }
 
-  double grain_ = 0;
+  double bucket_width_ = 0;
   /// Where the first bucket begins.
   double ring_floor_ = 0;
   unsigned first_ = 0;

@@ -7,7 +7,7 @@
 
 namespace cairn {
 
-/// Below 2^31.
+/// A node's index, which must be below 2^31.
 using Node = std::uint32_t;
 
 /// A directed graph with costs of zero or more, whose edges need not be stored.
@@ -19,12 +19,17 @@ concept Graph = requires(const G& graph, Node node, void (*visit)(Node to, doubl
   { graph.least_cost(node, node) } -> std::convertible_to<double>;
 };
 
-/// A graph may name a difference in cost too small to be worth sorting by. Nodes within one grain are then taken as
-/// they come, and again if a cheaper way turns up. Any grain gives the same costs; a good one is about a cheap edge.
+/// A graph that is searched with a bucket queue, which is faster than a heap. Nodes whose priorities fall in one bucket
+/// are expanded in any order, and again if a cheaper way turns up. Any width gives the same costs. A good one is about
+/// the cost of a cheap edge.
 template <class G>
-concept Grained = Graph<G> && requires(const G& graph) {
-  { graph.grain() } -> std::convertible_to<double>;
+concept Bucketed = Graph<G> && requires(const G& graph) {
+  { graph.bucket_width() } -> std::convertible_to<double>;
 };
+
+/// Its earlier name, which programs may still use.
+template <class G>
+concept Grained = Bucketed<G>;
 
 struct Path {
   std::vector<Node> nodes;
@@ -32,7 +37,8 @@ struct Path {
   std::vector<double> costs;
 };
 
-/// Whether `visit` has any use for an edge that costs at least so much. Asking lets a graph skip a dear formula.
+/// Whether `visit` has any use for an edge that costs at least `least_cost`. If not, the graph can skip working out the
+/// exact cost.
 template <class Visit>
 bool is_wanted(const Visit& visit, std::size_t to, double least_cost) {
   if constexpr (requires { visit.wants(to, least_cost); }) return visit.wants(to, least_cost);

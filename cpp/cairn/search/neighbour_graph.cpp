@@ -26,7 +26,7 @@ void NeighbourGraph::survey(std::size_t index) const {
   for (const Node* next = nearest.data(); const Node node : tree_.nodes_in(index)) {
     for (const Node other : std::span(std::exchange(next, next + nearest_count_), nearest_count_)) {
       const auto [patch, place] = tree_.seat_of(other);
-      if (patch != index) patches_[patch].claims.emplace_back(place, node);
+      if (patch != index) patches_[patch].incoming.emplace_back(place, node);
     }
   }
 }
@@ -52,25 +52,25 @@ void NeighbourGraph::join(std::size_t index) const {
     return found == 0;
   };
 
-  // The edges that only their other end knows of.
-  std::vector<std::pair<std::uint32_t, Node>> claims = std::move(patch.claims);
-  std::erase_if(claims, [&](const auto& claim) { return !lacks(claim.first, claim.second); });
+  // Add the edges from nodes that have one of ours among their nearest, but are not among its own.
+  std::vector<std::pair<std::uint32_t, Node>> incoming = std::move(patch.incoming);
+  std::erase_if(incoming, [&](const auto& claim) { return !lacks(claim.first, claim.second); });
   // They came in the order in which earlier searches went, which must not decide a tie.
-  std::ranges::sort(claims);
-  std::size_t count = claims.size();
-  claims.resize(count + nearest.size() + 1);
+  std::ranges::sort(incoming);
+  std::size_t count = incoming.size();
+  incoming.resize(count + nearest.size() + 1);
   for (std::size_t place = 0; place < nodes.size(); ++place) {
     for (const Node other : nearest_of(place)) {
       const auto [other_patch, other_place] = tree_.seat_of(other);
       if (other_patch != index) continue;
-      claims[count] = {other_place, nodes[place]};
+      incoming[count] = {other_place, nodes[place]};
       count += lacks(other_place, nodes[place]) ? 1 : 0;
     }
   }
-  claims.resize(count);
+  incoming.resize(count);
 
   patch.joined = Groups<Node>(nodes.size(), [&](auto add) {
-    for (const auto& [place, node] : claims) add(place, node);
+    for (const auto& [place, node] : incoming) add(place, node);
     for (std::size_t place = 0; place < nodes.size(); ++place) {
       for (std::size_t rank = nearest_count_; rank-- > 0;) add(place, nearest_of(place)[rank]);
     }

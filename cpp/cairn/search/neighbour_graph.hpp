@@ -24,7 +24,7 @@ class NeighbourGraph {
 
   [[nodiscard]] std::size_t k() const { return k_; }
 
-  /// Each once, in no order. Good until the next call.
+  /// Lists each neighbour once, in no order. The span is valid until the next call.
   [[nodiscard]] std::span<const Node> neighbours_of(Node node) const {
     const auto [index, place] = tree_.seat_of(node);
     if (patches_[index].joined.group_count() == 0) join(index);
@@ -42,8 +42,8 @@ class NeighbourGraph {
     std::vector<Node> nearest;
     /// All of each node's edges, once it is joined.
     Groups<Node> joined;
-    /// Nodes of other patches that count one of this among their nearest: its place here, and that node.
-    std::vector<std::pair<std::uint32_t, Node>> claims;
+    /// Edges into this patch from others: the index here of a node, and an outside node that has it among its nearest.
+    std::vector<std::pair<std::uint32_t, Node>> incoming;
   };
 
   NeighbourGraph(PointTree tree, std::size_t k, std::size_t most_kept);

@@ -23,7 +23,7 @@ class PathSearch {
   /// The cheapest path, or nothing if there is none.
   template <Graph G>
   Job<std::optional<Path>> find(const G& graph, Node start, Node goal) {
-    plant(graph.node_count(), start);
+    begin_tree(graph.node_count(), start);
     co_await grow_to(graph, goal);
     co_return is_settled(goal) ? std::optional(path_to(goal)) : std::nullopt;
   }
@@ -32,17 +32,17 @@ class PathSearch {
   /// than one. `reversed` is `graph` with every edge turned round.
   template <Graph Forward, Graph Backward>
   Job<std::vector<Node>> meet(const Forward& graph, const Backward& reversed, Node start, Node goal) {
-    if (!far_end_) far_end_ = std::make_unique<PathSearch>();
-    PathSearch& back = *far_end_;
-    plant(graph.node_count(), start);
-    back.plant(graph.node_count(), goal);
-    aim(graph, nothing_remaining);
-    back.aim(reversed, nothing_remaining);
+    if (!backward_search_) backward_search_ = std::make_unique<PathSearch>();
+    PathSearch& back = *backward_search_;
+    begin_tree(graph.node_count(), start);
+    back.begin_tree(graph.node_count(), goal);
+    reorder_frontier(graph, zero_heuristic);
+    back.reorder_frontier(reversed, zero_heuristic);
     std::pair<double, Node> best{HUGE_VAL, 0};
     const auto expand_smaller = [&] {
       const bool is_ahead = expanded_ > back.expanded_;
       for (const Node node :
-           is_ahead ? back.expand_next(reversed, nothing_remaining) : expand_next(graph, nothing_remaining)) {
+           is_ahead ? back.expand_next(reversed, zero_heuristic) : expand_next(graph, zero_heuristic)) {
         if (const double cost = costs_[node] + back.costs_[node]; cost < best.first) best = {cost, node};
       }
     };
@@ -54,35 +54,37 @@ class PathSearch {
     co_return nodes;
   }
 
-  /// Forgets the old tree.
-  void plant(std::size_t node_count, Node start) {
+  /// Forgets the old tree, and begins a new one at `start`.
+  void begin_tree(std::size_t node_count, Node start) {
     for (const Node node : frontier_.drain()) costs_[node] = HUGE_VAL;
     if (!costs_.empty()) std::fill(&costs_[first_expanded_], &costs_[last_expanded_] + 1, HUGE_VAL);
     costs_.resize(node_count, HUGE_VAL);
     parents_.resize(node_count);
     first_expanded_ = last_expanded_ = start_ = parents_[start] = start;
     expanded_ = 0;
-    if (far_end_) far_end_->expanded_ = 0;
+    if (backward_search_) backward_search_->expanded_ = 0;
     costs_[start] = 0;
     frontier_.push_all(std::array{Frontier::Entry{0, start}}, std::identity{});
   }
 
-  /// Grows the tree until it holds `goal`, or else all that can be reached. Each goal gains from the ones before. A
-  /// grained search goes on until it also holds every way there that is at most `slack` dearer than the cheapest.
+  /// Grows the tree until it holds `goal`, or else all that can be reached. A later goal reuses what was grown for
+  /// earlier ones. A bucketed search goes on until it also holds every way there that costs at most `slack` more than
+  /// the cheapest.
   template <Graph G>
   Job<> grow_to(const G& graph, Node goal, double slack = 0) {
-    // A grained search that was cancelled may have settled the goal at a cost that it would still have lowered.
-    if (is_spent() || (!Grained<G> && is_settled(goal))) co_return;
-    const auto least_remaining = [&](Node node) { return graph.least_cost(node, goal); };
-    aim(graph, least_remaining);
-    // Out of strict order, a way as cheap as the goal's may still be waiting; by rounding, even just past it.
+    // A bucketed search that was cancelled may have settled the goal at a cost that it would still have lowered.
+    if (is_exhausted() || (!Bucketed<G> && is_settled(goal))) co_return;
+    const auto heuristic = [&](Node node) { return graph.least_cost(node, goal); };
+    reorder_frontier(graph, heuristic);
+    // With buckets, a way as cheap as the goal's may still be waiting. Rounding can put it just past the goal's cost.
     const auto is_done = [&] {
-      return is_spent() || (Grained<G> ? frontier_.floor() > (costs_[goal] + slack) * (1 + 1e-9) : is_settled(goal));
+      return is_exhausted() ||
+             (Bucketed<G> ? frontier_.floor() > (costs_[goal] + slack) * (1 + 1e-9) : is_settled(goal));
     };
-    const double whole_way = least_remaining(start_);
+    const double whole_way = heuristic(start_);
     double closest = whole_way;
-    while (!work_until(is_done, [&] { expand_next(graph, least_remaining); })) {
-      closest = std::min(closest, least_remaining(batch_.front()));
+    while (!work_until(is_done, [&] { expand_next(graph, heuristic); })) {
+      closest = std::min(closest, heuristic(batch_.front()));
       co_yield Progress{"Finding the route", whole_way > 0 ? 1 - closest / whole_way : 0};
     }
   }
@@ -90,9 +92,9 @@ class PathSearch {
   /// Grows the tree until it holds every node that costs at most `max_cost` to reach.
   template <Graph G>
   Job<> grow_within(const G& graph, double max_cost = HUGE_VAL) {
-    aim(graph, nothing_remaining);
-    const auto is_done = [&] { return is_spent() || frontier_.floor() > max_cost; };
-    while (!work_until(is_done, [&] { expand_next(graph, nothing_remaining); })) {
+    reorder_frontier(graph, zero_heuristic);
+    const auto is_done = [&] { return is_exhausted() || frontier_.floor() > max_cost; };
+    while (!work_until(is_done, [&] { expand_next(graph, zero_heuristic); })) {
       co_yield Progress{"Exploring", explored_share()};
     }
   }
@@ -101,16 +103,19 @@ class PathSearch {
   [[nodiscard]] bool is_settled(Node node) const { return costs_[node] < HUGE_VAL && parents_[node] >= settled_bit; }
   [[nodiscard]] double cost_to(Node node) const { return costs_[node]; }
   /// Whether the tree holds all that can be reached.
-  [[nodiscard]] bool is_spent() const { return frontier_.floor() == HUGE_VAL; }
-  /// How often a node's edges have been followed, since the tree was planted.
-  [[nodiscard]] std::size_t expansions() const { return expanded_ + (far_end_ ? far_end_->expanded_ : 0); }
+  [[nodiscard]] bool is_exhausted() const { return frontier_.floor() == HUGE_VAL; }
+  /// How many nodes have been expanded since the tree was begun.
+  [[nodiscard]] std::size_t expansions() const {
+    return expanded_ + (backward_search_ ? backward_search_->expanded_ : 0);
+  }
 
   [[nodiscard]] Path path_to(Node goal) const {
     return path_back(goal, [&](Node node) { return parent_of(node); });
   }
 
-  /// Which of several equal paths `path_to` gives depends on what the tree was asked before. This one does not: going
-  /// back along `reversed`, whose edges must cost something, it always takes the cheapest node, and then the lowest.
+  /// A cheapest path that does not depend on earlier queries, as that of `path_to` does where several tie. It walks
+  /// back along `reversed`, whose edges must all cost more than zero, and takes the predecessor with the lowest cost,
+  /// then the lowest index.
   template <Graph G>
   [[nodiscard]] Path retrace(const G& reversed, Node goal) const {
     return path_back(goal, [&](Node node) {
@@ -122,48 +127,53 @@ class PathSearch {
     });
   }
 
+  // Earlier names, which programs may still use.
+  void plant(std::size_t node_count, Node start) { begin_tree(node_count, start); }
+  [[nodiscard]] bool is_spent() const { return is_exhausted(); }
+
  private:
   static constexpr std::size_t nodes_per_pause = 2048;
   static constexpr Node settled_bit = 1U << 31U;
-  static constexpr auto nothing_remaining = [](Node) { return 0.0; };
+  static constexpr auto zero_heuristic = [](Node) { return 0.0; };
 
   /// A node that has been reached more cheaply.
-  struct Gain {
+  struct Improvement {
     Node node;
     Node parent;
   };
 
-  /// Takes the edges of one node. Which of them gain is anyone's guess, so it does not branch on that.
+  /// Relaxes the edges of one node. A processor cannot predict which of them lower a cost, so it does not branch on
+  /// that.
   template <bool is_strict>
   struct Relax {
     PathSearch& tree;
     double* costs;
-    Gain*& next_gain;
-    Gain*& end_of_room;
+    Improvement*& next_improvement;
+    Improvement*& end_of_buffer;
     Node from;
     double cost_here;
 
     [[nodiscard]] bool wants(std::size_t to, double least_cost) const { return cost_here + least_cost < costs[to]; }
 
     [[gnu::always_inline]] void operator()(Node to, double edge_cost) const {
-      // In strict order a settled node stays so, even under an estimate that is too high.
+      // Without buckets, a settled node is never reopened, even under an estimate that is too high.
       if (is_strict && tree.is_settled(to)) return;
-      if (next_gain == end_of_room) [[unlikely]] {
-        next_gain = tree.make_room();
-        end_of_room = std::to_address(tree.gains_.end());
+      if (next_improvement == end_of_buffer) [[unlikely]] {
+        next_improvement = tree.grow_buffer();
+        end_of_buffer = std::to_address(tree.improvements_.end());
       }
       const double cost = cost_here + edge_cost;
       const double known = costs[to];
       costs[to] = lesser(known, cost);
-      *next_gain = {to, from};
-      next_gain += cost < known ? 1 : 0;
+      *next_improvement = {to, from};
+      next_improvement += cost < known ? 1 : 0;
     }
   };
 
-  [[gnu::noinline]] Gain* make_room() {
-    const std::size_t used = gains_.size();
-    gains_.resize(2 * used + 64);
-    return &gains_[used];
+  [[gnu::noinline]] Improvement* grow_buffer() {
+    const std::size_t used = improvements_.size();
+    improvements_.resize(2 * used + 64);
+    return &improvements_[used];
   }
 
   [[nodiscard]] Node parent_of(Node node) const { return parents_[node] & ~settled_bit; }
@@ -191,15 +201,15 @@ class PathSearch {
 
   /// Orders the frontier for a new goal.
   template <Graph G, class Estimate>
-  void aim(const G& graph, Estimate least_remaining) {
+  void reorder_frontier(const G& graph, Estimate heuristic) {
     std::vector<Frontier::Entry> waiting;
     double lowest = HUGE_VAL;
     // A node may be listed more than once, so it is marked for as long as this takes.
     for (const Node node : frontier_.drain()) {
       if (std::exchange(parents_[node], parents_[node] | settled_bit) >= settled_bit) continue;
-      lowest = std::min(lowest, waiting.emplace_back(costs_[node] + least_remaining(node), node).first);
+      lowest = std::min(lowest, waiting.emplace_back(costs_[node] + heuristic(node), node).first);
     }
-    if constexpr (Grained<G>) frontier_.use_grain(graph.grain(), lowest);
+    if constexpr (Bucketed<G>) frontier_.use_buckets(graph.bucket_width(), lowest);
     frontier_.push_all(waiting, [&](Frontier::Entry entry) {
       parents_[entry.second] &= ~settled_bit;
       return entry;
@@ -209,7 +219,7 @@ class PathSearch {
   /// Follows the edges of the nodes that are first in line, and returns those nodes. Inside a coroutine its variables
   /// would live in memory, and WebAssembly would never get to swap its first, quick compilation for the good one.
   template <Graph G, class Estimate>
-  [[gnu::noinline]] std::span<const Node> expand_next(const G& graph, Estimate least_remaining) {
+  [[gnu::noinline]] std::span<const Node> expand_next(const G& graph, Estimate heuristic) {
     double* const costs = costs_.data();
     Node* const parents = parents_.data();
     frontier_.take_next(batch_);
@@ -221,16 +231,16 @@ class PathSearch {
     const std::span<const Node> nodes = std::span(batch_).first(count);
     expanded_ += count;
 
-    Gain* next_gain = gains_.data();
-    Gain* end_of_room = std::to_address(gains_.end());
+    Improvement* next_improvement = improvements_.data();
+    Improvement* end_of_buffer = std::to_address(improvements_.end());
     for (const Node node : nodes) {
       first_expanded_ = std::min(first_expanded_, node);
       last_expanded_ = std::max(last_expanded_, node);
-      graph.for_each_edge(node, Relax<!Grained<G>>{*this, costs, next_gain, end_of_room, node, costs[node]});
+      graph.for_each_edge(node, Relax<!Bucketed<G>>{*this, costs, next_improvement, end_of_buffer, node, costs[node]});
     }
-    frontier_.push_all(std::span(gains_.data(), next_gain), [&](Gain gain) {
-      parents[gain.node] = gain.parent;
-      return Frontier::Entry{costs[gain.node] + least_remaining(gain.node), gain.node};
+    frontier_.push_all(std::span(improvements_.data(), next_improvement), [&](Improvement improvement) {
+      parents[improvement.node] = improvement.parent;
+      return Frontier::Entry{costs[improvement.node] + heuristic(improvement.node), improvement.node};
     });
     return nodes;
   }
@@ -242,12 +252,12 @@ class PathSearch {
   std::vector<Node> parents_;
   Frontier frontier_;
   std::vector<Node> batch_;
-  std::vector<Gain> gains_;
+  std::vector<Improvement> improvements_;
   std::size_t expanded_ = 0;
-  /// With the frontier, all that a new tree has to clear.
+  /// A new tree has to reset only the nodes in this range of indices, and those in the frontier.
   Node first_expanded_ = 0;
   Node last_expanded_ = 0;
-  std::unique_ptr<PathSearch> far_end_;
+  std::unique_ptr<PathSearch> backward_search_;
 };
 
 }  // namespace cairn

@@ -29,7 +29,7 @@ class Steps {
 
   [[nodiscard]] std::size_t to(std::size_t from, std::size_t step) const { return from + strides_[step]; }
 
-  /// For cheap costs.
+  /// Visits a cell's edges. Use this form where a cost is quick to work out.
   template <class Visit, class Cost>
   [[gnu::always_inline]] void for_each(std::size_t from, unsigned existing, Visit& visit, Cost cost) const {
     if (existing == (1U << count) - 1) {
@@ -41,8 +41,8 @@ class Steps {
     for_each_of(from, existing, visit, cost);
   }
 
-  /// For dear costs. Few edges are wanted, and no processor can guess which, so all are first sifted by `least_cost`
-  /// without a branch. That is also asked about steps that do not exist.
+  /// Use this form where a cost is slow to work out. A branch-free pass with the lower bound `least_cost` first drops
+  /// the edges that cannot help, which are most. It calls `least_cost` even for steps that do not exist.
   template <class Visit, class Least, class Cost>
   [[gnu::always_inline]] void for_each(std::size_t from, unsigned existing, Visit& visit, Least least_cost,
                                        Cost cost) const {
@@ -70,7 +70,7 @@ class Steps {
 
   /// Backward ones wrap around, as unsigned numbers do.
   std::array<std::size_t, count> strides_{};
-  /// From this many cells at each end, some steps would leave the arrays.
+  /// A cell within this many of either end of the arrays has some steps that would leave them.
   std::size_t margin_ = 0;
   std::size_t inner_count_ = 0;
 };

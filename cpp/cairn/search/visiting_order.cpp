@@ -132,7 +132,7 @@ class Tour {
   const Grid<double>& costs_;
   std::size_t count_;
   std::optional<std::size_t> end_;
-  /// Stands for infinity, and is dearer than all the possible legs together.
+  /// Stands for infinity. It is more than the cost of all the possible legs together.
   double no_way_ = 1;
 };
 

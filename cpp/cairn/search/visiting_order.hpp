@@ -15,7 +15,7 @@ inline constexpr std::size_t most_targets_ordered_exactly = 12;
 
 /// The order in which to visit every place, from place 0. `costs[{to, from}]` is infinite where there is no way; the
 /// order has such a leg only if every order does. It is the cheapest up to `most_targets_ordered_exactly` targets
-/// (Held and Karp's method), and beyond that a local optimum which is never dearer than the order given.
+/// (Held and Karp's method), and beyond that a local optimum which is never costlier than the order given.
 std::vector<std::size_t> visiting_order(const Grid<double>& costs, Finish finish);
 
 }  // namespace cairn

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "cairn/variation/atlas.hpp"
+#include "cairn/variation/map_cache.hpp"
 #include "cairn/variation/pose.hpp"
 
 namespace cairn::variation {

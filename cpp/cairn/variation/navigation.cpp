@@ -37,7 +37,7 @@ Configuration Navigation::child_of(const Configuration& parent, const Context& c
 }
 
 std::shared_ptr<GridPlanner> Navigation::planner_for(const Configuration& child, Context& context) const {
-  return context.atlas.planner(child.find_map().value(), robot_diameter_m_);
+  return context.maps.planner(child.find_map().value(), robot_diameter_m_);
 }
 
 void Navigation::require_drivable(const GridPlanner& planner, const std::vector<Vec2>& stops_m,

@@ -12,7 +12,7 @@ namespace {
 
 constexpr int rounds_per_batch = 10;
 constexpr int tries_per_obstacle = 1000;
-/// A try that cuts the route costs a search of all that the robot can reach.
+/// Limits the tries that cut the route, since each costs a search of all that the robot can reach.
 constexpr int cuts_per_obstacle = 20;
 
 }  // namespace
@@ -20,7 +20,7 @@ constexpr int cuts_per_obstacle = 20;
 // One cell more than the robot's radius, since an obstacle may cover a part of any cell that its outline crosses.
 Placement::Placed::Placed(GridPlanner& planner, const Footprint& footprint)
     : footprint(footprint),
-      closure(planner,
+      blocked(planner,
               footprint.cells_within((planner.radius_cells() + 1) * planner.map().frame.cell_m, planner.map().frame)) {}
 
 Placement::Placement(GridPlanner& planner, const Route& route, double skipped_m)

@@ -40,7 +40,7 @@ class Placement {
     Placed(GridPlanner& planner, const Footprint& footprint);
 
     Footprint footprint;
-    GridPlanner::Closure closure;
+    GridPlanner::BlockedCells blocked;
   };
 
   [[nodiscard]] Vec2 draw_position(double max_distance_m, PythonRandom& random) const;

@@ -48,7 +48,7 @@ struct OpenCells {
 struct Surroundings : OpenCells {
   Steps<eight_neighbours> steps{open.size()};
 
-  static double grain() { return 1; }
+  static double bucket_width() { return 1; }
 
   template <class Visit>
   [[gnu::always_inline]] void for_each_edge(Node node, Visit visit) const {
@@ -159,15 +159,15 @@ std::optional<Cell> GridPlanner::open_cell_at(Vec2 point_m) const {
   return cell && is_open(*cell) ? cell : std::nullopt;
 }
 
-void GridPlanner::plant(Cell root) {
+void GridPlanner::begin_tree(Cell root) {
   if (root_ == root) return;
-  search_.plant(open_.values().size(), node_of(open_.size(), root));
+  search_.begin_tree(open_.values().size(), node_of(open_.size(), root));
   root_ = root;
   explored_ = -1;
 }
 
 Job<std::optional<Leg>> GridPlanner::leg(Cell from, Cell to) {
-  plant(from);
+  begin_tree(from);
   const OpenCells graph{open_};
   const Node goal = node_of(open_.size(), to);
   co_await search_.grow_to(graph, goal);
@@ -194,7 +194,7 @@ Job<std::optional<Route>> GridPlanner::route_within(std::vector<Vec2> stops_m, d
     if (stops.size() > 1) spare -= octile(stops.back() - stops[stops.size() - 2]);
   }
   Route route{map_->frame, robot_diameter_m_, std::move(stops_m)};
-  // The trees below lack branches, and so serve no other search.
+  // The trees below are pruned by the budget, so no other search can reuse them.
   forget_tree();
   for (std::size_t next = 1; next < stops.size() && spare >= 0; ++next) {
     const Node goal = node_of(open_.size(), stops[next]);
@@ -209,7 +209,7 @@ Job<std::optional<Route>> GridPlanner::route_within(std::vector<Vec2> stops_m, d
 }
 
 Job<> GridPlanner::explore(Cell from, double reach_m) {
-  plant(from);
+  begin_tree(from);
   const Surroundings graph{{open_}};
   const double reach = reach_m / map_->frame.cell_m + 1;
   co_await search_.grow_within(graph, reach);
@@ -221,13 +221,13 @@ std::optional<double> GridPlanner::explored_m(Cell to) const {
   return search_.is_settled(node) ? std::optional(search_.cost_to(node) * map_->frame.cell_m) : std::nullopt;
 }
 
-GridPlanner::Closure::Closure(GridPlanner& planner, std::vector<Cell> cells)
+GridPlanner::BlockedCells::BlockedCells(GridPlanner& planner, std::vector<Cell> cells)
     : planner_(planner), cells_(std::move(cells)) {
   std::erase_if(cells_, [&](Cell cell) { return !planner.is_open(cell); });
   set(0);
 }
 
-void GridPlanner::Closure::set(std::uint8_t is_open) {
+void GridPlanner::BlockedCells::set(std::uint8_t is_open) {
   for (const Cell cell : cells_) planner_.open_[cell] = is_open;
   planner_.forget_tree();
 }

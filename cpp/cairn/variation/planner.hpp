@@ -60,12 +60,12 @@ class GridPlanner {
   void forget_tree() { root_.reset(); }
 
   /// Closes open cells for as long as it lives.
-  class Closure {
+  class BlockedCells {
    public:
-    Closure(GridPlanner& planner, std::vector<Cell> cells);
-    Closure(const Closure&) = delete;
-    Closure& operator=(const Closure&) = delete;
-    ~Closure() { set(1); }
+    BlockedCells(GridPlanner& planner, std::vector<Cell> cells);
+    BlockedCells(const BlockedCells&) = delete;
+    BlockedCells& operator=(const BlockedCells&) = delete;
+    ~BlockedCells() { set(1); }
 
    private:
     void set(std::uint8_t is_open);
@@ -73,9 +73,11 @@ class GridPlanner {
     GridPlanner& planner_;
     std::vector<Cell> cells_;
   };
+  /// Its earlier name, which programs may still use.
+  using Closure = BlockedCells;
 
  private:
-  void plant(Cell root);
+  void begin_tree(Cell root);
 
   std::shared_ptr<const OccupancyMap> map_;
   double robot_diameter_m_;

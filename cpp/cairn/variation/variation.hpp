@@ -16,13 +16,13 @@ inline constexpr int max_configurations = 100'000;
 /// What the variations of a file share.
 struct Context {
   const FileTree& files;
-  Atlas atlas{files};
+  MapCache maps{files};
   Remarks warnings;
   /// The default of `map_file` in the scenario of the block at hand.
   std::optional<MapSource> scenario_map;
 };
 
-/// What a file may still make.
+/// How many more configurations, and bytes of them, a file may make.
 struct Allowance {
   double configurations = max_configurations;
   double bytes = 1e9;

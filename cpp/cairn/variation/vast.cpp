@@ -40,7 +40,7 @@ std::string read_name(const Setting& setting) {
   return name;
 }
 
-/// An empty list is as good as none.
+/// An empty list is treated as a missing one.
 std::vector<Setting> items_of(const std::optional<Setting>& list) {
   if (!list || (list->value.list() != nullptr && list->value.list()->empty())) return {};
   return list->each();

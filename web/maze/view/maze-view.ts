@@ -2,7 +2,7 @@ import { Box3, DirectionalLight, HemisphereLight, Vector3 } from "three";
 import { FLIGHT_PLANNERS, type FlightPlanner } from "../../api/index.ts";
 import { Stage } from "../../ui/stage.ts";
 import type { Workspace } from "../workspace.ts";
-import { Flyer } from "./flyer.ts";
+import { FlightView } from "./flight-view.ts";
 import { Handles } from "./handles.ts";
 import { Look } from "./look.ts";
 import { Room } from "./room.ts";
@@ -16,7 +16,7 @@ export class MazeView {
   readonly #look = new Look();
   readonly #room = new Room(this.#look);
   readonly #spheres = new Spheres(this.#look);
-  readonly #flyers: Record<FlightPlanner, Flyer>;
+  readonly #flightViews: Record<FlightPlanner, FlightView>;
   readonly #handles: Handles;
   readonly #box = new Box3();
   /** The shape of the view when the camera was last aimed. Once the user has moved it, it is theirs. */
@@ -30,16 +30,16 @@ export class MazeView {
   ) {
     this.#stage = new Stage(host);
     const { scene, camera, controls } = this.#stage;
-    const flyer = (planner: FlightPlanner) =>
-      new Flyer(this.#look.colours[planner].value, this.#look, this.#spheres.vehicles[planner].value);
-    this.#flyers = { safe: flyer("safe"), field: flyer("field") };
+    const flightView = (planner: FlightPlanner) =>
+      new FlightView(this.#look.colours[planner].value, this.#look, this.#spheres.vehicles[planner].value);
+    this.#flightViews = { safe: flightView("safe"), field: flightView("field") };
     this.#handles = new Handles(camera, workspace);
     host.append(this.#handles.element);
 
     const [sky, sun] = [new HemisphereLight("#fff", "#555", 2), new DirectionalLight("#fff", 1.6)];
     sky.position.copy(camera.up);
     sun.position.set(-0.35, -0.45, 0.82);
-    scene.add(sky, sun, this.#room, this.#spheres, ...Object.values(this.#flyers));
+    scene.add(sky, sun, this.#room, this.#spheres, ...Object.values(this.#flightViews));
     scene.visible = false;
     camera.fov = 32;
     controls.addEventListener("start", () => {
@@ -60,7 +60,7 @@ export class MazeView {
     const box = new Box3(new Vector3(...scene.maze.lower_bounds), new Vector3(...scene.maze.upper_bounds));
     if (!box.equals(this.#box)) this.#useBox(box);
     this.#spheres.generated.value = scene.maze.num_obstacles;
-    for (const planner of FLIGHT_PLANNERS) this.#flyers[planner].follow(flights[planner], scene);
+    for (const planner of FLIGHT_PLANNERS) this.#flightViews[planner].follow(flights[planner], scene);
   }
 
   show(spheres: Float32Array, timeS: number): void {
@@ -92,7 +92,7 @@ export class MazeView {
     const halfM = this.#room.scale.length() / 2;
     const distanceM = camera.position.distanceTo(this.#room.position);
     this.#look.hazeRange.value.set(distanceM - 0.4 * halfM, distanceM + 1.1 * halfM);
-    for (const flyer of Object.values(this.#flyers)) flyer.show(this.#timeS);
+    for (const flightView of Object.values(this.#flightViews)) flightView.show(this.#timeS);
     camera.updateMatrixWorld();
     this.#handles.update();
   }

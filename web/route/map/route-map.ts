@@ -21,7 +21,7 @@ import { type Imagery, imageryLayer, MAX_ZOOM } from "./imagery.ts";
 import { MissionLayer } from "./mission-layer.ts";
 import { groundPainter, overlayPainter, type Painter } from "./palette.ts";
 import { GEOGRAPHIC, projectionFor } from "./projection.ts";
-import { type Look, TerrainLayer } from "./terrain-layer.ts";
+import { TerrainLayer, type TerrainStyle } from "./terrain-layer.ts";
 import { Sketch, type Tool } from "./tools.ts";
 import { TracksLayer } from "./tracks-layer.ts";
 import { ZoneLayer } from "./zone-layer.ts";
@@ -217,12 +217,12 @@ export class RouteMap {
     this.#heat.show(this.#shown.site && this.workspace.stress.current, projection);
   }
 
-  #look(paint: Painter): Look {
+  #look(paint: Painter): TerrainStyle {
     const { planner, limits } = this.workspace;
     return { paint, draw: async (view, signal) => planner.draw(view, (await limits.settled())?.rover, { signal }) };
   }
 
-  #showSite(site: SiteInfo | undefined, ground: Look, overlay: Look): void {
+  #showSite(site: SiteInfo | undefined, ground: TerrainStyle, overlay: TerrainStyle): void {
     this.#ground?.remove();
     this.#overlay?.remove();
     this.#ground = this.#overlay = undefined;

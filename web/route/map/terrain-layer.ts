@@ -4,7 +4,7 @@ import { MAX_ZOOM } from "./imagery.ts";
 import { type Painter, paintOn } from "./palette.ts";
 import type { Projection } from "./projection.ts";
 
-export interface Look {
+export interface TerrainStyle {
   draw(view: View, signal: AbortSignal): Promise<Uint8Array>;
   paint: Painter;
 }
@@ -17,7 +17,7 @@ export class TerrainLayer extends GridLayer {
     bounds: LatLngBounds,
     zIndex: number,
     private readonly projection: Projection,
-    private look: Look,
+    private look: TerrainStyle,
   ) {
     super({ bounds, zIndex, minZoom: 5, maxZoom: MAX_ZOOM, updateWhenZooming: false, className: "terrain" });
     this.on("tileunload", ({ tile }: TileEvent) => {
@@ -27,7 +27,7 @@ export class TerrainLayer extends GridLayer {
   }
 
   /** Repaints in place; Leaflet's own `redraw` would blank the map first. */
-  setLook(look: Look): void {
+  setLook(look: TerrainStyle): void {
     this.look = look;
     for (const canvas of this.#tiles.keys()) void this.#paint(canvas as HTMLCanvasElement);
   }

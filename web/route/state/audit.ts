@@ -1,8 +1,8 @@
 import type { DrivenPoint, Route, Spot, WaypointList } from "../../api/index.ts";
 import { Result } from "../../ui/documents/result.ts";
 import { positionOf } from "../positions.ts";
+import type { RouteInputs } from "./inputs.ts";
 import type { PlaceFile } from "./shapefiles.ts";
-import type { Subject } from "./subject.ts";
 
 const TILTS = ["side_tilt", "climb", "descent"] as const;
 
@@ -25,8 +25,8 @@ export class Audit extends Result<Route> {
   file?: PlaceFile;
   #points?: WaypointList;
 
-  constructor(private readonly subject: Subject) {
-    super(() => [subject.site, subject.plan.rover, subject.plan.zones, subject.plan.heading_deg], subject.onChange);
+  constructor(private readonly inputs: RouteInputs) {
+    super(() => [inputs.site, inputs.plan.rover, inputs.plan.zones, inputs.plan.heading_deg], inputs.onChange);
   }
 
   /** As the file has them, with its own stops and speeds. */
@@ -41,13 +41,13 @@ export class Audit extends Result<Route> {
   }
 
   async check(): Promise<void> {
-    const { file, subject } = this;
+    const { file, inputs } = this;
     if (!file) return;
     await this.make(async (call) => {
-      const points = this.#points ?? (await subject.planner.readRoute(file.data, { sidecars: file.sidecars }));
+      const points = this.#points ?? (await inputs.planner.readRoute(file.data, { sidecars: file.sidecars }));
       call.signal.throwIfAborted();
       this.#points = points;
-      const route = await subject.planner.check(points.waypoints, await subject.acceptedMission(), call);
+      const route = await inputs.planner.check(points.waypoints, await inputs.acceptedMission(), call);
       return { ...withWorstViolations(route), warnings: [...points.warnings, ...route.warnings] };
     });
   }

@@ -1,5 +1,5 @@
 import type { Mission, SiteInfo, TerrainOptions, TileSource, Zone } from "../../api/index.ts";
-import { newId } from "../../ui/documents/shelf.ts";
+import { newId } from "../../ui/documents/entry-store.ts";
 import { type Kind, newEntry } from "../../ui/documents/work.ts";
 import { counted } from "../../ui/format.ts";
 import type { Imagery } from "../map/imagery.ts";

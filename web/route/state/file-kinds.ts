@@ -18,7 +18,7 @@ const ROUTE_MARKS =
 const ROVER_MARKS = /"(width_m|max_\w+_deg|max_step_m|speed_m_s|k_neighbors|z_scale)"/;
 /** What comes in a download beside the terrain. The core leaves these out, and says so. */
 const DOWNLOAD_NOTES = /^(licen[cs]e|read.?me|copyright|metadata)\.txt$/i;
-/** Nobody is handed this many targets. */
+/** A list this long is taken for a route, since no mission has so many targets. */
 const FEWEST_ROWS_OF_A_ROUTE = 100;
 const HEAD_BYTES = 200_000;
 

@@ -26,7 +26,7 @@ export interface Intake {
   zones: ZoneList[];
 }
 
-/** What reading had to say of a list of waypoints or zones, for as long as that is the list. */
+/** The warnings from reading a list of waypoints or zones. They go when the list is edited. */
 export const WARNINGS = new WeakMap<object, string[]>();
 
 function naming<T>(prefix: string, reading: Promise<T>): Promise<T> {

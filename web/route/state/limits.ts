@@ -1,9 +1,9 @@
 import { CairnError, type Planner, type Rover } from "../../api/index.ts";
+import { isSame } from "../../ui/documents/entry-store.ts";
 import { Result } from "../../ui/documents/result.ts";
-import { isSame } from "../../ui/documents/shelf.ts";
 import { settingsOf } from "../../ui/labels.ts";
 
-interface Judgement {
+interface Validation {
   /** Every setting. Where one was refused, its default. */
   rover: Rover;
   /** By key. */
@@ -15,8 +15,8 @@ function withoutLine(error: CairnError): CairnError {
   return error.summary ? new CairnError({ code: error.code, message: error.summary, settings: error.settings }) : error;
 }
 
-/** The core's judgement of the rover's settings, each on its own. */
-export class Limits extends Result<Judgement> {
+/** Has the core validate the rover's settings, so that each wrong one is marked and the rest still apply. */
+export class Limits extends Result<Validation> {
   usual?: Rover;
 
   constructor(
@@ -35,7 +35,7 @@ export class Limits extends Result<Judgement> {
     const accepted: Record<string, unknown> = { ...this.settings() };
     return this.make(async ({ signal }) => {
       this.usual ??= await this.planner.readRover();
-      const refusals: Judgement["refusals"] = {};
+      const refusals: Validation["refusals"] = {};
       for (;;) {
         signal.throwIfAborted();
         try {
@@ -56,8 +56,8 @@ export class Limits extends Result<Judgement> {
 
   /** The rover, once it has been judged. Throws if any setting is refused. */
   async accepted(): Promise<Rover> {
-    const judgement = await this.settled();
-    if (!judgement || this.refusal) throw this.refusal ?? new DOMException("It was cancelled.", "AbortError");
-    return judgement.rover;
+    const validation = await this.settled();
+    if (!validation || this.refusal) throw this.refusal ?? new DOMException("It was cancelled.", "AbortError");
+    return validation.rover;
   }
 }

@@ -1,7 +1,7 @@
 import type { LatLon, Planner, Position, SiteInfo, XY } from "../../api/index.ts";
 import { Result } from "../../ui/documents/result.ts";
 import { cornersOf } from "../positions.ts";
-import type { Subject } from "./subject.ts";
+import type { RouteInputs } from "./inputs.ts";
 
 /** Each leaves a hundredth of the error or less, even on the largest site. */
 const ROUNDS = 5;
@@ -38,12 +38,12 @@ async function placeOnEarth(points: XY[], site: SiteInfo, planner: Planner, sign
 
 /** Where on Earth the mission's positions are, of those given in the terrain's own x and y. By `keyOf`. */
 export class Places extends Result<Map<string, LatLon>> {
-  constructor(private readonly subject: Subject) {
-    super(() => [subject.site, subject.plan], subject.onChange);
+  constructor(private readonly inputs: RouteInputs) {
+    super(() => [inputs.site, inputs.plan], inputs.onChange);
   }
 
   async find(): Promise<void> {
-    const { site, plan, planner } = this.subject;
+    const { site, plan, planner } = this.inputs;
     const corners = plan.zones.flatMap((zone) => [
       ...cornersOf(zone),
       ...("holes" in zone ? (zone.holes?.flat() ?? []) : []),

@@ -1,7 +1,7 @@
 import type { Blockage, CairnError, CallOptions, Mission, Model, Route, SiteInfo, View } from "../../api/index.ts";
 import { Result } from "../../ui/documents/result.ts";
 import { viewOf } from "../positions.ts";
-import type { Subject } from "./subject.ts";
+import type { RouteInputs } from "./inputs.ts";
 
 const DRAG_PATIENCE_MS = 50;
 
@@ -24,10 +24,10 @@ export class Planning extends Result<Route> {
   isComparing = false;
   readonly rival: Result<Route>;
 
-  constructor(private readonly subject: Subject) {
-    const basis = () => [subject.site, subject.plan];
-    super(basis, subject.onChange);
-    this.rival = new Result(basis, subject.onChange);
+  constructor(private readonly inputs: RouteInputs) {
+    const basis = () => [inputs.site, inputs.plan];
+    super(basis, inputs.onChange);
+    this.rival = new Result(basis, inputs.onChange);
   }
 
   /** For drawing. While a plan is running, the route before it. Never one that the latest plan failed to replace. */
@@ -42,18 +42,18 @@ export class Planning extends Result<Route> {
   }
 
   async plan(isDragging = false): Promise<void> {
-    const { site, plan, planner } = this.subject;
+    const { site, plan, planner } = this.inputs;
     if (!site || !isPlannable(plan)) return this.clear();
     this.rival.clear();
     const work = async (call: Required<CallOptions>) => {
       try {
-        const mission = await this.subject.acceptedMission();
+        const mission = await this.inputs.acceptedMission();
         // Or it would cancel the plan that has replaced it.
         call.signal.throwIfAborted();
         const route = await planner.plan(mission, call);
         call.signal.throwIfAborted();
         [this.blockage, this.faulty] = [undefined, []];
-        if (this.isComparing && plan === this.subject.plan) this.#compare(mission, site);
+        if (this.isComparing && plan === this.inputs.plan) this.#compare(mission, site);
         return route;
       } catch (error) {
         await this.#explain(error as CairnError, viewOf(site), call);
@@ -64,7 +64,7 @@ export class Planning extends Result<Route> {
   }
 
   async #explain({ code, waypoint }: CairnError, view: View, call: Required<CallOptions>): Promise<void> {
-    const blockage = code === "no_route" ? await this.subject.planner.blockage(view, call) : undefined;
+    const blockage = code === "no_route" ? await this.inputs.planner.blockage(view, call) : undefined;
     if (call.signal.aborted) return;
     this.last = undefined;
     this.blockage = blockage && { ...blockage, view };
@@ -73,6 +73,6 @@ export class Planning extends Result<Route> {
 
   #compare(mission: Mission, site: SiteInfo): void {
     const model = modelOf(mission, site) === "surface" ? "points" : "surface";
-    void this.rival.make((call) => this.subject.planner.plan({ ...mission, model }, call));
+    void this.rival.make((call) => this.inputs.planner.plan({ ...mission, model }, call));
   }
 }

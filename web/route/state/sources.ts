@@ -1,5 +1,5 @@
 import type { LoadOptions, Planner, SiteInfo, TerrainInput, TerrainOptions, Waypoint } from "../../api/index.ts";
-import { newId } from "../../ui/documents/shelf.ts";
+import { newId } from "../../ui/documents/entry-store.ts";
 import { isSynthetic, type Terrain } from "./document.ts";
 import type { TerrainAddress } from "./link.ts";
 

@@ -1,4 +1,4 @@
-import { type Entry, Shelf, type Upgrade } from "./shelf.ts";
+import { type Entry, EntryStore, type Upgrade } from "./entry-store.ts";
 
 const CAUSES: Record<string, string> = {
   QuotaExceededError: "this browser's storage is full",
@@ -29,7 +29,7 @@ export interface Owner<Document> {
 
 /** Keeps entries in the browser's storage as they change, and knows truly whether they are there. */
 export class Autosave<Document> {
-  readonly shelf: Shelf<Document>;
+  readonly entryStore: EntryStore<Document>;
   /** As last read or written. */
   stored: Entry<Document>[] = [];
   /** Why the last write failed, and why something that was stored cannot be read. */
@@ -50,7 +50,7 @@ export class Autosave<Document> {
     private readonly owner: Owner<Document>,
     upgrade?: Upgrade<Document>,
   ) {
-    this.shelf = new Shelf(database, workspace);
+    this.entryStore = new EntryStore(database, workspace);
     this.#key = `${database} ${workspace}`;
     this.#turn = this.ready = this.#start(upgrade);
   }
@@ -105,12 +105,12 @@ export class Autosave<Document> {
 
   rename(entry: Entry<Document>): Promise<void> {
     const { name } = entry;
-    return this.#inTurn(() => this.shelf.rename(entry.id, name));
+    return this.#inTurn(() => this.entryStore.rename(entry.id, name));
   }
 
   remove(entry: Entry<Document>): Promise<void> {
     for (const each of this.#unsaved) if (each.id === entry.id) this.#unsaved.delete(each);
-    return this.#inTurn(() => this.shelf.remove(entry.id));
+    return this.#inTurn(() => this.entryStore.remove(entry.id));
   }
 
   /** Tries again the writes that failed. */
@@ -150,12 +150,12 @@ export class Autosave<Document> {
     const report = (error: unknown) => {
       this.readError = storageFailure(error, "Your saved work could not be opened, and has been left as it is");
     };
-    if (upgrade) await this.shelf.upgrade(upgrade).catch(report);
+    if (upgrade) await this.entryStore.upgrade(upgrade).catch(report);
     const keys = ifAllowed(() => Object.keys(localStorage)) ?? [];
     for (const key of keys.filter((key) => key.startsWith(`${this.#key} journal `)))
       await this.#replay(key).catch(report);
     try {
-      this.stored = await this.shelf.list();
+      this.stored = await this.entryStore.list();
     } catch (error) {
       report(error);
     }
@@ -164,7 +164,7 @@ export class Autosave<Document> {
 
   async #replay(key: string): Promise<void> {
     const entry: Entry<Document> | null = JSON.parse(localStorage.getItem(key) ?? "null");
-    const placed = entry && (await this.shelf.put(entry));
+    const placed = entry && (await this.entryStore.put(entry));
     if (placed && "id" in placed && sessionStorage.getItem(this.#key) === entry.id)
       sessionStorage.setItem(this.#key, placed.id);
     localStorage.removeItem(key);
@@ -177,7 +177,7 @@ export class Autosave<Document> {
     let placed: Entry<Document> | string[] = snapshot.file_ids.filter((id) => this.#changedFiles.delete(id));
     while (Array.isArray(placed)) {
       for (const id of placed) files.set(id, await this.owner.file(id));
-      placed = await this.shelf.put(snapshot, files);
+      placed = await this.entryStore.put(snapshot, files);
     }
     Object.assign(entry, { id: placed.id, revision: placed.revision });
     this.stored = [placed, ...this.stored.filter(({ id }) => id !== entry.id)];
@@ -191,7 +191,7 @@ export class Autosave<Document> {
       try {
         await change();
         this.writeError = undefined;
-        this.stored = await this.shelf.list();
+        this.stored = await this.entryStore.list();
       } catch (error) {
         const remedy = "Delete some recent work, or download this.";
         const failure = storageFailure(error, "Your work is not being autosaved", remedy);
@@ -208,7 +208,7 @@ export class Autosave<Document> {
   /** If another tab has changed the entry that is open here, this tab's version is stored beside it. */
   #catchUp(): void {
     this.#turn = this.#turn.then(async () => {
-      this.stored = await this.shelf.list().catch(() => this.stored);
+      this.stored = await this.entryStore.list().catch(() => this.stored);
       const open = this.owner.open();
       if (open && !this.has(open) && this.stored.some(({ id }) => id === open.id)) this.save(open);
       this.owner.onChange();

@@ -2,7 +2,7 @@ import { html, nothing, type TemplateResult } from "lit";
 import { ref } from "lit/directives/ref.js";
 import { repeat } from "lit/directives/repeat.js";
 import { icon, iconButton, inputValue } from "../parts.ts";
-import type { Entry } from "./shelf.ts";
+import type { Entry } from "./entry-store.ts";
 import type { BaseWorkspace } from "./workspace.ts";
 
 const MOST_LISTED = 6;

@@ -89,7 +89,7 @@ export class Fields {
       if (event.type === "change") type(event);
       void this.commit();
     };
-    // Steps count from the value attribute, so that any value is a valid one.
+    // The browser counts steps from the value attribute, so setting that makes any number valid.
     return html`<input name=${name} data-field=${group} class=${className || nothing} type=${step ? "number" : "text"} step=${step ?? nothing}
       value=${step ? textOf(field) : nothing} .value=${isHeld ? noChange : live(textOf(field))} placeholder=${placeholder ?? nothing} autocomplete="off"
       aria-label=${needsLabel ? label : nothing} aria-invalid=${isFaulty} aria-describedby=${isFaulty ? `fault-${group}` : nothing}
@@ -119,7 +119,7 @@ export class Fields {
     this.onChange();
   }
 
-  /** Call it after rendering. What was refused goes when its field does. */
+  /** Call it after rendering. It forgets the refused values of fields that are no longer on the page. */
   prune(): void {
     for (const [name, { input }] of this.#refused) {
       if (input.isConnected) continue;

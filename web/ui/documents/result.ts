@@ -1,7 +1,7 @@
 import type { CallOptions } from "../../api/index.ts";
 import { Task } from "../task.ts";
 
-/** Something worked out from the document. It remembers from what, and so cannot pass for current when it is not. */
+/** A value worked out from the document. It remembers its inputs, and is `current` only while they are unchanged. */
 export class Result<Value> extends Task {
   /** The latest that was made, which may be shown faded while there is no `current`. */
   last?: Value;

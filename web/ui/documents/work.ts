@@ -1,6 +1,6 @@
 import { Autosave } from "./autosave.ts";
+import { type Entry, isSame, newId, requireReadable, type Source, type Upgrade, VERSION } from "./entry-store.ts";
 import { type Direction, History } from "./history.ts";
-import { type Entry, isSame, newId, requireReadable, type Source, type Upgrade, VERSION } from "./shelf.ts";
 
 /** What the shared code has to know of a workspace's documents, which are plain data and never changed in place. */
 export interface Kind<Document> {
@@ -97,13 +97,13 @@ export class Work<Document> {
   async fetch(listed: Entry<Document>): Promise<Step<Document>> {
     requireReadable(listed);
     const wanted = listed.file_ids.filter((id) => !this.#files.has(id));
-    for (const [id, blob] of (await this.autosave?.shelf.files(wanted)) ?? []) this.#files.set(id, blob);
+    for (const [id, blob] of (await this.autosave?.entryStore.files(wanted)) ?? []) this.#files.set(id, blob);
     const known = this.#opened.find(({ id, revision }) => id === listed.id && revision === listed.revision);
     const entry = known ?? { ...listed, writer: newId() };
     return { entry, document: entry.document };
   }
 
-  /** A step that is next in `direction` is travelled to. Any other is added to the history. */
+  /** Undoes or redoes if `step` is the next one in `direction`. Otherwise adds it to the history. */
   goTo(step: Step<Document>, direction?: Direction): void {
     const isNext = direction && this.history.peek(direction) === step;
     if (!this.#opened.includes(step.entry)) this.#opened.push(step.entry);
@@ -131,7 +131,7 @@ export class Work<Document> {
     if (this.entry?.file_ids.includes(id)) this.autosave?.save(this.entry, id);
   }
 
-  /** If it is at hand without being made. */
+  /** A file's content, if it is already in memory. */
   heldFile(id: string): Blob | undefined {
     const content = this.#files.get(id);
     return content instanceof Blob ? content : undefined;

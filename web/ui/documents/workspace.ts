@@ -3,10 +3,10 @@ import { saveFile } from "../files.ts";
 import { describeError, type Labels, withLabels } from "../labels.ts";
 import { Task } from "../task.ts";
 import { storageFailure } from "./autosave.ts";
+import type { Entry, Source } from "./entry-store.ts";
 import { type Faults, Fields } from "./fields.ts";
 import type { Direction } from "./history.ts";
 import type { Result } from "./result.ts";
-import type { Entry, Source } from "./shelf.ts";
 import { type Kind, Work } from "./work.ts";
 
 type Download = Omit<ExportedFile, "warnings"> & Partial<ExportedFile>;
@@ -18,7 +18,7 @@ export abstract class BaseWorkspace<Document> {
   /** Reading anything that will replace or change the document. It changes nothing unless all of it succeeds. */
   readonly opening: Task;
   readonly saving: Task;
-  /** A word on what has just happened, until the next change. */
+  /** A notice about the last action, shown until the next change. */
   note?: string;
   /** False until the element starts, and while it is off the page. Nothing may start a worker then. */
   isAwake = false;
@@ -40,13 +40,13 @@ export abstract class BaseWorkspace<Document> {
   /** Opens what a first visit shows. */
   abstract openExample(source: Source): unknown;
 
-  /** The result that judges the document's values. */
+  /** The result that fails when the document's values are not valid. */
   protected abstract get judge(): Result<unknown>;
 
   /** Starts on the results of a new document. */
   abstract follow(before?: Document): void;
 
-  /** The same failure, by field, where it is a field's. */
+  /** The message of `failure`, by the name of the field at fault, if there is one. */
   protected get faults(): Faults {
     return {};
   }
@@ -66,7 +66,7 @@ export abstract class BaseWorkspace<Document> {
     await this.judge.settled();
   }
 
-  /** Whether to offer an export of `result`. One that is on its way, or may be once the typing ends, can be waited for. */
+  /** Whether to offer an export of `result`. It is offered while the result is pending too, since the export waits. */
   canExport(result?: Result<unknown>): boolean {
     if (!this.work.document) return false;
     if (this.fields.isTyping) return true;
@@ -78,7 +78,7 @@ export abstract class BaseWorkspace<Document> {
   }
 
   async travel(direction: Direction): Promise<void> {
-    // What was refused is the latest edit, though the document never took it.
+    // Undo first clears a refused value, which is the latest edit even though the document never took it.
     const step = direction === "undo" && this.fields.hasRefusal ? undefined : this.work.history.peek(direction);
     this.fields.reset();
     if (step) await this.enter(step.document, () => this.work.goTo(step, direction));
@@ -104,7 +104,7 @@ export abstract class BaseWorkspace<Document> {
     return isOvertaken();
   }
 
-  /** Sees that there is a document to work on, under the message of an opening that has failed. */
+  /** Makes sure that a document is open, even after an opening has failed. The failure stays on show. */
   async restoreOr(openStarter = () => this.openExample("starter")): Promise<void> {
     await this.opened();
     const { error } = this.opening;

@@ -6,29 +6,29 @@
 namespace cairn::maze {
 namespace {
 
-/// Some seconds' work.
+/// A limit on the legs looked at, which takes some seconds to reach.
 constexpr std::uint64_t most_effort = 500'000'000;
 
 /// A place during one of its safe intervals. Being there earlier is never worse, since the vehicle can wait, so the
 /// search needs only one label for it.
-struct Stay {
+struct SafeState {
   Place place = 0;
   Interval safe_s;
   double arrival_s = std::numeric_limits<double>::infinity();
-  /// From the stay before, on the way that arrives first.
+  /// From the state before, on the way that arrives first.
   double departure_s = 0;
 };
 
-/// The stays of one place, from `first` up to, but without, `end`. Node 0 is no stay, so 0 means not yet known.
-struct StayRange {
+/// The states of one place, from `first` up to, but without, `end`. Node 0 is no state, so 0 means not yet known.
+struct SafeStateRange {
   Node first = 0;
   Node end = 0;
 };
 
-/// Numbers stays as the search comes to them, and works out the moves between them.
+/// Numbers states as the search comes to them, and works out the moves between them.
 class Timetable {
  public:
-  /// Every stay at the goal leads to this node.
+  /// Every state at the goal leads to this node.
   static constexpr Node arrived = 0;
 
   Timetable(const Maze& maze, const Roadmap& roadmap, double horizon_s)
@@ -37,26 +37,26 @@ class Timetable {
         // A hair under the limit, so that rounding never carries a move over it.
         speed_m_s_(maze.scene().vehicle.speed_m_s * (1 - 1e-9)),
         goal_m_(roadmap.position_m(roadmap.goal())),
-        stays_{{.place = roadmap.goal()}},
+        states_{{.place = roadmap.goal()}},
         ranges_(roadmap.goal() + 1) {}
 
   [[nodiscard]] std::size_t capacity() const { return std::clamp<std::size_t>(8 * ranges_.size(), 50'000, 1'500'000); }
 
-  /// The stay in which the flight begins, unless a sphere is there.
+  /// The state in which the flight begins, unless a sphere is there.
   std::optional<Node> begin() {
-    const auto [first, end] = stays_at(roadmap_.start());
-    if (first == end || stays_[first].safe_s.low > 0) return std::nullopt;
-    stays_[first].arrival_s = 0;
+    const auto [first, end] = states_at(roadmap_.start());
+    if (first == end || states_[first].safe_s.low > 0) return std::nullopt;
+    states_[first].arrival_s = 0;
     return first;
   }
 
   [[nodiscard]] double least_time_left_s(Node node) const {
-    return (goal_m_ - roadmap_.position_m(stays_[node].place)).norm() / speed_m_s_;
+    return (goal_m_ - roadmap_.position_m(states_[node].place)).norm() / speed_m_s_;
   }
 
   template <class Visit>
   void for_each_move(Node node, Visit visit) {
-    const Stay here = stays_[node];
+    const SafeState here = states_[node];
     if (here.place == roadmap_.goal()) {
       visit(arrived, 0);
       return;
@@ -66,9 +66,9 @@ class Timetable {
       if (traffic_.effort() > most_effort) return;
       const Vector to_m = roadmap_.position_m(place);
       const Leg move = Leg::between(from_m, to_m, {0, (to_m - from_m).norm() / speed_m_s_});
-      const auto [first, end] = stays_at(place);
+      const auto [first, end] = states_at(place);
       for (Node next = first; next < end; ++next) {
-        if (arrive_sooner(here, move, stays_[next])) visit(next, stays_[next].arrival_s - here.arrival_s);
+        if (arrive_sooner(here, move, states_[next])) visit(next, states_[next].arrival_s - here.arrival_s);
       }
     }
   }
@@ -76,31 +76,32 @@ class Timetable {
   [[nodiscard]] Trajectory trajectory_through(const Path& path) const {
     Trajectory knots;
     for (const Node node : std::span(path.nodes).first(path.nodes.size() - 1)) {
-      const Stay& stay = stays_[node];
-      if (!knots.empty() && stay.departure_s > knots.back().time_s) {
-        knots.push_back({stay.departure_s, knots.back().position_m});
+      const SafeState& state = states_[node];
+      if (!knots.empty() && state.departure_s > knots.back().time_s) {
+        knots.push_back({state.departure_s, knots.back().position_m});
       }
-      if (knots.empty() || stay.arrival_s > knots.back().time_s) {
-        knots.push_back({stay.arrival_s, to_xyz(roadmap_.position_m(stay.place))});
+      if (knots.empty() || state.arrival_s > knots.back().time_s) {
+        knots.push_back({state.arrival_s, to_xyz(roadmap_.position_m(state.place))});
       }
     }
     return knots;
   }
 
  private:
-  StayRange stays_at(Place place) {
-    StayRange& range = ranges_[place];
+  SafeStateRange states_at(Place place) {
+    SafeStateRange& range = ranges_[place];
     if (range.first != 0) return range;
-    range.first = static_cast<Node>(stays_.size());
+    range.first = static_cast<Node>(states_.size());
     for (const Interval safe_s : traffic_.safe_intervals(roadmap_.position_m(place))) {
-      if (stays_.size() < capacity()) stays_.push_back({place, safe_s});
+      if (states_.size() < capacity()) states_.push_back({place, safe_s});
     }
-    range.end = static_cast<Node>(stays_.size());
+    range.end = static_cast<Node>(states_.size());
     return range;
   }
 
-  bool arrive_sooner(const Stay& here, const Leg& move, Stay& there) {
-    // Sooner by more than rounding, so that the search's own labels agree, and a straight move beats its pieces.
+  bool arrive_sooner(const SafeState& here, const Leg& move, SafeState& there) {
+    // An arrival counts as sooner only by more than rounding, so that the search's labels agree with ours, and one
+    // straight move wins over the same move in pieces.
     const double latest_arrival_s = std::min(there.safe_s.high, there.arrival_s - 1e-9);
     const double duration_s = move.time_s.high;
     const Interval window_s = Interval{here.arrival_s, here.safe_s.high}.within(
@@ -116,12 +117,12 @@ class Timetable {
   Traffic traffic_;
   double speed_m_s_;
   Vector goal_m_;
-  std::vector<Stay> stays_;
-  std::vector<StayRange> ranges_;
+  std::vector<SafeState> states_;
+  std::vector<SafeStateRange> ranges_;
 };
 
 /// The timetable as a `Graph` whose costs are seconds.
-struct StayGraph {
+struct SafeStateGraph {
   Timetable& timetable;
 
   [[nodiscard]] std::size_t node_count() const { return timetable.capacity(); }
@@ -135,7 +136,7 @@ Job<Trajectory> search_safe_intervals(const Maze& maze, const Roadmap& roadmap, 
   Timetable timetable(maze, roadmap, horizon_s);
   const std::optional<Node> first = timetable.begin();
   if (!first) co_return {};
-  const StayGraph graph{timetable};
+  const SafeStateGraph graph{timetable};
   PathSearch search;
   const std::optional<Path> path = co_await search.find(graph, *first, Timetable::arrived);
   co_return path ? timetable.trajectory_through(*path) : Trajectory{};

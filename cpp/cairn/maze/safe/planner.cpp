@@ -24,8 +24,8 @@ Bounds part_of_box(const Scene& scene, double around_m) {
   return part;
 }
 
-/// Cheapest first, and most mazes yield to the first. They begin near the vehicle, since a lattice over the whole of a
-/// large box is too coarse for a short flight.
+/// The lattices to try, cheapest first. The first solves most mazes. They begin near the vehicle, since a lattice over
+/// the whole of a large box is too coarse for a short flight.
 std::vector<Attempt> attempts_for(const Scene& scene, double straight_s, double soon_s, double horizon_s) {
   const Vehicle& vehicle = scene.vehicle;
   double around_m = std::max({straight_s * vehicle.speed_m_s / 2, 10 * (vehicle.radius_m + vehicle.margin_m), 0.01});

@@ -23,7 +23,7 @@ class Auditor {
 
  private:
   double inspect(const Traversability& ground, const Motion& motion, Margin margin, Interval along_m);
-  /// The largest at which arcs fit this corner and the one before.
+  /// The largest turning radius at which arcs fit both this corner and the one before.
   [[nodiscard]] double fitting_radius_m(const Corner& corner, double next_run_m) const;
 
   const Surface& surface_;
@@ -31,7 +31,7 @@ class Auditor {
   std::vector<Narrow> narrow_;
   /// Zero at the start.
   double last_run_m_ = 0;
-  /// Of the last corner, for a radius of 1.
+  /// The last corner's tangent length, for a radius of 1.
   double last_tangent_ = 0;
 };
 

@@ -7,7 +7,7 @@
 namespace cairn {
 namespace {
 
-/// For slope as a move's is, and for margin sample by sample.
+/// The route's cost: for slope along each run, as in the graph, and for margin at each sample of the profile.
 double cost_of(const MoveGraph& graph, const std::vector<Vertex>& vertices, const Profile& profile) {
   double cost = 0;
   for (std::size_t index = 1; index < vertices.size(); ++index) {

@@ -8,7 +8,8 @@
 namespace cairn {
 namespace {
 
-/// Nearer than this, a point off the terrain is a fault of the route. Farther, it is a slip in the file.
+/// A point up to this far off the terrain is reported as a violation. One further off is taken for a mistake in the
+/// file.
 constexpr double stray_margin_m = 5000;
 constexpr double max_route_cells = 2e6;
 /// A receiver that stands still repeats its position, give or take rounding.

@@ -10,7 +10,7 @@ namespace {
 constexpr double kept_share_of_margin = 0.85;
 constexpr int curve_pieces = 8;
 
-/// The two runs of a corner, cut short to the parts that a way across it leaves out.
+/// The parts of a corner's two runs that the rover skips when it cuts across.
 class Cut {
  public:
   Cut(const Traversability& ground, const Motion& before, const Motion& after, double before_m, double after_m)
@@ -18,7 +18,7 @@ class Cut {
         before_(before.part(1 - share_of(before, before_m), 1)),
         after_(after.part(0, share_of(after, after_m))) {}
 
-  /// What a way across must keep.
+  /// The margin that a way across the corner must keep.
   [[nodiscard]] double margin_m() const {
     double least_m = ground_.rover().wanted_margin_m();
     for (const Motion& motion : {before_, Corner(before_.approach(), after_).turn(), after_}) {
@@ -28,7 +28,7 @@ class Cut {
     return std::max(kept_share_of_margin * least_m, ground_.rover().min_margin_m);
   }
 
-  /// In one straight line, with a turn at each end.
+  /// Whether it is safe to cut across in one straight line, with a turn at each end.
   [[nodiscard]] bool is_safe(double margin_m) const {
     const Motion across = ground_.run(before_.start.point, after_.end.point, after_.is_reversed);
     return ground_.check(across, margin_m) == Hazard::none &&

@@ -101,7 +101,7 @@ void RouteBuilder::add_sample(const Motion& part) {
   leg_.length_m += length_m;
   (rise_m > 0 ? leg_.climb_m : leg_.descent_m) += std::abs(rise_m);
 
-  // As the wheels find it, whichever end of the rover leads.
+  // Pitch is measured in the direction of travel, even when the rover reverses.
   const auto [pitch, side] = tilt_over(surface_, ground_.run(part.start.point, end));
   profile.distance_m.push_back(profile.distance_m.back() + length_m);
   profile.height_m.push_back(height_m);
@@ -148,7 +148,7 @@ Motion RouteBuilder::run_to(std::size_t point) const {
 
 void RouteBuilder::set_acceptance_radius(Stop& stop) const {
   double& radius_m = stop.acceptance_radius_m;
-  // Less the snap, so that the rover gets within the radius of the place asked for.
+  // The snap distance is taken off, so that the rover gets within the radius of the place asked for.
   if (stop.arrival_radius_m) radius_m = std::max(stop_radius_m, *stop.arrival_radius_m - stop.snap_m);
   if (stop.point == 0 || stop.point + 1 == vertices_.size()) return;
   if (route_.points[stop.point].must_stop) radius_m = stop_radius_m;

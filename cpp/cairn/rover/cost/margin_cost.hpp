@@ -22,17 +22,17 @@ class MarginCost {
 
   /// The rover wants no more margin than it needs, so every legal move is of grade 0.
   [[nodiscard]] bool is_free() const { return is_free_; }
-  /// The margin that a grade has at least. That of the last is the one needed.
+  /// The least margin of a grade. For the last grade, it is the rover's `min_margin_m`.
   [[nodiscard]] double least_margin_m(std::size_t grade) const { return least_m_[grade]; }
 
-  /// `grade_count` for a margin under the one needed.
+  /// Gives `grade_count` for a margin under the rover's `min_margin_m`.
   [[nodiscard]] std::size_t grade_of(double margin_m) const {
     std::size_t grade = 0;
     while (grade < grade_count && margin_m < least_m_[grade]) ++grade;
     return grade;
   }
 
-  /// By grade.
+  /// The extra cost of a metre, by grade.
   static const std::array<double, grade_count> per_m;
 
  private:

@@ -16,13 +16,13 @@ class LegCosts {
   [[nodiscard]] const Visit& arrival(std::size_t place) const { return place == 0 ? visits_.back() : visits_[place]; }
   [[nodiscard]] std::vector<std::size_t> cheapest_order() const { return visiting_order(costs_, finish_); }
 
-  /// With one tree from each place, which knows nothing of turns.
+  /// Estimates every leg's cost with one search tree from each place, ignoring turns.
   Job<> estimate(RouteModel& model) {
     costs_ = Grid<double>({count_, count_});
     is_true_ = Grid<std::uint8_t>(costs_.size());
     for (int from = 0; from < count_ - (finish_ == Finish::last ? 1 : 0); ++from) {
       const Anchor start = visits_[static_cast<std::size_t>(from)].anchor;
-      PathSearch& search = model.plant(start.node);
+      PathSearch& search = model.begin_tree(start.node);
       for (int to = finish_ == Finish::start ? 0 : 1; to < count_; ++to) {
         const Anchor end = arrival(static_cast<std::size_t>(to)).anchor;
         // The search's own progress would start again for every pair.
@@ -36,7 +36,7 @@ class LegCosts {
     }
   }
 
-  /// Plans each leg of an order. Returns whether its turns made any dearer than was estimated.
+  /// Plans each leg of an order. Returns whether turning limits made any leg cost more than its estimate.
   Job<bool> correct(RouteModel& model, LegChain& legs, std::vector<std::size_t> order) {
     bool has_changed = false;
     for (std::size_t leg = 1; leg < order.size(); ++leg) {
@@ -79,7 +79,7 @@ Job<bool> find_best_order(RouteModel& model, LegChain& legs, std::vector<Visit>&
 
   co_await costs.estimate(model);
   std::vector<std::size_t> order = costs.cheapest_order();
-  // No estimate is too high, so the cheapest order is found once its own legs are all true.
+  // No estimate is too high, so an order that is still the cheapest with its legs' true costs is the best of all.
   while (is_exact && co_await costs.correct(model, legs, order)) order = costs.cheapest_order();
 
   std::vector<Visit> ordered{visits.front()};

@@ -17,7 +17,7 @@ struct Anchor {
   Vec2 point;
   double snap_m = 0;
   Node node = 0;
-  /// Of driving from `point` to `node`, and back.
+  /// The costs of driving from `point` to `node`, and back.
   double cost_out = 0;
   double cost_in = 0;
   /// The rover can leave whichever way it came, so the legs on either side do not depend on each other.
@@ -26,7 +26,7 @@ struct Anchor {
   [[nodiscard]] bool is_at(const Anchor& other) const { return point == other.point && node == other.node; }
 };
 
-/// Some of sixteen equal sectors of the compass.
+/// A set of headings, kept as which of sixteen equal sectors of the compass they fall in.
 class Sectors {
  public:
   friend bool operator==(Sectors, Sectors) = default;
@@ -44,11 +44,11 @@ class Sectors {
 struct LegRequest {
   Anchor from;
   Anchor to;
-  /// Nothing if the rover may set off any way.
+  /// How the rover arrived at `from`. Unset if it may leave at any heading.
   std::optional<Approach> approach;
   /// Headings at which it must not arrive, since it could not go on from them.
   Sectors barred;
-  /// The next leg has to leave as this one arrives.
+  /// The next leg must start at the heading at which this one ends.
   bool goes_on = false;
 
   [[nodiscard]] bool is_like(const LegRequest& other) const {
@@ -61,18 +61,18 @@ struct LegPath {
   /// From one anchor to the other.
   std::vector<Vertex> vertices;
   double cost = 0;
-  /// Of the graph's cheapest path. None where turning made the leg take another.
+  /// The nodes of the graph's cheapest path. Empty if the turning limits made the leg take another.
   std::vector<Node> nodes;
 };
 
-/// A leg has no route.
+/// Why a leg has no route.
 struct Impasse {
   enum class Cause : std::uint8_t {
     /// There is no way, however the rover could turn.
     ground,
-    /// Its turns keep it within `cells`.
+    /// The turning limits keep the rover within `cells`.
     turning,
-    /// Its turns keep it out of `cells`, which hold the goal.
+    /// The turning limits keep the rover out of `cells`, which hold the goal.
     pocket,
     /// The search gave up, having reached `cells`.
     search_limit,

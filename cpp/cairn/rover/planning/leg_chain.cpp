@@ -3,7 +3,7 @@
 namespace cairn {
 namespace {
 
-/// For each leg that is reached. It is enough to try every sector, and to begin on the leg before.
+/// The most retries for one leg: enough to try arriving from every sector, and then to go back one leg more.
 constexpr int most_retries = 24;
 
 std::optional<Approach> approach_after(const LegRequest& request, const LegPath& leg, Vec2 cell_m) {

@@ -30,7 +30,7 @@ class LegChain {
     LegPath path;
   };
 
-  /// Those of the last route, and of any plans since that did not end.
+  /// The legs of the last route, and of any later plans that failed or were cancelled.
   std::vector<KnownLeg> known_;
 };
 

@@ -24,20 +24,20 @@ class RouteModel {
   [[nodiscard]] virtual std::optional<std::string_view> snap_target(const Waypoint& waypoint,
                                                                     const Anchor& anchor) const = 0;
 
-  /// A new tree, to compare orders with. It lasts until the next search.
-  virtual PathSearch& plant(Node start) = 0;
+  /// Begins a search tree at `start`, for estimating the costs of legs. It is valid until the next search.
+  virtual PathSearch& begin_tree(Node start) = 0;
   virtual Job<> grow_to(PathSearch& search, Node goal) const = 0;
 
-  /// If the goal `is_fixed`, it is likely to be asked for again from other starts.
+  /// `is_goal_fixed` is a hint that the same goal will be asked for again from other starts.
   virtual Job<LegOutcome> find_leg(LegRequest request, bool is_goal_fixed) = 0;
-  /// Whether no leg could be cheaper than the tree says.
+  /// Whether the tree's costs are true lower bounds on those of the legs.
   [[nodiscard]] virtual bool is_exact() const = 0;
   /// Adds what the model has to say of a finished route.
   virtual void annotate(Route& route, std::span<const LegPath> legs) const = 0;
 
-  // Of a leg that `find_leg` has just failed on.
+  // These two explain the leg that `find_leg` has just failed on.
   virtual Job<Blockage> blockage_of(LegRequest request, const Impasse& impasse) = 0;
-  /// As the end of a sentence.
+  /// The cause, worded to follow "There is no route: ".
   virtual Job<std::string> cause_of(LegRequest request, const Impasse& impasse) = 0;
 };
 

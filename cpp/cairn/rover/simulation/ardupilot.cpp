@@ -94,7 +94,7 @@ class ArduPilot final : public Follower {
   SCurve run_;
   SCurve next_run_;
   double overlap_s_ = 0;
-  /// Of the target, along its run.
+  /// How long the target has been moving along its run.
   double time_s_ = 0;
   double held_s_ = 0;
 };

@@ -30,9 +30,9 @@ void obey(Estimate& rover, Command command, double turn_radius_m) {
   rover.point_m = rover.point_m + rover.heading * (rover.speed_m_s * step_s);
 }
 
-class Judge {
+class RunMonitor {
  public:
-  Judge(const Surface& surface, const Course& course, const Estimate& start)
+  RunMonitor(const Surface& surface, const Course& course, const Estimate& start)
       : ground_(surface, forgiven_deg),
         course_(course),
         track_spacing_m_(std::max(2 * judged_every_m, course.distances_m.back() / most_track_points)),
@@ -100,18 +100,18 @@ class Judge {
 Job<Drive> drive(const Surface& surface, const Course& course, Follower& follower, PositionError error) {
   // The rover believes that it is at the start.
   Estimate truth{course.goals.front().point_m - error.at(0), course.start_heading};
-  Judge judge(surface, course, truth);
+  RunMonitor monitor(surface, course, truth);
   double time_s = 0;
   for (int step = 1; time_s < course.most_time_s; ++step) {
     const std::optional<Command> command =
         follower.steer({truth.point_m + error.at(time_s), truth.heading, truth.speed_m_s});
     if (!command) break;
     obey(truth, *command, surface.rover().min_turn_radius_m);
-    judge.watch(truth, follower.goal());
+    monitor.watch(truth, follower.goal());
     time_s = step * Follower::step_s;
     if (step % steps_per_pause == 0) co_yield Progress{};
   }
-  Drive result = std::move(judge).finish(truth, follower.goal());
+  Drive result = std::move(monitor).finish(truth, follower.goal());
   result.time_s = time_s;
   result.is_finished = time_s < course.most_time_s;
   co_return result;

@@ -17,14 +17,14 @@ using obstacles::Mask;
 
 /// The rover's moves, less those in which it would touch an obstacle. Few cells are ever asked about, so that is worked
 /// out on demand.
-class StrewnGraph {
+class ObstructedGraph {
  public:
-  StrewnGraph(const MoveGraph& graph, const Mask& mask) : graph_(graph), mask_(mask) {
+  ObstructedGraph(const MoveGraph& graph, const Mask& mask) : graph_(graph), mask_(mask) {
     for (const auto& [offset, sweeping] : graph.moves_sweeping()) moves_sweeping_.emplace_back(offset, sweeping);
   }
 
   [[nodiscard]] std::size_t node_count() const { return graph_.node_count(); }
-  [[nodiscard]] double grain() const { return graph_.grain(); }
+  [[nodiscard]] double bucket_width() const { return graph_.bucket_width(); }
   [[nodiscard]] double least_cost(Node from, Node to) const { return graph_.least_cost(from, to); }
 
   template <class Visit>
@@ -41,7 +41,7 @@ class StrewnGraph {
   std::vector<std::pair<Cell, MoveSet>> moves_sweeping_;
 };
 
-/// The exact search's way through the stops. It is not thinned, which would blur small detours.
+/// The search's path through the stops. It is not thinned, since that would blur small detours.
 struct Tour {
   /// Empty for a leg with no route.
   std::vector<std::vector<Node>> legs;
@@ -61,9 +61,9 @@ double length_m(const MoveGraph& graph, const std::vector<Node>& nodes) {
   return sum_m;
 }
 
-class Tester {
+class TrialRunner {
  public:
-  Tester(const MoveGraph& graph, std::vector<Cell> stops) : graph_(graph), stops_(std::move(stops)) {}
+  TrialRunner(const MoveGraph& graph, std::vector<Cell> stops) : graph_(graph), stops_(std::move(stops)) {}
 
   Job<> plan() { plan_ = co_await tour_among(Mask()); }
 
@@ -84,11 +84,11 @@ class Tester {
 
  private:
   Job<Tour> tour_among(const Mask& mask) {
-    const StrewnGraph strewn(graph_, mask);
+    const ObstructedGraph obstructed(graph_, mask);
     Tour tour;
     for (std::size_t leg = 0; leg + 1 < stops_.size(); ++leg) {
       const std::optional<Path> path =
-          co_await search_.find(strewn, graph_.node_at(stops_[leg]), graph_.node_at(stops_[leg + 1]));
+          co_await search_.find(obstructed, graph_.node_at(stops_[leg]), graph_.node_at(stops_[leg + 1]));
       tour.legs.push_back(path ? path->nodes : std::vector<Node>());
       tour.length_m += length_m(graph_, tour.legs.back());
       tour.cost += path ? path->costs.back() : 0;
@@ -97,7 +97,7 @@ class Tester {
     co_return tour;
   }
 
-  /// After a search from its first node.
+  /// The last place on the planned leg that can still be reached. Call it after a search from the leg's first node.
   [[nodiscard]] Position last_reached_on(const std::vector<Node>& planned) const {
     const auto backwards = planned | std::views::reverse;
     const auto last = std::ranges::find_if(backwards, [&](Node node) { return search_.is_settled(node); });
@@ -205,11 +205,11 @@ Job<Stress> stress_test(Planner& planner, std::vector<Waypoint> waypoints, PlanO
   const double corridor_cells = std::max({2.0, graph.size().cols / 400.0, graph.size().rows / 400.0});
   stress.corridor_m = std::max(graph.surface().rover().width_m, corridor_cells * cell_m);
 
-  Tester tester(graph, stops_of(graph, stress.plan));
-  co_await tester.plan();
+  TrialRunner runner(graph, stops_of(graph, stress.plan));
+  co_await runner.plan();
   float uncut = 0;
   for (int number = 0; number < options.trials; ++number) {
-    Job<StressTrial> running = tester.run(stress, number);
+    Job<StressTrial> running = runner.run(stress, number);
     while (!running.step({})) co_yield Progress{"Replanning among obstacles", 1.0 * number / options.trials};
     if (stress.trials.emplace_back(running.finish()).cuts.empty()) ++uncut;
   }

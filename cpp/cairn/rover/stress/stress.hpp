@@ -34,7 +34,7 @@ struct StressTrial {
 
   double coverage = 0;
   std::vector<Cut> cuts;
-  /// Without cuts, how much longer and dearer the mission has become, as shares of the plan's.
+  /// Without cuts, how much longer and costlier the mission has become, as shares of the plan's.
   double detour = 0;
   double extra_cost = 0;
 };

@@ -10,9 +10,9 @@ namespace cairn {
 
 // A heading is a unit vector on the ground, along the grid's axes.
 
-/// Zero for no vector.
+/// The unit vector along `vector`, or zero if that is zero.
 inline Vec2 heading_along(Vec2 vector) { return vector == Vec2{} ? vector : vector / norm(vector); }
-/// `turn` is a heading too, and its angle from east is added.
+/// Rotates `vector` anticlockwise by the angle that the unit vector `turn` makes with east.
 inline Vec2 rotated(Vec2 vector, Vec2 turn) { return vector * turn.x + Vec2{-vector.y, vector.x} * turn.y; }
 
 /// Anticlockwise, from -pi to pi.

@@ -35,7 +35,7 @@ void require_in_order(double min, double max, const Place& place) {
 /// Values that are drawn once, and crossed with every parent.
 class Draws final : public Variation {
  public:
-  /// Holds a fresh stream, which each copy draws from anew.
+  /// Holds a newly seeded random stream, so every copy of it gives the same values.
   using Draw = std::function<Value::Scalar()>;
 
   Draws(Settings& settings, std::int64_t seed, Draw draw)

@@ -166,7 +166,7 @@ class RandomPaths final : public Variation {
       const std::vector<Cell> shut_before =
           std::exchange(shut, cells_shut_by_obstacles(parent.parameters, *inputs.first));
       if (std::exchange(drawn_for, inputs) != inputs || shut != shut_before) paths.clear();
-      const GridPlanner::Closure closure(*inputs.first, shut);
+      const GridPlanner::BlockedCells blocked(*inputs.first, shut);
       for (std::size_t index = 0; index < static_cast<std::size_t>(fan_out()); ++index) {
         const std::int64_t seed = seed_ + static_cast<std::int64_t>(index);
         if (index == paths.size()) {

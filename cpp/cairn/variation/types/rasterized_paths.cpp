@@ -80,7 +80,7 @@ class RasterizedPaths final : public Variation {
   }
 
   Routes clear_of_obstacles(Routes routes, GridPlanner& planner, const Configuration& parent, Remarks& warnings) const {
-    const GridPlanner::Closure closure(planner, cells_shut_by_obstacles(parent.parameters, planner));
+    const GridPlanner::BlockedCells blocked(planner, cells_shut_by_obstacles(parent.parameters, planner));
     const std::size_t dropped = std::erase_if(routes, [&](const std::shared_ptr<const Route>& route) {
       return std::ranges::any_of(route->stops_m, [&](Vec2 stop_m) { return !planner.open_cell_at(stop_m); });
     });

@@ -8,12 +8,12 @@ Job<std::optional<Path>> LegSearch::find(const MoveGraph& graph, Node start, Nod
   const MoveGraph::Reversed reversed{graph};
   std::vector<Node> nodes;
   if (start_ != start && (goal_ == goal || is_goal_fixed)) {
-    plant_at_goal(graph, goal);
+    begin_tree_at_goal(graph, goal);
     co_await from_goal_.grow_to(reversed, start);
     if (from_goal_.is_settled(start)) nodes = nodes_to_goal(graph, start);
   }
   if (nodes.empty()) {
-    if (start_ != start) from_start_.plant(graph.node_count(), start);
+    if (start_ != start) from_start_.begin_tree(graph.node_count(), start);
     start_ = start;
     co_await from_start_.grow_to(graph, goal);
     if (!from_start_.is_settled(goal)) co_return std::nullopt;
@@ -25,18 +25,18 @@ Job<std::optional<Path>> LegSearch::find(const MoveGraph& graph, Node start, Nod
 
 Job<CostToGo> LegSearch::cost_to_go(const MoveGraph& graph, Node start, Node goal, double slack) {
   const MoveGraph::Reversed reversed{graph};
-  plant_at_goal(graph, goal);
+  begin_tree_at_goal(graph, goal);
   co_await from_goal_.grow_to(reversed, start, slack);
   co_return CostToGo{graph, from_goal_, start, from_goal_.cost_to(start) + slack};
 }
 
-void LegSearch::plant_at_goal(const MoveGraph& graph, Node goal) {
-  if (goal_ != goal) from_goal_.plant(graph.node_count(), goal);
+void LegSearch::begin_tree_at_goal(const MoveGraph& graph, Node goal) {
+  if (goal_ != goal) from_goal_.begin_tree(graph.node_count(), goal);
   goal_ = goal;
 }
 
-// As `retrace` would choose in a tree from the start. Costs add up exactly, so both trees hold the same cheapest paths,
-// and what is nearer the start in one is further from the goal in the other.
+// Breaks ties as `retrace` does in a tree from the start, so that either tree gives the same path. That works because
+// costs add up exactly: a node that is cheaper from the start costs just as much more to the goal.
 std::vector<Node> LegSearch::nodes_to_goal(const MoveGraph& graph, Node start) const {
   const auto rank_of = [&](Node node) { return std::pair(-from_goal_.cost_to(node), node); };
   std::unordered_map<Node, Node> before{{start, start}};

@@ -23,7 +23,7 @@ struct CostToGo {
 
   /// Whether a higher bound might take a cell in.
   [[nodiscard]] bool may_widen_to(Cell cell) const {
-    return graph.size().contains(cell) && (!tree.is_spent() || tree.is_settled(graph.node_at(cell)));
+    return graph.size().contains(cell) && (!tree.is_exhausted() || tree.is_settled(graph.node_at(cell)));
   }
 };
 
@@ -32,29 +32,30 @@ struct CostToGo {
 /// the same whichever tree finds it.
 class LegSearch {
  public:
-  /// Only a tree from the start shows where the rover can get to, so that is grown whenever there is no path.
+  /// The cheapest path. If there is none, the tree from the start is grown in full, to show where the rover can get to.
   Job<std::optional<Path>> find(const MoveGraph& graph, Node start, Node goal, bool is_goal_fixed);
 
-  /// For a corridor `slack` dearer than the cheapest path, which must exist. It lasts until the next search.
+  /// The costs to the goal, within the corridor of ways that cost at most `slack` more than the cheapest. A path must
+  /// exist. The result is valid until the next search.
   Job<CostToGo> cost_to_go(const MoveGraph& graph, Node start, Node goal, double slack);
 
   /// The tree from the last start that had no path.
   [[nodiscard]] const PathSearch& from_start() const { return from_start_; }
-  /// For any other search.
+  /// Lends the memory of the start's tree to another search.
   PathSearch& scratch() {
     start_.reset();
     return from_start_;
   }
-  /// When the graph changes.
+  /// Call it when the graph changes.
   void forget() { start_ = goal_ = std::nullopt; }
 
  private:
-  void plant_at_goal(const MoveGraph& graph, Node goal);
+  void begin_tree_at_goal(const MoveGraph& graph, Node goal);
   [[nodiscard]] std::vector<Node> nodes_to_goal(const MoveGraph& graph, Node start) const;
 
   PathSearch from_start_;
   PathSearch from_goal_;
-  /// The roots of those that are still good.
+  /// The roots of the two trees, while those are valid.
   std::optional<Node> start_;
   std::optional<Node> goal_;
 };

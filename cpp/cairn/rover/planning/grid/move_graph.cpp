@@ -21,7 +21,7 @@ Job<Grid<MoveSet>> legal_headings(const Surface& surface) {
   co_return legal_at;
 }
 
-/// Over as many rows of `whole` as there are in `rows`.
+/// Overwrites as many rows of `whole` as there are in `rows`.
 template <class T>
 void paste(Grid<T> rows, int first_row, GridSize size, Grid<T>& whole) {
   if (rows.size() == size || rows.values().empty()) {

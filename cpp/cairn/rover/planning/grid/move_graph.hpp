@@ -51,7 +51,9 @@ class MoveGraph {
 
   [[nodiscard]] std::size_t node_count() const { return size().cell_count(); }
 
-  [[nodiscard]] double grain() const { return runs_m_[0] / 2; }
+  [[nodiscard]] double bucket_width() const { return runs_m_[0] / 2; }
+  /// Its earlier name, which programs may still use.
+  [[nodiscard]] double grain() const { return bucket_width(); }
 
   template <class Visit>
   [[gnu::always_inline]] void for_each_edge(Node from, Visit visit, MoveSet among = every_move) const {
@@ -63,14 +65,14 @@ class MoveGraph {
     const MoveGraph& graph;
 
     [[nodiscard]] std::size_t node_count() const { return graph.node_count(); }
-    [[nodiscard]] double grain() const { return graph.grain(); }
+    [[nodiscard]] double bucket_width() const { return graph.bucket_width(); }
     [[nodiscard]] double least_cost(Node first, Node last) const { return graph.least_cost(last, first); }
     [[gnu::always_inline]] void for_each_edge(Node to, auto visit) const {
       graph.for_each_move<true>(to, graph.moves_into_.values()[to], visit);
     }
   };
 
-  /// Those of a path's moves, added up from its start without the search's rounding.
+  /// The cost from a path's start to each of its nodes, without the search's rounding.
   [[nodiscard]] std::vector<double> costs_along(std::span<const Node> nodes) const;
 
   [[nodiscard]] double least_cost(Node from, Node to) const {
@@ -84,7 +86,8 @@ class MoveGraph {
 
   void set_moves(MoveRows rows);
 
-  /// Costs lose their last few bits, so that they add up exactly, from either end of a path.
+  /// Each cost is rounded to a multiple of one small power of two. Sums are then exact, and so the same from either end
+  /// of a path.
   template <bool is_reversed, class Visit>
   [[gnu::always_inline]] void for_each_move(Node node, MoveSet existing, Visit& visit) const {
     const float* const height_m = surface_.site().height_m.values().data();
@@ -108,13 +111,13 @@ class MoveGraph {
   MarginCost margin_cost_;
   Grid<MoveSet> headings_;
   Grid<MoveSet> moves_from_;
-  /// Empty where margin is free.
+  /// Empty if margin costs nothing.
   Grid<MoveGrades> grades_;
   /// Bit k stands for the move from the cell at `moves[k]`.
   Grid<MoveSet> moves_into_;
   Steps<moves> steps_;
   std::array<double, moves.size()> runs_m_{};
-  /// Less than any rounding could take off.
+  /// The moves' lengths, shortened so that they stay lower bounds after rounding.
   std::array<double, moves.size()> short_runs_m_{};
   /// A power of two above the cost of any likely route. Adding it and taking it away again does the rounding.
   double rounder_ = 0;

@@ -81,8 +81,8 @@ class WindowRows {
   int next_row_;
 };
 
-/// A move's grade counts the stencils that it fails. Failing one means failing every wider one, so each bit of that
-/// count flips at a fixed interval.
+/// A move's grade is the number of stencils that it fails. Failing one means failing every wider one, so each bit of
+/// the grade is the XOR of the failures at fixed intervals.
 void grade_row(WindowRows& windows, int row, std::span<const Stencil> widest_first, std::span<MoveGrades> grades) {
   std::vector<MoveSet> legal(grades.size());
   Grid<MoveSet> bits({static_cast<int>(grades.size()), 3});

@@ -9,7 +9,7 @@ namespace cairn {
 namespace {
 
 constexpr double cost_allowance = 1.02;
-/// Without this, hardly any run but a narrow step itself would be as wide as that step.
+/// A shortcut may have this much less margin than the narrow step beside it, or hardly any shortcut would pass.
 constexpr double narrow_allowance_m = 0.05;
 
 }  // namespace
@@ -63,7 +63,7 @@ bool Track::keeps_margin(std::size_t first, std::size_t last) const {
   return true;
 }
 
-/// Null unless both are centres.
+/// The cache's entry for a drive. Null unless both ends are centres of cells.
 Shortcuts::Drive* Shortcuts::drive_between(GridSize size, Vec2 from, Vec2 to, std::size_t skipped) {
   constexpr std::size_t places = 1U << 18U;
   const Cell first = cell_at(from);
@@ -71,7 +71,7 @@ Shortcuts::Drive* Shortcuts::drive_between(GridSize size, Vec2 from, Vec2 to, st
   if (from != centre_of(first) || to != centre_of(last) || first == last) return nullptr;
   if (drives_.empty()) drives_.resize(places);
   const std::uint64_t key = std::uint64_t{size.index_of(first)} << 32U | size.index_of(last);
-  // Drives from one point are tried in a row, so they are kept in one.
+  // Drives from one point are tried one after another, so their slots are adjacent.
   Drive& drive = drives_[static_cast<std::size_t>((Random(size.index_of(first)).bits() + skipped) % places)];
   if (drive.key != key) drive = {key};
   return &drive;
@@ -87,7 +87,7 @@ bool Shortcuts::allows(const Track& track, std::size_t first, std::size_t last) 
   Drive passing;
   Drive* const kept = track.vertices()[last].is_reversed ? nullptr : drive_between(site.size(), from, to, last - first);
   Drive& drive = kept != nullptr ? *kept : passing;
-  // Most fail by a wide margin, so each costing is made only if the rougher one before it leaves a doubt.
+  // Most shortcuts cost far too much, so a finer estimate is made only if the rougher one leaves a doubt.
   constexpr std::array strides{4, 1};
   for (; drive.cost.low <= most_cost && drive.cost.high > most_cost; ++drive.costings) {
     if (drive.costings < strides.size()) {

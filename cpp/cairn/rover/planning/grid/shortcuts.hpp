@@ -8,7 +8,7 @@
 
 namespace cairn {
 
-/// The points of a search's path, with what a shortcut between any two must live up to.
+/// The vertices of a search's path, with the cost and the margin that a shortcut between any two must match.
 class Track {
  public:
   /// The rover can drive from each vertex to the next.
@@ -21,14 +21,14 @@ class Track {
     return ground_.run(vertices_[first].point, vertices_[last].point, vertices_[last].is_reversed);
   }
 
-  /// For slope alone.
+  /// The track's cost between two vertices, for slope alone.
   [[nodiscard]] double cost(std::size_t first, std::size_t last) const {
     return steps_[last].cost - steps_[first].cost;
   }
   [[nodiscard]] bool changes_gear(std::size_t first, std::size_t last) const {
     return steps_[last].cusps != steps_[first + 1].cusps;
   }
-  /// Of the step to a vertex, up to the margin wanted.
+  /// The margin of the step to a vertex, capped at the margin wanted.
   [[nodiscard]] double margin_m(std::size_t vertex) const { return steps_[vertex].margin_m; }
   /// A hash of the narrow steps between two vertices. Zero if there are none.
   [[nodiscard]] std::uint64_t narrows(std::size_t first, std::size_t last) const {
@@ -58,16 +58,16 @@ class Track {
 /// zones.
 class Shortcuts {
  public:
-  /// Whether the run between two vertices is at most 2% dearer than the track, and keeps its margin.
+  /// Whether the run between two vertices costs at most 2% more than the track, and keeps its margin.
   [[nodiscard]] bool allows(const Track& track, std::size_t first, std::size_t last);
 
  private:
-  /// As much as has had to be found out.
+  /// What is known so far of one straight run. Each part is worked out only when it is needed.
   struct Drive {
     /// The two cells. No drive ends where it starts, so zero is none.
     std::uint64_t key = 0;
     Interval cost{0, HUGE_VAL};
-    /// Of the track for which `keeps_margin` was found.
+    /// The `narrows` hash of the track for which `keeps_margin` was found.
     std::uint64_t narrows = 0;
     std::uint8_t costings = 0;
     std::optional<bool> keeps_margin;
@@ -75,7 +75,7 @@ class Shortcuts {
 
   [[nodiscard]] Drive* drive_between(GridSize size, Vec2 from, Vec2 to, std::size_t skipped);
 
-  /// A drive has one place, and takes it from whichever was there.
+  /// A direct-mapped cache: each drive has one slot, and evicts whichever was there.
   std::vector<Drive> drives_;
 };
 

@@ -22,8 +22,8 @@ std::optional<std::string_view> SurfaceModel::snap_target(const Waypoint& waypoi
   return was_moved_to_turn ? "ground with room to turn" : "drivable ground";
 }
 
-PathSearch& SurfaceModel::plant(Node start) {
-  search_.scratch().plant(graph_.node_count(), start);
+PathSearch& SurfaceModel::begin_tree(Node start) {
+  search_.scratch().begin_tree(graph_.node_count(), start);
   return search_.scratch();
 }
 
@@ -71,7 +71,7 @@ Job<LegOutcome> SurfaceModel::find_with_turns(LegRequest request) {
   co_return outcome;
 }
 
-// Nothing that the search or the thinning concluded is taken on trust.
+// Checks the audit of the finished route, so that a fault in the search or the thinning cannot pass unnoticed.
 void SurfaceModel::annotate(Route& route, std::span<const LegPath> /*legs*/) const {
   if (route.violations.empty()) return;
   throw Error(ErrorCode::internal, "The route failed its final check. {}", route.violations.front().message);
@@ -80,7 +80,7 @@ void SurfaceModel::annotate(Route& route, std::span<const LegPath> /*legs*/) con
 Job<Blockage> SurfaceModel::blockage_of(LegRequest request, const Impasse& impasse) {
   Grid<std::uint8_t> reachable(graph_.size());
   const bool is_pocket = impasse.cause == Impasse::Cause::pocket;
-  if (is_pocket) co_await plant(request.from.node).grow_within(graph_);
+  if (is_pocket) co_await begin_tree(request.from.node).grow_within(graph_);
   if (is_pocket || impasse.cause == Impasse::Cause::ground) {
     co_await for_each_cell("Finding what is in the way", graph_.size(), [&](Cell cell) {
       reachable[cell] = search_.from_start().is_settled(graph_.node_at(cell)) ? 1 : 0;

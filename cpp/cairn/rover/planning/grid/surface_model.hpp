@@ -16,7 +16,7 @@ class SurfaceModel final : public RouteModel {
   [[nodiscard]] Anchor anchor_for(const Waypoint& waypoint, std::size_t index, bool is_passed_through) const override;
   [[nodiscard]] std::optional<std::string_view> snap_target(const Waypoint& waypoint,
                                                             const Anchor& anchor) const override;
-  PathSearch& plant(Node start) override;
+  PathSearch& begin_tree(Node start) override;
   Job<> grow_to(PathSearch& search, Node goal) const override;
   Job<LegOutcome> find_leg(LegRequest request, bool is_goal_fixed) override;
   [[nodiscard]] bool is_exact() const override { return true; }

@@ -15,7 +15,7 @@ constexpr double rounding_m = 1e-9;
 struct Arrival {
   std::size_t from = 0;
   std::optional<Approach> approach;
-  /// How much of the last run the corner before it has left for the next.
+  /// The length of the last run that its first corner's arc leaves free for the next corner's.
   double room_m = 0;
 };
 
@@ -33,7 +33,8 @@ class CornerRules {
       double tangent_m = 0;
       if (approach && (has_good_turns || need_m < rover.wanted_margin_m())) {
         const Corner own(*approach, run);
-        // In a narrow place a corner may lose what the rover's own corners swing out by, if the track's does.
+        // In a narrow place, a corner needs no more margin than the track's own, and may lose up to the rover's
+        // overhang.
         need_m = std::max(margin_of(own, need_m), has_good_turns ? 0 : need_m - ground.footprint().overhang_m());
         tangent_m = steering_.tangent_m(own);
       }
@@ -72,7 +73,7 @@ class CornerRules {
     return Arrival{from, run.approach(), length_m - tangent_m};
   }
 
-  /// Up to `range_m`, and otherwise a little less than it really has.
+  /// The corner's margin, capped at `range_m`. Below the cap it is slightly underestimated.
   [[nodiscard]] double margin_of(const Corner& corner, double range_m) const {
     const Traversability& ground = track_.ground();
     if (range_m <= ground.rover().min_margin_m || ground.allows(corner, range_m)) return range_m;

@@ -5,8 +5,10 @@
 
 namespace cairn {
 
-/// Keeps few of a track's vertices, joined by shortcuts. Every corner is legal, fits the turning radius, and has the
-/// margin of the track beside it.
+/// Simplifies a track to a few of its vertices, joined by straight shortcuts. Every corner of the result is legal, fits
+/// the turning radius, and has as much margin as the track beside it. `has_good_turns` says that the track came from a
+/// search that checked its turns. Such a track can always be thinned. Any other may have no legal thinning, and then
+/// gives nothing.
 ///
 /// A track that `has_good_turns` was searched with them in mind, so its own corners will do and there is always a
 /// result. Any other may give nothing.

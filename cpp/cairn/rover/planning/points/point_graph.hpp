@@ -8,7 +8,7 @@ namespace cairn {
 
 inline bool has_stored_edges(const Site& site) { return site.nodes && !site.nodes->edges.first.empty(); }
 
-/// PathGen's graph: each node's nearest neighbours, less the edges that are too steep, with uphill dearer than down.
+/// PathGen's graph: each node's nearest neighbours, less the edges that are too steep, with uphill costlier than down.
 class PointGraph {
  public:
   /// Both must outlive the graph. `neighbours` is null for nodes that came with their edges.
@@ -46,7 +46,9 @@ class PointGraph {
   }
 
   /// Whether the costs are Cairn's own and the search exact, so that it may use `least_cost_with_climb`, out of order.
-  [[nodiscard]] bool is_grained() const { return neighbours_ != nullptr && z_scale_ <= 1; }
+  [[nodiscard]] bool is_bucketed() const { return neighbours_ != nullptr && z_scale_ <= 1; }
+  /// Its earlier name, which programs may still use.
+  [[nodiscard]] bool is_grained() const { return is_bucketed(); }
 
   [[nodiscard]] double least_cost_with_climb(Node from, Node to) const {
     const auto [run_m, rise_m] = offset_m(from, to);

@@ -5,12 +5,12 @@
 namespace cairn {
 namespace {
 
-struct GrainedModel {
+struct BucketedModel {
   const PointsModel& model;
   const PointGraph& graph;
 
   [[nodiscard]] std::size_t node_count() const { return graph.node_count(); }
-  [[nodiscard]] double grain() const { return graph.nodes().thinning.cell_m / 2; }
+  [[nodiscard]] double bucket_width() const { return graph.nodes().thinning.cell_m / 2; }
   [[nodiscard]] double least_cost(Node from, Node to) const { return graph.least_cost_with_climb(from, to); }
   [[gnu::always_inline]] void for_each_edge(Node from, auto visit) const { model.for_each_edge(from, visit); }
 };
@@ -43,22 +43,22 @@ std::optional<std::string_view> PointsModel::snap_target(const Waypoint& waypoin
   return "node";
 }
 
-PathSearch& PointsModel::plant(Node start) {
-  search_.scratch().plant(node_count(), start);
+PathSearch& PointsModel::begin_tree(Node start) {
+  search_.scratch().begin_tree(node_count(), start);
   return search_.scratch();
 }
 
 Job<> PointsModel::grow_to(PathSearch& search, Node goal) const {
-  if (!graph_.is_grained()) {
+  if (!graph_.is_bucketed()) {
     co_await search.grow_to(*this, goal);
   } else {
-    const GrainedModel grained{*this, graph_};
-    co_await search.grow_to(grained, goal);
+    const BucketedModel bucketed{*this, graph_};
+    co_await search.grow_to(bucketed, goal);
   }
 }
 
 Job<LegOutcome> PointsModel::find_leg(LegRequest request, bool /*is_goal_fixed*/) {
-  PathSearch& tree = plant(request.from.node);
+  PathSearch& tree = begin_tree(request.from.node);
   co_await grow_to(tree, request.to.node);
   if (!tree.is_settled(request.to.node)) co_return Impasse{};
   LegPath leg{.cost = tree.cost_to(request.to.node), .nodes = tree.path_to(request.to.node).nodes};

@@ -8,16 +8,16 @@ namespace cairn {
 namespace {
 
 constexpr std::size_t direction_count = 32;
-/// In directions. Two of them are within `Steering::sharpest_corner_deg`.
+/// The turns that one step may make, counted in directions. A turn of two is within `Steering::sharpest_corner_deg`.
 constexpr std::array<std::size_t, 5> turns{0, 1, direction_count - 1, 2, direction_count - 2};
 /// Steered ways cost a few percent more than the grid's. With less weight the search would try them all.
 constexpr double estimate_weight = 1.2;
 constexpr double reverse_cost_factor = 2;
 constexpr double cusp_cost = 5;
-/// Of a radian, so that of two ways the straighter wins.
+/// The cost of turning by a radian, so that of two equal ways the straighter wins.
 constexpr double steering_cost = 0.3;
-/// Of each state that has been expanded nearby, in steps. Where the way is blocked, this spreads the search out before
-/// it tries every heading on every spot.
+/// A penalty, in steps, for each state already expanded nearby. Where the way is blocked, it spreads the search out
+/// before that tries every heading on every spot.
 constexpr double crowding_cost = 1;
 /// The goal is tried from this many steps away.
 constexpr double finishing_steps = 4;
@@ -99,7 +99,7 @@ class ArcSearch : public CorridorSearch {
     arrive(run, label.cost + cost_after(state, run) + cost_of_going_on(run));
   }
 
-  /// Of a run and the corner before it. Infinite if either is not legal.
+  /// The cost of a run and of the corner before it. Infinite if either is not legal.
   [[nodiscard]] double cost_after(const State& state, const Motion& run) const {
     double cost = 0;
     if (state.approach) {

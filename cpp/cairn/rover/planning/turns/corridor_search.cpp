@@ -24,12 +24,12 @@ double CorridorSearch::cost_of(const Motion& run) const { return margin_cost_of(
 
 double CorridorSearch::cost_to_go(Cell cell) {
   const double cost = guide_.from(cell);
-  if (std::isinf(cost) && graph().headings_in(cell) != 0 && guide_.may_widen_to(cell)) is_hemmed_in_ = true;
+  if (std::isinf(cost) && graph().headings_in(cell) != 0 && guide_.may_widen_to(cell)) is_corridor_too_narrow_ = true;
   return cost;
 }
 
 bool CorridorSearch::is_within_bound(double cost) {
-  if (std::isfinite(cost) && cost > guide_.bound) is_hemmed_in_ = true;
+  if (std::isfinite(cost) && cost > guide_.bound) is_corridor_too_narrow_ = true;
   return cost <= guide_.bound;
 }
 

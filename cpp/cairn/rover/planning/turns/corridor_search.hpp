@@ -24,7 +24,7 @@ class CorridorSearch {
         if (++count % states_per_pause == 0) co_yield search.progress();
       }
       if (label != nullptr && label->state.is_goal) co_return search.path(label->cost);
-      if (search.is_hemmed_in_ && (label == nullptr || ++stalls < most_stalls)) continue;
+      if (search.is_corridor_too_narrow_ && (label == nullptr || ++stalls < most_stalls)) continue;
       co_return search.impasse(label == nullptr ? Impasse::Cause::turning : Impasse::Cause::search_limit);
     }
   }
@@ -67,7 +67,7 @@ class CorridorSearch {
   static constexpr std::size_t states_per_pause = 256;
   static constexpr int most_stalls = 2;
 
-  /// How many states have come since the one nearest the goal.
+  /// Counts this state, and returns how many have been expanded since the one nearest the goal.
   std::size_t count_stall(const Label& label);
   [[nodiscard]] Progress progress() const;
   [[nodiscard]] LegPath path(double cost) const;
@@ -77,7 +77,7 @@ class CorridorSearch {
   Traversability ground_;
   LegRequest request_;
   SparseSearch<State> states_;
-  bool is_hemmed_in_ = false;
+  bool is_corridor_too_narrow_ = false;
   double least_to_go_ = HUGE_VAL;
   std::size_t stalled_ = 0;
 };

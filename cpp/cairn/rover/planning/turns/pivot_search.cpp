@@ -6,7 +6,7 @@
 namespace cairn {
 namespace {
 
-/// A turn costs as this many metres do at its margin.
+/// A turn is charged for its margin as if it were a run of this length.
 constexpr double turn_length_m = 3;
 /// Enough for a detour to turn on better ground nearby.
 constexpr double first_slack_m = 20;
@@ -14,7 +14,7 @@ constexpr double first_slack_m = 20;
 /// A state is a cell, with the move that led there unless the rover can turn freely in it.
 class PivotSearch : public CorridorSearch {
  public:
-  /// It takes about 200 MB.
+  /// This many states take about 200 MB.
   static constexpr std::size_t patience = 1'000'000;
 
   PivotSearch(const CostToGo& guide, const LegRequest& request) : CorridorSearch(guide, request) {}
@@ -72,7 +72,7 @@ class PivotSearch : public CorridorSearch {
     }
   }
 
-  /// Only for what a turn lacks beyond the run after it, which has its own cost.
+  /// Charges only for the margin that the turn lacks beyond what the next run lacks, since that run pays for its own.
   static double turn_cost(std::size_t grade, std::size_t run_grade) {
     if (grade == MarginCost::grade_count) return HUGE_VAL;
     return turn_length_m * std::max(0.0, MarginCost::per_m[grade] - MarginCost::per_m[run_grade]);

@@ -53,7 +53,7 @@ const asBlob = (file: StoredFile) => (file instanceof Blob ? file : new Blob([fi
 const isUntouched = ({ is_edited, name, version }: Entry<unknown>) => !is_edited && !name && version === VERSION;
 
 /** One workspace's entries. Each change is one transaction, so a crash leaves all of it or none. */
-export class Shelf<Document> {
+export class EntryStore<Document> {
   constructor(
     private readonly database: string,
     private readonly workspace: string,

@@ -19,10 +19,10 @@ struct MapSource {
 };
 
 /// Reads each map once, and inflates it once for each robot, for as long as they fit in memory.
-class Atlas {
+class MapCache {
  public:
-  /// `files` must outlive the atlas.
-  explicit Atlas(const FileTree& files) : files_(files) {}
+  /// `files` must outlive the cache.
+  explicit MapCache(const FileTree& files) : files_(files) {}
 
   std::shared_ptr<const OccupancyMap> map(const MapSource& source);
   std::shared_ptr<GridPlanner> planner(const MapSource& source, double robot_diameter_m);
@@ -35,5 +35,8 @@ class Atlas {
   std::map<std::pair<MapSource::Key, double>, std::shared_ptr<GridPlanner>> planners_;
   std::size_t kept_cells_ = 0;
 };
+
+/// Its earlier name, which programs may still use.
+using Atlas = MapCache;
 
 }  // namespace cairn::variation

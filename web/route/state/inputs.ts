@@ -2,7 +2,7 @@ import type { CallOptions, Mission, Planner, SiteInfo } from "../../api/index.ts
 import type { Plan } from "./document.ts";
 
 /** What Route's results are worked out from. */
-export interface Subject {
+export interface RouteInputs {
   readonly planner: Planner;
   readonly site?: SiteInfo;
   readonly plan: Plan;

@@ -45,7 +45,7 @@ function tinted<Tinted extends { color: Color }>(material: Tinted, color: Color)
 }
 
 /** One planner's vehicle, with its trail and its hits. */
-export class Flyer extends Group {
+export class FlightView extends Group {
   readonly #solid: MeshLambertMaterial;
   readonly #vehicle: Group;
   readonly #trail: Trail;

@@ -1,4 +1,4 @@
-#include "cairn/variation/atlas.hpp"
+#include "cairn/variation/map_cache.hpp"
 
 namespace cairn::variation {
 namespace {
@@ -8,7 +8,7 @@ constexpr std::size_t most_kept_cells = 16'000'000;
 
 }  // namespace
 
-void Atlas::make_room(const OccupancyMap& map) {
+void MapCache::make_room(const OccupancyMap& map) {
   if (kept_cells_ > most_kept_cells) {
     maps_.clear();
     planners_.clear();
@@ -17,14 +17,14 @@ void Atlas::make_room(const OccupancyMap& map) {
   kept_cells_ += map.frame.size.cell_count();
 }
 
-std::shared_ptr<const OccupancyMap> Atlas::map(const MapSource& source) {
+std::shared_ptr<const OccupancyMap> MapCache::map(const MapSource& source) {
   if (const auto kept = maps_.find(source.key()); kept != maps_.end()) return kept->second;
   auto map = std::make_shared<const OccupancyMap>(source.plan ? map_of(*source.plan) : read_map(files_, source.file));
   make_room(*map);
   return maps_[source.key()] = map;
 }
 
-std::shared_ptr<GridPlanner> Atlas::planner(const MapSource& source, double robot_diameter_m) {
+std::shared_ptr<GridPlanner> MapCache::planner(const MapSource& source, double robot_diameter_m) {
   const std::pair key{source.key(), robot_diameter_m};
   if (!planners_.contains(key)) {
     const auto bare = map(source);
