@@ -151,18 +151,29 @@ TEST_CASE("A normalised cloud is warned of") {
   CHECK_THAT(joined(load_points(points).facts.warnings), ContainsSubstring("heights above ground"));
 }
 
-TEST_CASE("Classes mean what their point format says") {
-  Random random(9);
-  std::vector<LasPoint> points = sparse_pulses(4, random);
-  const std::uint8_t las_class = GENERATE(las_class::road, las_class::overlap);
-  for (LasPoint point : scan({4, 30}, 4, gentle_rise)) {
-    point.xy.x += 13;
-    points.push_back({point.xy, gentle_rise(point.xy) + 0.6, las_class});
-  }
-  const Site legacy = load({{"old.laz", las_bytes(points, {.minor_version = 2, .point_format = 3})}});
-  CHECK(has_route_over(legacy));
-  CHECK_THAT(joined(legacy.facts.warnings), ContainsSubstring(fmt::format("class {} were dropped", las_class)));
-  CHECK_FALSE(has_route_over(load_points(points)));
+TEST_CASE("Classes whose meaning varies are named, and only the old class 11 is dropped") {
+  const auto with_strip = [](std::uint8_t strip_class, int point_format, const LoadOptions& options = {}) {
+    Random random(9);
+    std::vector<LasPoint> points = sparse_pulses(4, random);
+    for (LasPoint point : scan({4, 30}, 4, gentle_rise)) {
+      point.xy.x += 13;
+      points.push_back({point.xy, gentle_rise(point.xy) + 0.6, strip_class});
+    }
+    return load({{"strip.laz", las_bytes(points, {.point_format = point_format})}}, options);
+  };
+  const Site withheld = with_strip(las_class::road, 3);
+  CHECK(has_route_over(withheld));
+  CHECK_THAT(joined(withheld.facts.warnings), ContainsSubstring("class 11 were dropped"));
+  const Site road = with_strip(las_class::road, 6);
+  CHECK_FALSE(has_route_over(road));
+  CHECK_THAT(joined(road.facts.warnings), !ContainsSubstring("class 11"));
+
+  const Site overlap = with_strip(las_class::overlap, 3);
+  CHECK_FALSE(has_route_over(overlap));
+  CHECK_THAT(joined(overlap.facts.warnings), ContainsSubstring("--ignore-classes 12"));
+  const Site dropped = with_strip(las_class::overlap, 3, {.ignore_classes = {12}});
+  CHECK(has_route_over(dropped));
+  CHECK_THAT(joined(dropped.facts.warnings), !ContainsSubstring("class 12"));
 }
 
 TEST_CASE("A bridge's deck is ground, whatever lies under it") {

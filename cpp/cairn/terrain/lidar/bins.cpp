@@ -278,7 +278,7 @@ void PointTotals::merge(const PointTotals& other) {
   dropped += other.dropped;
   bounds.include(other.bounds);
   ground_height_m.include(other.ground_height_m);
-  dropped_classes |= other.dropped_classes;
+  other_classes |= other.other_classes;
 }
 
 void PointBins::add(std::span<const LasPoint> points, const Binning& binning) {
@@ -299,7 +299,7 @@ void PointBins::add(std::span<const LasPoint> points, const Binning& binning) {
         z >= 0 && z < CellPoint::no_z && std::abs(at.x) < farthest_cell && std::abs(at.y) < farthest_cell;
     if (point.is_withheld || how.dropped_classes[point.classification] || !is_possible) {
       ++sums.dropped;
-      if (!point.is_withheld && is_possible) sums.dropped_classes[point.classification] = true;
+      if (!point.is_withheld && is_possible) sums.other_classes[point.classification] = true;
       continue;
     }
     sums.bounds.include(point.xy);
@@ -310,7 +310,9 @@ void PointBins::add(std::span<const LasPoint> points, const Binning& binning) {
     const auto [row, y] = cell_and_step(at.y);
     const CellPoint within{static_cast<std::uint32_t>(static_cast<int>(z)), x, y};
     const Role role = role_of(point.classification, how.has_extended_classes);
-    if (role != Role::object) {
+    if (role == Role::object) {
+      sums.other_classes[point.classification] = true;
+    } else {
       ++sums.ground;
       sums.ground_height_m.include(height_m);
     }

@@ -196,8 +196,8 @@ struct PointTotals {
   /// In the CRS.
   Box bounds;
   Interval ground_height_m;
-  /// Those of which a point was dropped for its class.
-  std::bitset<256> dropped_classes;
+  /// Of the points that are neither ground nor withheld.
+  std::bitset<256> other_classes;
 
   void merge(const PointTotals& other);
 };

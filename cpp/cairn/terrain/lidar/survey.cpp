@@ -22,10 +22,15 @@ std::uint64_t points_for_task(std::uint64_t points_left, std::uint64_t all_point
   return std::clamp<std::uint64_t>(points_left / 12, 100'000, most);
 }
 
-/// The classes that are dropped in point formats 0 to 5, and why.
-constexpr auto legacy_classes = std::to_array<std::pair<std::uint8_t, std::string_view>>({
-    {las_class::road, "It means road only in point formats 6 to 10, and older surveys mark withheld points with it."},
-    {las_class::overlap, "It marks the unsorted points where flight lines overlap."},
+/// Classes whose meaning differs from survey to survey, and what was made of them.
+constexpr auto doubtful_classes = std::to_array<std::pair<std::uint8_t, std::string_view>>({
+    {las_class::road,
+     "The points of class 11 were dropped. It means road only in point formats 6 to 10, and older surveys mark "
+     "withheld points with it."},
+    {las_class::overlap,
+     "The points of class 12 count as obstacles. It usually marks where flight lines overlap, but some surveys keep "
+     "their trees and buildings in it. Drop it (--ignore-classes 12) only if the survey's report says that it is "
+     "overlap."},
 });
 
 struct SurveyFile {
@@ -90,9 +95,7 @@ DecodeTask task_for(const SurveyFile& file, const Binning& binning) {
                   .binning = binning,
                   .framing = file.header.framing};
   task.binning.has_extended_classes = file.header.has_extended_classes;
-  for (const auto& [legacy_class, reason] : legacy_classes) {
-    if (!file.header.has_extended_classes) task.binning.dropped_classes.set(legacy_class);
-  }
+  if (!file.header.has_extended_classes) task.binning.dropped_classes.set(las_class::road);
   if (!file.has_true_bounds) return task;
   const auto widened = [](Interval range, double margin) {
     return Interval{range.low - range.size() - margin, range.high + range.size() + margin};
@@ -213,7 +216,6 @@ Survey::Survey(const FileTree& files, const std::vector<std::string>& paths, con
 
 void Survey::merge(std::size_t part, PointBins bins) {
   totals_by_path_[parts_.at(part).path].merge(bins.totals);
-  dropped_legacy_classes_ |= bins.totals.dropped_classes & ~binning_.dropped_classes;
   merged_share_ = std::min(1.0, merged_share_ + static_cast<double>(parts_[part].task.point_count) / point_count_);
   bins_.merge(std::move(bins), binning_);
   check_size(bins_.totals.bounds, binning_);
@@ -226,9 +228,10 @@ Job<Site> Survey::finish() {
         "{} has no ground class, unlike the other files, so its ground is unknown. Load it alone to have it estimated.",
         file_name_of(path)));
   }
-  for (const auto& [legacy_class, reason] : legacy_classes) {
-    if (!dropped_legacy_classes_[legacy_class]) continue;
-    placement_.facts.warnings.push_back(fmt::format("The points of class {} were dropped. {}", legacy_class, reason));
+  for (const auto& [doubtful, warning] : doubtful_classes) {
+    if (bins_.totals.other_classes[doubtful] && !binning_.dropped_classes[doubtful]) {
+      placement_.facts.warnings.emplace_back(warning);
+    }
   }
   return build_site(std::move(bins_), binning_, placement_);
 }

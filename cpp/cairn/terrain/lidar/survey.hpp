@@ -57,8 +57,6 @@ class Survey {
   double merged_share_ = 0;
   PointBins bins_;
   std::map<std::string, PointTotals> totals_by_path_;
-  /// Those that were dropped though the user did not ask, and that a newer point format would have kept.
-  std::bitset<256> dropped_legacy_classes_;
 };
 
 }  // namespace cairn
