@@ -17,6 +17,7 @@ cairn_embed(cairn_rover cairn/rover/export/report.css cairn/rover/export/report.
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(cairn ${cli_sources})
+cairn_unity(cairn)
 target_link_libraries(cairn PRIVATE cairn::maze cairn::obstacles cairn::rover cairn::variation dependency::cli11)
 # Nothing in it is hot, and optimising CLI11 is slow.
 target_compile_options(cairn PRIVATE -O1)
@@ -38,7 +39,7 @@ else()
   target_link_libraries(common_bindings PUBLIC cairn::base)
   cairn_wasm_module(route cairn::rover)
   # PROJ reads its database as a file.
-  target_link_options(route PRIVATE -sEXPORTED_RUNTIME_METHODS=FS,ENV)
+  target_link_options(route_bindings INTERFACE -sEXPORTED_RUNTIME_METHODS=FS,ENV)
   cairn_wasm_module(grids cairn::obstacles cairn::variation)
   cairn_wasm_module(maze cairn::maze)
 endif()

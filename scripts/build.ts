@@ -1,58 +1,55 @@
 import { existsSync } from "node:fs";
 import { readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { ninja } from "./ninja.ts";
 import { stage } from "./shell.ts";
+import { compiledLibraries } from "./toolchain/compile.ts";
 import { nativeToolchain, type Toolchain, wasmToolchain } from "./toolchain/conda.ts";
-import { wasmLibraries } from "./toolchain/wasm-libraries.ts";
 
 export const NATIVE_BUILD = "build/native";
 export const WASM_BUILD = "build/wasm";
 
+/** The WebAssembly modules that the page loads. */
+export const MODULES = ["route", "grids", "maze"];
+
+/** On one core. */
+const USUAL_STEP_S = 9;
+
 /** Configures `folder`, afresh if the options have changed: CMake would keep finding the old libraries. */
-async function configure(toolchain: Toolchain, folder: string, ownOptions: string[]): Promise<void> {
-  const options = [
-    "-S",
-    ".",
-    "-B",
-    folder,
-    `-DCMAKE_CXX_COMPILER_LAUNCHER=${join(toolchain.prefix, "bin/ccache")}`,
-    ...ownOptions,
-  ];
+async function configure(toolchain: Toolchain, folder: string, ownOptions: string[]): Promise<Toolchain> {
+  const options = ["-S", ".", "-B", folder, ...toolchain.cmakeOptions, ...ownOptions];
   const record = join(folder, "options.json");
   const wanted = JSON.stringify([process.cwd(), options]);
-  if (existsSync(record) && (await readFile(record, "utf8")) === wanted) return;
+  if (existsSync(record) && (await readFile(record, "utf8")) === wanted) return toolchain;
   await rm(folder, { recursive: true, force: true });
   await toolchain.run("cmake", options);
   await writeFile(record, wanted);
+  return toolchain;
 }
 
 export async function configureNative(folder = NATIVE_BUILD, options: string[] = []): Promise<Toolchain> {
   const toolchain = await nativeToolchain();
-  const compiler = join(toolchain.prefix, "bin/clang++");
-  await configure(toolchain, folder, [
-    "-GNinja",
-    `-DCMAKE_CXX_COMPILER=${compiler}`,
-    `-DCMAKE_PREFIX_PATH=${toolchain.prefix}`,
-    ...options,
-  ]);
-  return toolchain;
+  const prefixes = [await compiledLibraries(toolchain), toolchain.prefix];
+  return configure(toolchain, folder, [`-DCMAKE_PREFIX_PATH=${prefixes.join(";")}`, ...options]);
 }
 
-export async function buildNative(target: "cairn" | "all"): Promise<Toolchain> {
+export async function configureWasm(folder = WASM_BUILD, options: string[] = []): Promise<Toolchain> {
+  const toolchain = await wasmToolchain();
+  return configure(toolchain, folder, [`-DCMAKE_FIND_ROOT_PATH=${await compiledLibraries(toolchain)}`, ...options]);
+}
+
+export function compile(title: string, toolchain: Toolchain, folder: string, targets: string[]): Promise<void> {
+  return stage(title, (report) => ninja(toolchain, folder, targets, { report, usualStepS: USUAL_STEP_S }));
+}
+
+export async function buildNative(targets: string[]): Promise<Toolchain> {
   const toolchain = await configureNative();
-  const title = target === "all" ? "Compile the native program and its tests" : "Compile the native program";
-  await stage(title, () => toolchain.run("cmake", ["--build", NATIVE_BUILD, "--target", target]));
+  await compile("Compile Cairn natively", toolchain, NATIVE_BUILD, targets);
   return toolchain;
 }
 
-export async function configureWasm(): Promise<Toolchain> {
-  const toolchain = await wasmToolchain(await nativeToolchain());
-  await configure(toolchain, WASM_BUILD, [...toolchain.cmakeOptions, await wasmLibraries(toolchain)]);
-  return toolchain;
-}
-
-export async function buildWasm(): Promise<Toolchain> {
+export async function buildWasm(targets: string[]): Promise<Toolchain> {
   const toolchain = await configureWasm();
-  await stage("Compile Cairn to WebAssembly", () => toolchain.run("cmake", ["--build", WASM_BUILD]));
+  await compile("Compile Cairn to WebAssembly", toolchain, WASM_BUILD, targets);
   return toolchain;
 }

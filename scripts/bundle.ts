@@ -2,15 +2,15 @@ import { createHash } from "node:crypto";
 import { cp, mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { join, relative, resolve } from "node:path";
 import { gzipSync } from "node:zlib";
-import { build } from "vite";
-import { WASM_BUILD } from "./build.ts";
+import { build, type InlineConfig } from "vite";
+import { MODULES, WASM_BUILD } from "./build.ts";
 import { thirdPartyNotices } from "./notices.ts";
-import { runPackage } from "./shell.ts";
+import { runPackage, stage } from "./shell.ts";
 import { sha256 } from "./toolchain/cache.ts";
+import { projDataFolder } from "./toolchain/conda.ts";
 
 const LIB = "dist/lib";
 export const SITE = "dist/site";
-const MODULES = ["route", "grids", "maze"];
 const ENTRIES = {
   cairn: "web/api/index.ts",
   site: "web/site/index.ts",
@@ -21,22 +21,29 @@ const ENTRIES = {
   "cairn-maze": "web/maze/index.ts",
 };
 
-/** The chunks stay side by side, since web/api finds the worker and the WebAssembly beside itself. */
-async function bundleScripts(entry: Record<string, string>): Promise<void> {
-  await build({
-    configFile: false,
-    publicDir: false,
-    logLevel: "warn",
-    resolve: { alias: [{ find: /^#module\/(\w+)$/, replacement: resolve(WASM_BUILD, "$1.mjs") }] },
+/** Lets the workers import Emscripten's glue from `folder`. */
+export function withGlue(folder: string): Pick<InlineConfig, "resolve" | "plugins"> {
+  return {
+    resolve: { alias: [{ find: /^#module\/(\w+)$/, replacement: resolve(folder, "$1.mjs") }] },
     plugins: [
       {
         // The glue is handed its compiled module. Seeing this address, Vite would inline a second copy.
         name: "leave-wasm-out",
         enforce: "pre",
         transform: (code, id) =>
-          id.includes(WASM_BUILD) ? code.replace(/new URL\("\w+\.wasm",import\.meta\.url\)\.href/, '""') : null,
+          id.includes(folder) ? code.replace(/new URL\(.\w+\.wasm., ?import\.meta\.url\)\.href/, '""') : null,
       },
     ],
+  };
+}
+
+/** The chunks stay side by side, since web/api finds the worker and the WebAssembly beside itself. */
+async function bundleScripts(entry: Record<string, string>): Promise<void> {
+  await build({
+    configFile: false,
+    publicDir: false,
+    logLevel: "warn",
+    ...withGlue(WASM_BUILD),
     build: {
       outDir: LIB,
       emptyOutDir: false,
@@ -107,27 +114,40 @@ async function bundleServiceWorker(): Promise<void> {
   });
 }
 
-/** Assembles `dist` from the WebAssembly build. `toolchainPrefix` holds PROJ's database. */
-export async function bundle(toolchainPrefix: string): Promise<void> {
-  await rm("dist", { recursive: true, force: true });
-  await bundleScripts(ENTRIES);
-  for (const name of MODULES) {
-    await bundleScripts({ [`${name}-worker`]: `web/api/worker/${name}.ts` });
-    await cp(join(WASM_BUILD, `${name}.wasm`), join(LIB, `${name}.wasm`));
-  }
-  await runPackage("tsc", ["--project", "web/tsconfig.json"]);
+async function projDatabase(): Promise<string> {
+  return join(await projDataFolder(), "proj.db");
+}
 
-  const database = join(toolchainPrefix, "share/proj/proj.db");
-  await writeFile(join(LIB, "proj-db.bin"), gzipSync(await readFile(database)));
+/** The database as the page fetches it. */
+export async function packedProjDatabase(): Promise<Uint8Array> {
+  return gzipSync(await readFile(await projDatabase()));
+}
 
-  await mkdir("dist/cli");
-  await writeFile("dist/cli/cairn.cjs", await readFile("cpp/cli/launcher.cjs"), { mode: 0o755 });
-  await cp(join(WASM_BUILD, "cairn.cjs"), "dist/cli/program.cjs");
-  await cp(join(WASM_BUILD, "cairn.wasm"), "dist/cli/cairn.wasm");
-  await cp(database, "dist/cli/proj.db");
+/** Starts `dist` afresh, with the scripts and the site. */
+export async function bundleSite(): Promise<void> {
+  const [database, notices] = [await packedProjDatabase(), await thirdPartyNotices()];
+  await stage("Bundle the site", async () => {
+    await rm("dist", { recursive: true, force: true });
+    await bundleScripts(ENTRIES);
+    for (const name of MODULES) {
+      await bundleScripts({ [`${name}-worker`]: `web/api/worker/${name}.ts` });
+      await cp(join(WASM_BUILD, `${name}.wasm`), join(LIB, `${name}.wasm`));
+    }
+    await writeFile(join(LIB, "proj-db.bin"), database);
+    await writeFile(join(LIB, "THIRD-PARTY-NOTICES.txt"), notices);
+    await assembleSite();
+    await bundleServiceWorker();
+  });
+}
 
-  await writeFile(join(LIB, "THIRD-PARTY-NOTICES.txt"), await thirdPartyNotices());
-
-  await assembleSite();
-  await bundleServiceWorker();
+/** Adds what only the package needs: its types and its command line. */
+export async function bundlePackage(): Promise<void> {
+  await stage("Bundle the package", async () => {
+    await runPackage("tsc", ["--project", "web/tsconfig.json"]);
+    await mkdir("dist/cli");
+    await writeFile("dist/cli/cairn.cjs", await readFile("cpp/cli/launcher.cjs"), { mode: 0o755 });
+    await cp(join(WASM_BUILD, "cairn.cjs"), "dist/cli/program.cjs");
+    await cp(join(WASM_BUILD, "cairn.wasm"), "dist/cli/cairn.wasm");
+    await cp(await projDatabase(), "dist/cli/proj.db");
+  });
 }

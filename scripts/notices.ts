@@ -5,7 +5,7 @@ import { licenceIn, linkedLicences, type Notice } from "./toolchain/licences.ts"
 
 const PREAMBLE = `Third-party notices
 
-Cairn's WebAssembly and JavaScript hold the software and data below, unmodified and each under its own terms.
+Cairn's WebAssembly and JavaScript hold the software and data below, each under its own terms.
 Eigen's source, which its licence entitles you to, is at https://gitlab.com/libeigen/eigen.`;
 
 /** PROJ's release has no file for these. */

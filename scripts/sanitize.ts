@@ -1,6 +1,6 @@
 import { mkdir } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import { configureNative } from "./build.ts";
+import { compile, configureNative } from "./build.ts";
 import { stage, TaskError } from "./shell.ts";
 import type { Toolchain } from "./toolchain/conda.ts";
 
@@ -21,9 +21,7 @@ export const SANITIZER_OPTIONS = {
 export async function buildSanitized(target: "tests" | "cairn-fuzz"): Promise<Toolchain> {
   // With no build type, assertions stay in.
   const toolchain = await configureNative(SANITIZED_BUILD, ["-DCAIRN_SANITIZE=ON", "-DCMAKE_BUILD_TYPE=None"]);
-  await stage(`Compile ${target} with sanitizers`, () =>
-    toolchain.run("cmake", ["--build", SANITIZED_BUILD, "--target", target]),
-  );
+  await compile(`Compile ${target} with sanitizers`, toolchain, SANITIZED_BUILD, [target]);
   return toolchain;
 }
 

@@ -1,26 +1,32 @@
+import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { preview } from "vite";
-import { buildNative, buildWasm, NATIVE_BUILD, WASM_BUILD } from "./build.ts";
-import { bundle, SITE } from "./bundle.ts";
+import { buildNative, buildWasm, MODULES, NATIVE_BUILD, WASM_BUILD } from "./build.ts";
+import { bundlePackage, bundleSite, SITE } from "./bundle.ts";
+import { dev } from "./dev.ts";
 import { format, lint } from "./lint.ts";
 import { buildSanitized, fuzz, SANITIZED_BUILD, SANITIZER_OPTIONS } from "./sanitize.ts";
 import { takeScreenshots } from "./screenshots.ts";
 import { runPackage, stage, TaskError } from "./shell.ts";
 import { ensureChromium, ensureFullTestPrograms } from "./toolchain/browser.ts";
+import { cacheRoot } from "./toolchain/cache.ts";
 import { benchmarkPython, peerPrograms, type Toolchain } from "./toolchain/conda.ts";
 
 const DEFAULT_PORT = 8380;
 const DEFAULT_FUZZ_SECONDS = 180;
 const BRIEF_FUZZ_SECONDS = 5;
 
-async function buildWeb(): Promise<Toolchain> {
-  const toolchain = await buildWasm();
-  await stage("Bundle the package and the site", () => bundle(toolchain.prefix));
+async function buildPackage(): Promise<Toolchain> {
+  const toolchain = await buildWasm([...MODULES, "cairn"]);
+  await bundleSite();
+  await bundlePackage();
   return toolchain;
 }
 
 async function start(): Promise<void> {
-  await buildWeb();
+  if (!existsSync(cacheRoot())) console.log("The first run compiles everything, in about ten minutes on two cores.");
+  await buildWasm(MODULES);
+  await bundleSite();
   const port = Number(process.env.PORT ?? DEFAULT_PORT);
   const server = await preview({
     configFile: false,
@@ -31,7 +37,7 @@ async function start(): Promise<void> {
   console.log(`\nCairn is at ${server.resolvedUrls?.local[0]} (Ctrl+C stops it)`);
 }
 
-async function ctest(toolchain: Toolchain, build: string, env?: NodeJS.ProcessEnv): Promise<void> {
+async function ctest(toolchain: Toolchain, build: string, filter: string[], env?: NodeJS.ProcessEnv): Promise<void> {
   const options = [
     "--output-on-failure",
     "--no-tests=error",
@@ -39,20 +45,23 @@ async function ctest(toolchain: Toolchain, build: string, env?: NodeJS.ProcessEn
     "--parallel",
     String(availableParallelism()),
   ];
-  await toolchain.run("ctest", ["--test-dir", build, ...options], { live: true, env });
+  await toolchain.run("ctest", ["--test-dir", build, ...options, ...filter], { live: true, env });
 }
 
-async function testNative(): Promise<void> {
-  await ctest(await buildNative("all"), NATIVE_BUILD);
+/** The tests of the named libraries, or else of all. */
+async function testNative(libraries: string[] = []): Promise<void> {
+  const targets = libraries.length > 0 ? libraries.map((name) => `test-${name}`) : ["all"];
+  const filter = libraries.length > 0 ? ["--label-regex", `^(${libraries.join("|")})$`] : [];
+  await ctest(await buildNative(targets), NATIVE_BUILD, filter);
 }
 
 async function testSanitized(): Promise<void> {
-  await ctest(await buildSanitized("tests"), SANITIZED_BUILD, SANITIZER_OPTIONS);
+  await ctest(await buildSanitized("tests"), SANITIZED_BUILD, [], SANITIZER_OPTIONS);
 }
 
 async function test(): Promise<void> {
   await testNative();
-  await buildWeb();
+  await buildPackage();
   await runPackage("vitest", ["run", "--root", "wasm-tests"], { live: true });
   await runPackage("playwright", ["test", "--config", "wasm-tests"], {
     live: true,
@@ -61,10 +70,10 @@ async function test(): Promise<void> {
 }
 
 async function bench(): Promise<void> {
-  const toolchains = { [NATIVE_BUILD]: await buildNative("cairn"), [WASM_BUILD]: await buildWeb() };
+  const toolchains = { [NATIVE_BUILD]: await buildNative(["cairn"]), [WASM_BUILD]: await buildPackage() };
   await stage("Compile the benchmarks", async () => {
     for (const [folder, toolchain] of Object.entries(toolchains))
-      await toolchain.run("cmake", ["--build", folder, "--target", "benchmarks"]);
+      await toolchain.run("ninja", ["-C", folder, "benchmarks"]);
   });
   await runPackage("tsx", ["wasm-tests/bench/index.ts", ...process.argv.slice(3)], {
     live: true,
@@ -74,10 +83,11 @@ async function bench(): Promise<void> {
 
 const TASKS: Record<string, () => Promise<unknown>> = {
   start,
-  build: () => buildNative("cairn").then(buildWeb),
-  prepare: buildWeb,
+  dev,
+  build: () => buildNative(["cairn"]).then(buildPackage),
+  prepare: buildPackage,
   test,
-  "test:native": testNative,
+  "test:native": () => testNative(process.argv.slice(3)),
   "test:sanitized": testSanitized,
   fuzz: () => fuzz(Number(process.argv[3] ?? DEFAULT_FUZZ_SECONDS), process.argv.slice(4)),
   "test:full": async () => {
@@ -90,7 +100,7 @@ const TASKS: Record<string, () => Promise<unknown>> = {
     return test();
   },
   bench,
-  screenshots: () => buildWeb().then(ensureChromium).then(takeScreenshots),
+  screenshots: () => buildPackage().then(ensureChromium).then(takeScreenshots),
   lint,
   format,
 };

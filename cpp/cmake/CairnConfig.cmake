@@ -2,6 +2,10 @@
 if(NOT TARGET cairn::base)
   include(CMakeFindDependencyMacro)
   find_dependency(Threads)
-  include(${CMAKE_CURRENT_LIST_DIR}/Dependencies.cmake)
+  block()
+    # The copies that Cairn was compiled against come first.
+    list(PREPEND CMAKE_PREFIX_PATH "@CMAKE_PREFIX_PATH@")
+    include(${CMAKE_CURRENT_LIST_DIR}/Dependencies.cmake)
+  endblock()
   include(${CMAKE_CURRENT_LIST_DIR}/CairnTargets.cmake)
 endif()

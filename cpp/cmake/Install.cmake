@@ -15,6 +15,8 @@ install(DIRECTORY cpp/cairn TYPE INCLUDE FILES_MATCHING PATTERN *.hpp)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Cairn)
 install(EXPORT CairnTargets NAMESPACE cairn:: DESTINATION ${package_folder})
 write_basic_package_version_file(CairnConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES cpp/cmake/CairnConfig.cmake cpp/cmake/Dependencies.cmake ${PROJECT_BINARY_DIR}/CairnConfigVersion.cmake
+configure_file(cpp/cmake/CairnConfig.cmake CairnConfig.cmake @ONLY)
+install(FILES cpp/cmake/Dependencies.cmake ${PROJECT_BINARY_DIR}/CairnConfig.cmake
+              ${PROJECT_BINARY_DIR}/CairnConfigVersion.cmake
         DESTINATION ${package_folder})
 install(FILES LICENSE TYPE DOC)

@@ -5,7 +5,7 @@ target_include_directories(cairn_options INTERFACE $<BUILD_INTERFACE:${PROJECT_S
 target_compile_options(cairn_options INTERFACE -ffp-contract=off)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 if(EMSCRIPTEN)
-  # Everything linked together must agree on these; see scripts/toolchain/wasm-libraries.ts.
+  # Everything linked together must agree on these; see scripts/toolchain/recipes/CMakeLists.txt.
   target_compile_options(cairn_options INTERFACE -fwasm-exceptions -msimd128 -Wno-version-check)
   target_link_options(cairn_options INTERFACE -fwasm-exceptions -msimd128 -Wno-version-check)
 else()
@@ -13,16 +13,29 @@ else()
   target_link_libraries(cairn_options INTERFACE Threads::Threads)
 endif()
 
+# Most of a file's compile time goes on headers and templates that its neighbours use too. So the files of each folder
+# are compiled together, up to ten at a time, and their private names must not clash.
+option(CAIRN_UNITY "Compile the files of a folder as one" ON)
+function(cairn_unity target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${CAIRN_UNITY} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(path ${sources})
+    cmake_path(GET path PARENT_PATH folder)
+    cmake_path(GET folder FILENAME name)
+    file(GLOB neighbours ${folder}/*.cpp)
+    list(LENGTH neighbours count)
+    list(FIND neighbours ${path} index)
+    math(EXPR unit "${index} * ((${count} + 9) / 10) / ${count}")
+    set_source_files_properties(${path} PROPERTIES UNITY_GROUP ${name}_${unit})
+  endforeach()
+endfunction()
+
 # Makes cairn::NAME of the folder cpp/cairn/NAME. The other arguments go to target_link_libraries.
 function(cairn_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS cairn/${name}/*.cpp)
-  if(sources)
-    add_library(cairn_${name} STATIC ${sources})
-    target_link_libraries(cairn_${name} PUBLIC cairn_options ${ARGN})
-  else()
-    add_library(cairn_${name} INTERFACE)
-    target_link_libraries(cairn_${name} INTERFACE cairn_options ${ARGN})
-  endif()
+  add_library(cairn_${name} STATIC ${sources})
+  cairn_unity(cairn_${name})
+  target_link_libraries(cairn_${name} PUBLIC cairn_options ${ARGN})
   add_library(cairn::${name} ALIAS cairn_${name})
   set_target_properties(cairn_${name} PROPERTIES EXPORT_NAME ${name})
   set_property(GLOBAL APPEND PROPERTY CAIRN_LIBRARIES cairn_${name})
@@ -46,14 +59,24 @@ function(cairn_link_wasm target)
                       -sDYNAMIC_EXECUTION=0)
 endfunction()
 
-# Makes NAME.mjs and NAME.wasm from the folder cpp/bindings/NAME, for a worker in a browser or in Node.
+# Makes NAME.mjs and NAME.wasm from the folder cpp/bindings/NAME, for a worker in a browser or in Node. The other
+# arguments go to target_link_libraries. For `npm run dev`, NAME-draft links the same code without optimising it again.
 function(cairn_wasm_module name)
   file(GLOB sources CONFIGURE_DEPENDS bindings/${name}/*.cpp)
-  add_executable(${name} ${sources})
-  set_target_properties(${name} PROPERTIES SUFFIX .mjs)
-  target_link_libraries(${name} PRIVATE embind common_bindings ${ARGN})
-  cairn_link_wasm(${name})
-  # The caller hands over the compiled module, so the glue needs nothing from its environment.
-  target_link_options(${name} PRIVATE -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=worker
-                      -sINCOMING_MODULE_JS_API=instantiateWasm,preRun,print,printErr)
+  add_library(${name}_bindings OBJECT ${sources})
+  cairn_unity(${name}_bindings)
+  target_link_libraries(${name}_bindings PUBLIC ${ARGN})
+
+  add_executable(${name})
+  add_executable(${name}-draft EXCLUDE_FROM_ALL)
+  foreach(module ${name} ${name}-draft)
+    set_target_properties(${module} PROPERTIES OUTPUT_NAME ${name} SUFFIX .mjs)
+    target_link_libraries(${module} PRIVATE embind common_bindings ${name}_bindings)
+    cairn_link_wasm(${module})
+    # The caller hands over the compiled module, so the glue needs nothing from its environment.
+    target_link_options(${module} PRIVATE -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=worker
+                        -sINCOMING_MODULE_JS_API=instantiateWasm,preRun,print,printErr)
+  endforeach()
+  set_target_properties(${name}-draft PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/draft)
+  target_link_options(${name}-draft PRIVATE -O1 -sASSERTIONS=0 --profiling-funcs)
 endfunction()

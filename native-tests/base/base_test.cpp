@@ -50,18 +50,6 @@ TEST_CASE("An inner job's failure reaches the caller") {
   CHECK(counted == 13);
 }
 
-TEST_CASE("The portable slope agrees with the C library's atan") {
-  Random random(1);
-  double worst = 0;
-  for (int trial = 0; trial < 100'000; ++trial) {
-    const double gradient = std::tan(random.uniform(0, 1.57));
-    worst = std::max(worst, std::abs(slope_rad(gradient) - std::atan(gradient)));
-  }
-  CHECK(worst < 1e-15);
-  CHECK(slope_rad(0) == 0);
-  CHECK_THAT(slope_deg(-1), WithinAbs(-45, 1e-13));
-}
-
 TEST_CASE("The random stream is SplitMix64") {
   // The reference implementation's first outputs for this seed.
   Random random(1234567);

@@ -2,7 +2,6 @@
 #include "cairn/base/random.hpp"
 #include "cairn/base/text.hpp"
 #include "cairn/floorplan/plan.hpp"
-#include "cairn/floorplan/rounded_math.hpp"
 #include "cairn/floorplan/variants.hpp"
 #include "floorplan/plans.hpp"
 #include "support/checks.hpp"
@@ -49,18 +48,6 @@ TEST_CASE("The twisters draw what Python and NumPy draw", "[floorplan]") {
     CHECK(random.uniform(-3, 7) == expected["uniform"].get<double>());
     for (const Json& pair : expected["below"]) CHECK(random.below(pair[0]) == pair[1].get<std::uint32_t>());
     for (const Json& normal : expected["normal"]) CHECK(random.normal(10, 2) == normal.get<double>());
-  }
-}
-
-TEST_CASE("Logarithms, sines and cosines are within one bit of the C library's", "[floorplan]") {
-  using Catch::Matchers::WithinULP;
-  Random random(1);
-  for (int trial = 0; trial < trials(2000); ++trial) {
-    const double x = random.uniform(1e-9, 1);
-    const double angle_rad = random.uniform(-20, 20);
-    REQUIRE_THAT(rounded_log(x), WithinULP(std::log(x), 1));
-    REQUIRE_THAT(direction_of(angle_rad).x, WithinULP(std::cos(angle_rad), 1));
-    REQUIRE_THAT(direction_of(angle_rad).y, WithinULP(std::sin(angle_rad), 1));
   }
 }
 

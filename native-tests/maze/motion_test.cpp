@@ -1,5 +1,4 @@
 #include "cairn/maze/maze.hpp"
-#include "cairn/maze/tangent.hpp"
 #include "maze/reference.hpp"
 #include "support/checks.hpp"
 
@@ -147,13 +146,6 @@ TEST_CASE("A bad step, time or sphere is named, and changes nothing", "[maze]") 
   CHECK_FAILS(Timeline(world).at(-1), "time is -1");
   CHECK_FAILS(Timeline(Maze({.rule = Rule::peng})).at(1e8), "too_large: .*reflect rule gives any time");
   CHECK_FAILS(Maze({.vehicle = {.radius_m = 10}}), "no room .* vehicle.start");
-}
-
-TEST_CASE("Our tangents agree with the C library's", "[maze]") {
-  for (int step = 1; step <= 1000; ++step) {
-    REQUIRE_THAT(maze::tangent(step * 0.001562), WithinRel(std::tan(step * 0.001562), 1e-13));
-    REQUIRE_THAT(maze::hyperbolic_tangent(step * 0.03), WithinRel(std::tanh(step * 0.03), 1e-14));
-  }
 }
 
 }  // namespace

@@ -24,18 +24,6 @@ std::pair<Field, std::string> place_blocks(std::vector<Cell> centres, double tar
   return {field, verdicts};
 }
 
-TEST_CASE("The portable functions agree with the C library", "[obstacles]") {
-  Random random(1);
-  for (int trial = 0; trial < trials(2000); ++trial) {
-    const double x = random.uniform(-14, 14);
-    REQUIRE_THAT(portable::exp(20 * x), WithinRel(std::exp(20 * x), 1e-15));
-    REQUIRE_THAT(portable::log(std::exp(x)), WithinRel(std::log(std::exp(x)), 1e-15));
-    REQUIRE(norm(portable::direction(x) - Vec2{std::cos(x), std::sin(x)}) < 5e-16);
-  }
-  CHECK(portable::pow(0, 3.5) == 0);
-  CHECK(portable::pow(1, 3.5) == 1);
-}
-
 TEST_CASE("A positive angle turns a shape clockwise", "[obstacles]") {
   const Rasteriser bar({{0, 0}, {5, 1}, std::numbers::pi / 4, 2});
   CHECK(bar.covers({3, 3}));

@@ -10,14 +10,12 @@ export const EMSCRIPTEN = "emscripten-4.0.9";
 const BINARYEN = "binaryen=121";
 
 export interface Toolchain {
-  /** Where the native headers and libraries are. */
+  target: "native" | "WebAssembly";
+  /** Where the compilers and the header-only libraries are. */
   prefix: string;
   /** Runs one of the toolchain's programs. */
   run: typeof run;
-}
-
-export interface WasmToolchain extends Toolchain {
-  /** Makes CMake compile to WebAssembly. */
+  /** Makes CMake use this toolchain. */
   cmakeOptions: string[];
 }
 
@@ -51,32 +49,62 @@ export async function peerPrograms(): Promise<string> {
   return join(await install("peers", "Install the programs that the full tests compare with", packages), "bin");
 }
 
-/** The packages of environment.yml, each as NAME=VERSION. */
-export async function pinnedPackages(): Promise<string[]> {
+/** The two parts of environment.yml, each a list of NAME=VERSION. */
+export async function pinnedPackages(): Promise<{ tools: string[]; libraries: string[] }> {
   const environment = await readFile(new URL("environment.yml", import.meta.url), "utf8");
-  return environment.match(/(?<=- )\S+=\S+/g) ?? [];
+  const [tools = [], libraries = []] = environment
+    .split("# For plain CMake")
+    .map((part) => part.match(/(?<=- )\S+=\S+/g) ?? []);
+  return { tools, libraries };
+}
+
+/** The folder of `proj.db`. Making that from PROJ's source is slow, so it comes from the package of the same version. */
+export async function projDataFolder(): Promise<string> {
+  const proj = (await pinnedPackages()).libraries.filter((pin) => pin.startsWith("proj="));
+  return join(await install("proj-data", "Install PROJ's database", ["--no-deps", ...proj]), "share/proj");
 }
 
 export async function nativeToolchain(): Promise<Toolchain> {
-  const prefix = await install("toolchain", "Install compilers and libraries", await pinnedPackages());
+  const prefix = await install("toolchain", "Install the compilers", (await pinnedPackages()).tools);
   const env = {
     PATH: join(prefix, "bin") + delimiter + process.env.PATH,
     // With paths made relative, every clone shares one compiler cache.
     CCACHE_DIR: join(cacheRoot(), "ccache"),
     CCACHE_BASEDIR: process.cwd(),
   };
-  return { prefix, run: withEnv(run, env) };
+  return {
+    target: "native",
+    prefix,
+    run: withEnv(run, env),
+    cmakeOptions: [
+      ...commonOptions(prefix),
+      `-DCMAKE_C_COMPILER=${join(prefix, "bin/clang")}`,
+      `-DCMAKE_CXX_COMPILER=${join(prefix, "bin/clang++")}`,
+    ],
+  };
 }
 
-export async function wasmToolchain(native: Toolchain): Promise<WasmToolchain> {
+export async function wasmToolchain(): Promise<Toolchain> {
+  const native = await nativeToolchain();
   const binaryen = await install("binaryen", "Install the WebAssembly optimiser", [BINARYEN]);
-  const emscripten = join(native.prefix, "lib", EMSCRIPTEN);
+  const platform = join(native.prefix, "lib", EMSCRIPTEN, "cmake/Modules/Platform/Emscripten.cmake");
   return {
+    target: "WebAssembly",
     prefix: native.prefix,
     // Flags that the user's shell sets for the host compiler mean nothing to Emscripten.
     run: withEnv(native.run, { EM_BINARYEN_ROOT: binaryen, CFLAGS: "", CXXFLAGS: "", LDFLAGS: "" }),
-    cmakeOptions: ["-GNinja", `-DCMAKE_TOOLCHAIN_FILE=${join(emscripten, "cmake/Modules/Platform/Emscripten.cmake")}`],
+    cmakeOptions: [...commonOptions(native.prefix), `-DCMAKE_TOOLCHAIN_FILE=${platform}`],
   };
+}
+
+function commonOptions(prefix: string): string[] {
+  const ccache = join(prefix, "bin/ccache");
+  return [
+    "-GNinja",
+    "--no-warn-unused-cli",
+    `-DCMAKE_C_COMPILER_LAUNCHER=${ccache}`,
+    `-DCMAKE_CXX_COMPILER_LAUNCHER=${ccache}`,
+  ];
 }
 
 function withEnv(runner: typeof run, env: NodeJS.ProcessEnv): typeof run {

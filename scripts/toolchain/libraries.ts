@@ -1,22 +1,11 @@
 import type { Source } from "./download.ts";
 
 export interface Library extends Source {
+  /** `recipes/NAME.cmake` builds it. */
   name: string;
-  /** Earlier entries of the table that this one compiles against. */
-  needs?: string[];
-  /** Options for the library's own CMake project. Without them, `recipes/NAME.cmake` builds it. */
-  cmake?: string[];
 }
 
-/** Each of libzip's probes of the C library takes Emscripten over a second, and the answers are known. */
-const LIBZIP_PROBES = {
-  ON: "EXPLICIT_BZERO FCHMOD FILENO FSEEKO FTELLO LOCALTIME_R RANDOM SNPRINTF STRCASECMP STRDUP STRTOLL STRTOULL",
-  OFF: `_CLOSE _DUP _FDOPEN _FILENO _FSEEKI64 _FSTAT64 _SETMODE _STAT64 _SNPRINTF _SNPRINTF_S _SNWPRINTF_S _STRDUP
-    _STRICMP _STRTOI64 _STRTOUI64 _UNLINK ARC4RANDOM CLONEFILE EXPLICIT_MEMSET GETPROGNAME GETSECURITYINFO LOCALTIME_S
-    MEMCPY_S SETMODE SNPRINTF_S STRERROR_S STRERRORLEN_S STRICMP STRNCPY_S FTS_H FICLONERANGE`,
-};
-
-/** The libraries that are compiled to WebAssembly, in build order. */
+/** The libraries that are compiled from source, so that native tests run the very versions that a browser does. */
 export const LIBRARIES: Library[] = [
   {
     name: "sqlite",
@@ -31,14 +20,6 @@ export const LIBRARIES: Library[] = [
   },
   {
     name: "proj",
-    needs: ["sqlite"],
-    cmake: [
-      "-DCMAKE_BUILD_TYPE=MinSizeRel",
-      "-DENABLE_CURL=OFF",
-      "-DENABLE_TIFF=OFF",
-      "-DBUILD_APPS=OFF",
-      "-DBUILD_TESTING=OFF",
-    ],
     debian: {
       address: "p/proj/proj_9.1.1.orig.tar.gz",
       sha256: "003cd4010e52bb5eb8f7de1c143753aa830c8902b6ed01209f294846e40e6d39",
@@ -50,7 +31,6 @@ export const LIBRARIES: Library[] = [
   },
   {
     name: "laszip",
-    cmake: ["-DLASZIP_BUILD_STATIC=ON"],
     debian: {
       address: "l/laszip/laszip_3.5.0.orig.tar.xz",
       sha256: "b95adc812795b373d418ee7851938131bc33a54c452924183fe72597b5283907",
@@ -83,12 +63,18 @@ export const LIBRARIES: Library[] = [
     },
   },
   {
+    name: "lerc",
+    debian: {
+      address: "l/lerc/lerc_4.0.0+ds.orig.tar.xz",
+      sha256: "acf855502fd3b950ee78f0b67bc9e9b39316b3526fbf6d8b8b1a9482fb756723",
+    },
+    upstream: {
+      address: "https://github.com/Esri/lerc/archive/refs/tags/v4.0.0.tar.gz",
+      sha256: "91431c2b16d0e3de6cbaea188603359f87caed08259a645fd5a3805784ee30a0",
+    },
+  },
+  {
     name: "tiff",
-    needs: ["zlib", "zstd"],
-    cmake: [
-      ...["tiff-tools", "tiff-tests", "tiff-contrib", "tiff-docs", "cxx"].map((part) => `-D${part}=OFF`),
-      ...["ccitt", "thunder", "next", "logluv", "mdi", "pixarlog"].map((codec) => `-D${codec}=OFF`),
-    ],
     debian: {
       address: "t/tiff/tiff_4.7.0.orig.tar.bz2",
       sha256: "2b8b5c4e79cb2a4651796602e45d6179b7f18bc283feab417b8e881ef7e81862",
@@ -100,7 +86,6 @@ export const LIBRARIES: Library[] = [
   },
   {
     name: "geotiff",
-    needs: ["proj", "tiff"],
     debian: {
       address: "libg/libgeotiff/libgeotiff_1.7.4.orig.tar.gz",
       sha256: "c598d04fdf2ba25c4352844dafa81dde3f7fd968daa7ad131228cd91e9d3dc47",
@@ -134,7 +119,6 @@ export const LIBRARIES: Library[] = [
   },
   {
     name: "png",
-    needs: ["zlib"],
     debian: {
       address: "libp/libpng1.6/libpng1.6_1.6.48.orig.tar.gz",
       sha256: "b17e99026055727e8cba99160c3a9a7f9af788e9f786daeadded5a42243f1dd0",
@@ -157,16 +141,6 @@ export const LIBRARIES: Library[] = [
   },
   {
     name: "zip",
-    needs: ["zlib"],
-    cmake: [
-      ...["TOOLS", "REGRESS", "OSSFUZZ", "EXAMPLES", "DOC"].map((part) => `-DBUILD_${part}=OFF`),
-      ...["COMMONCRYPTO", "GNUTLS", "MBEDTLS", "OPENSSL", "BZIP2", "LZMA", "ZSTD"].map(
-        (part) => `-DENABLE_${part}=OFF`,
-      ),
-      ...Object.entries(LIBZIP_PROBES).flatMap(([answer, probes]) =>
-        probes.split(/\s+/).map((probe) => `-DHAVE_${probe}=${answer}`),
-      ),
-    ],
     debian: {
       address: "libz/libzip/libzip_1.11.3.orig.tar.xz",
       sha256: "9509d878ba788271c8b5abca9cfde1720f075335686237b7e9a9e7210fe67c1b",
@@ -174,6 +148,28 @@ export const LIBRARIES: Library[] = [
     upstream: {
       address: "https://libzip.org/download/libzip-1.11.3.tar.xz",
       sha256: "9509d878ba788271c8b5abca9cfde1720f075335686237b7e9a9e7210fe67c1b",
+    },
+  },
+  {
+    name: "shapelib",
+    debian: {
+      address: "s/shapelib/shapelib_1.6.1.orig.tar.gz",
+      sha256: "5da90a60e25440f108f4e8e95732bfa83ede13c8e0c2bcf80ae41006cc8ebc20",
+    },
+    upstream: {
+      address: "https://download.osgeo.org/shapelib/shapelib-1.6.1.tar.gz",
+      sha256: "5da90a60e25440f108f4e8e95732bfa83ede13c8e0c2bcf80ae41006cc8ebc20",
+    },
+  },
+  {
+    name: "geographiclib",
+    debian: {
+      address: "g/geographiclib/geographiclib_2.5.orig.tar.gz",
+      sha256: "40a8cf17e9b13676048f74269640e77885e162bd9fdb241830083b78b2075aef",
+    },
+    upstream: {
+      address: "https://github.com/geographiclib/geographiclib/archive/refs/tags/r2.5.tar.gz",
+      sha256: "4b646358189799491e669f0de5072e94e3988d4a7486823344d182d57665ed35",
     },
   },
 ];

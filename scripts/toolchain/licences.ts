@@ -3,9 +3,9 @@ import { readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { TaskError } from "../shell.ts";
 import { cached } from "./cache.ts";
+import { HEADER_ONLY, librarySources } from "./compile.ts";
 import { createEnvironment, EMSCRIPTEN, pinnedPackages, type Toolchain } from "./conda.ts";
 import { LIBRARIES, type Library } from "./libraries.ts";
-import { HEADER_ONLY, unpack } from "./wasm-libraries.ts";
 
 export interface Notice {
   title: string;
@@ -51,12 +51,11 @@ async function copyrightComments(folder: string, path: string): Promise<string> 
   return `From ${path}:\n\n${notices.join("\n")}`;
 }
 
-async function compiledLibrary(library: Library, work: string, toolchain: Toolchain): Promise<Notice> {
+async function compiledLibrary(library: Library, sources: string): Promise<Notice> {
   const title = `${library.name} (${library.upstream.address})`;
   // Its release holds no licence file, since it needs none.
   if (library.name === "sqlite") return { title, text: "SQLite is in the public domain." };
-  const source = join(work, library.name);
-  await unpack(library, work, source, toolchain);
+  const source = join(sources, library.name);
   const comments = (OWN_NOTICES[library.name] ?? []).map((path) => copyrightComments(source, path));
   return { title, text: (await Promise.all([licenceIn(source), ...comments])).join("\n\n") };
 }
@@ -76,13 +75,14 @@ async function headerLibraries(packages: string[], prefix: string): Promise<Noti
 
 /** Of everything that is linked into the WebAssembly. */
 export async function linkedLicences(toolchain: Toolchain): Promise<Notice[]> {
-  const packages = (await pinnedPackages()).filter((pin) => pin.replace(/=.*/, "") in HEADER_ONLY);
+  const packages = (await pinnedPackages()).tools.filter((pin) => pin.replace(/=.*/, "") in HEADER_ONLY);
+  const sources = await librarySources(toolchain);
   const pins = [LIBRARIES, packages, OWN_NOTICES, RUNTIME, EMSCRIPTEN, LICENCE_FILE.source];
   const folder = await cached({ name: "licences", title: "Collect the libraries' licences", pins }, async (folder) => {
     const work = join(folder, "work");
     await rm(work, { recursive: true, force: true });
     const notices: Notice[] = [];
-    for (const library of LIBRARIES) notices.push(await compiledLibrary(library, work, toolchain));
+    for (const library of LIBRARIES) notices.push(await compiledLibrary(library, sources));
     notices.push(...(await headerLibraries(packages, join(work, "env"))));
     for (const [name, path] of Object.entries(RUNTIME)) {
       const text = await licenceIn(join(toolchain.prefix, "lib", EMSCRIPTEN, path));

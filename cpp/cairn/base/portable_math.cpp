@@ -1,5 +1,6 @@
 #include "cairn/base/portable_math.hpp"
 
+#include <algorithm>
 #include <array>
 #include <numbers>
 
@@ -17,6 +18,13 @@ constexpr auto reciprocals = [] {
   for (std::size_t n = 1; n < table.size(); ++n) table.at(n) = 1 / static_cast<double>(n);
   return table;
 }();
+
+/// Lambert's continued fraction, which is tan(x) if `square` is -x², and tanh(x) if it is x².
+double lambert_fraction(double x, double square) {
+  double tail = 0;
+  for (int odd = 81; odd > 1; odd -= 2) tail = square / (odd + tail);
+  return x / (1 + tail);
+}
 
 }  // namespace
 
@@ -61,6 +69,14 @@ Vec2 direction(double angle_rad) {
   turned.y *= rest;
   for (int quarter = (static_cast<int>(quarters) % 4 + 4) % 4; quarter > 0; --quarter) turned = {-turned.y, turned.x};
   return turned;
+}
+
+double tan(double angle_rad) { return lambert_fraction(angle_rad, -angle_rad * angle_rad); }
+
+double tanh(double x) {
+  // Beyond this it rounds to 1.
+  x = std::clamp(x, -20.0, 20.0);
+  return lambert_fraction(x, x * x);
 }
 
 }  // namespace cairn::portable

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "cairn/base/portable_math.hpp"
 #include "cairn/base/units.hpp"
-#include "cairn/floorplan/rounded_math.hpp"
 
 namespace cairn::floorplan {
 namespace {
@@ -13,7 +13,7 @@ constexpr std::size_t most_prisms = 20'000;
 
 /// Right angles are exact, so that the walls of a turned room still lie along the map's pixels.
 Vec2 heading_of(double angle_rad) {
-  const Vec2 direction = direction_of(angle_rad);
+  const Vec2 direction = portable::rounded_direction(angle_rad);
   return std::abs(direction.x * direction.y) < 1e-15 ? Vec2{round_to(direction.x, 1), round_to(direction.y, 1)}
                                                      : direction;
 }

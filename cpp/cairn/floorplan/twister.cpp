@@ -5,7 +5,7 @@
 #include <bit>
 #include <utility>
 
-#include "cairn/floorplan/rounded_math.hpp"
+#include "cairn/base/portable_math.hpp"
 
 namespace cairn {
 namespace {
@@ -82,7 +82,7 @@ double NumpyRandom::normal(double mean, double deviation) {
     const double b = 2 * uniform() - 1;
     const double square = a * a + b * b;
     if (square >= 1 || square == 0) continue;
-    const double factor = std::sqrt(-2 * rounded_log(square) / square);
+    const double factor = std::sqrt(-2 * portable::rounded_log(square) / square);
     spare_normal_ = factor * a;
     return mean + deviation * (factor * b);
   }

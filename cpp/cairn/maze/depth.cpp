@@ -3,8 +3,8 @@
 #include <Eigen/Geometry>
 
 #include "cairn/base/error.hpp"
+#include "cairn/base/portable_math.hpp"
 #include "cairn/base/units.hpp"
-#include "cairn/maze/tangent.hpp"
 #include "cairn/maze/vector.hpp"
 
 // A ray is (1, left, up) in the camera's frame. Left at that length, its parameter is the depth itself.
@@ -146,7 +146,7 @@ Pose pose_of(const Vehicle& vehicle, const Xyz& position_m) {
 
 Grid<float> render_depth(const Scene& scene, std::span<const Obstacle> obstacles, const Pose& pose) {
   validate(pose);
-  DepthRenderer renderer(scene.camera, pose, tangent(to_radians(scene.camera.fov_vertical_deg) / 2));
+  DepthRenderer renderer(scene.camera, pose, portable::tan(to_radians(scene.camera.fov_vertical_deg) / 2));
   std::vector<ProjectedSphere> projected;
   projected.reserve(obstacles.size());
   double rays = 0;

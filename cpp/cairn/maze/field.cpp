@@ -3,8 +3,8 @@
 #include <Eigen/Geometry>
 #include <fmt/format.h>
 
+#include "cairn/base/portable_math.hpp"
 #include "cairn/maze/leg.hpp"
-#include "cairn/maze/tangent.hpp"
 
 namespace cairn::maze {
 namespace {
@@ -27,7 +27,7 @@ Xyz field_velocity(const Scene& scene, std::span<const Obstacle> obstacles, cons
   const FieldGains& gains = scene.field;
   const Vector to_goal_m = to_vector(scene.vehicle.goal_m) - to_vector(position_m);
   const double beyond_m = to_goal_m.norm() - gains.goal_reach_m;
-  const double pull = beyond_m <= 0 ? to_goal_m.norm() : gains.goal_reach_m + hyperbolic_tangent(beyond_m);
+  const double pull = beyond_m <= 0 ? to_goal_m.norm() : gains.goal_reach_m + portable::tanh(beyond_m);
   Vector force = gains.attraction * pull * to_goal_m.normalized();
   for (const Obstacle& obstacle : obstacles) {
     const Vector away_m = to_vector(position_m) - to_vector(obstacle.position_m);

@@ -4,11 +4,11 @@
 
 #include <png.h>
 
+#include "cairn/base/portable_math.hpp"
 #include "cairn/base/text.hpp"
 #include "cairn/files/pgm.hpp"
 #include "cairn/files/ros_map.hpp"
 #include "cairn/floorplan/occupancy.hpp"
-#include "cairn/floorplan/rounded_math.hpp"
 #include "cairn/variation/settings.hpp"
 
 namespace cairn::variation {
@@ -95,7 +95,7 @@ Frame2 read_origin(Settings& settings) {
   std::vector<double> numbers = origin->numbers(Sign::any);
   if (numbers.size() != 2 && numbers.size() != 3) throw origin->value.place.error("origin must be [x, y, yaw].");
   numbers.resize(3);
-  return {{numbers[0], numbers[1]}, direction_of(numbers[2])};
+  return {{numbers[0], numbers[1]}, portable::rounded_direction(numbers[2])};
 }
 
 }  // namespace

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <map>
 
+#include "cairn/base/portable_math.hpp"
 #include "cairn/base/text.hpp"
 #include "cairn/files/ros_map.hpp"
-#include "cairn/floorplan/rounded_math.hpp"
 
 namespace cairn::variation {
 namespace {
@@ -89,7 +89,7 @@ std::optional<Footprint> Footprint::of_model(std::string_view model, std::string
 }
 
 Footprint Footprint::at(const Pose& pose) const {
-  return {half_size_m, radius_m, {pose.position_m, direction_of(pose.yaw_rad)}};
+  return {half_size_m, radius_m, {pose.position_m, portable::rounded_direction(pose.yaw_rad)}};
 }
 
 bool Footprint::overlaps(const Footprint& other) const {

@@ -1,5 +1,6 @@
-configure_file(${SOURCE}/scripts/pnglibconf.h.prebuilt ${SOURCE}/pnglibconf.h COPYONLY)
-find_path(ZLIB_HEADERS zlib.h REQUIRED)
-plain_library(png SOURCES png.c png[egmprsw]*.c pngtrans.c HEADERS png.h pngconf.h pnglibconf.h)
-target_include_directories(png PRIVATE ${ZLIB_HEADERS})
-target_compile_options(png PRIVATE -sSUPPORT_LONGJMP=wasm)
+configure_file(${SOURCE}/scripts/pnglibconf.h.prebuilt ${GENERATED}/pnglibconf.h COPYONLY)
+static_library(png SOURCES png*.c EXCEPT pngtest NEEDS z HEADERS png.h pngconf.h ${GENERATED}/pnglibconf.h
+               DEFINITIONS PNG_ARM_NEON_OPT=0)
+if(EMSCRIPTEN)
+  target_compile_options(png PRIVATE -sSUPPORT_LONGJMP=wasm)
+endif()

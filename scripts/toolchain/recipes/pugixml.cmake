@@ -1,1 +1,1 @@
-plain_library(pugixml SOURCES src/pugixml.cpp HEADERS src/*.hpp)
+static_library(pugixml SOURCES src/pugixml.cpp HEADERS src/*.hpp)

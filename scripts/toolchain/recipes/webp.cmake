@@ -1,7 +1,5 @@
-# The decoder alone.
-plain_library(webpdecoder SOURCES src/dec/*.c src/dsp/*.c src/utils/*.c)
-get_target_property(sources webpdecoder SOURCES)
-list(FILTER sources EXCLUDE REGEX "(_mips|_msa|_neon|_sse|enc|cost|ssim)[^/]*$")
-set_target_properties(webpdecoder PROPERTIES SOURCES "${sources}")
-target_include_directories(webpdecoder PRIVATE ${SOURCE})
+# The decoder alone, in the portable C that WebAssembly runs. With an empty configuration it seeks no vector code.
+file(CONFIGURE OUTPUT ${GENERATED}/src/webp/config.h CONTENT "")
+static_library(webpdecoder SOURCES src/dec/*.c src/dsp/*.c src/utils/*.c FOLDERS . DEFINITIONS HAVE_CONFIG_H
+               EXCEPT "_mips|_msa|_neon|_sse|enc|cost|ssim|bit_writer")
 install(DIRECTORY ${SOURCE}/src/webp TYPE INCLUDE)

@@ -1,5 +1,4 @@
-plain_library(yaml-cpp SOURCES src/*.cpp DEFINITIONS YAML_CPP_STATIC_DEFINE)
-target_include_directories(yaml-cpp PRIVATE ${SOURCE}/include)
+static_library(yaml-cpp SMALL UNITY 40 SOURCES src/*.cpp FOLDERS include DEFINITIONS YAML_CPP_STATIC_DEFINE)
 # Version 0.8.0 relies on another header to bring this one in.
-target_compile_options(yaml-cpp PRIVATE -Os -include cstdint)
+target_compile_options(yaml-cpp PRIVATE -include cstdint)
 install(DIRECTORY ${SOURCE}/include/yaml-cpp TYPE INCLUDE)

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <numbers>
 
+#include "cairn/base/portable_math.hpp"
 #include "cairn/base/text.hpp"
-#include "cairn/floorplan/rounded_math.hpp"
 #include "cairn/floorplan/twister.hpp"
 #include "cairn/variation/navigation.hpp"
 #include "cairn/variation/shut_cells.hpp"
@@ -99,7 +99,7 @@ class PathDrawer {
     const double share_m = request_.length_m.value() / legs;
     const double most_m = share_m >= least_m ? share_m : share_m + request_.tolerance_m / legs;
     return draw_pose([&] {
-      const Vec2 direction = direction_of(random_.uniform(0, 2 * pi));
+      const Vec2 direction = portable::rounded_direction(random_.uniform(0, 2 * pi));
       return centre_m + direction * std::sqrt(random_.uniform(least_m * least_m, most_m * most_m));
     });
   }

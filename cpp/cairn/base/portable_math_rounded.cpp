@@ -1,9 +1,9 @@
-#include "cairn/floorplan/rounded_math.hpp"
-
 #include <array>
 #include <numbers>
 
-namespace cairn {
+#include "cairn/base/portable_math.hpp"
+
+namespace cairn::portable {
 namespace {
 
 /// A number held as the sum of two doubles, after Dekker.
@@ -64,7 +64,7 @@ double rounded_log(double x) {
   return (log_of_two * Wide{static_cast<double>(exponent)} + ratio * series).high;
 }
 
-Vec2 direction_of(double angle_rad) {
+Vec2 rounded_direction(double angle_rad) {
   // The remainder keeps the count of quarters small, and leaves every sensible angle as it is.
   const double angle = std::fmod(angle_rad, 2048 * std::numbers::pi);
   const double quarters = std::round(angle / quarter_turn.high);
@@ -82,4 +82,4 @@ Vec2 direction_of(double angle_rad) {
   return by_quarter.at(static_cast<unsigned>(static_cast<int>(quarters)) % 4);
 }
 
-}  // namespace cairn
+}  // namespace cairn::portable

@@ -1,0 +1,25 @@
+file(STRINGS ${SOURCE}/VERSION LIBTIFF_VERSION)
+file(STRINGS ${SOURCE}/RELEASE-DATE LIBTIFF_RELEASE_DATE)
+string(REPLACE . ";" numbers ${LIBTIFF_VERSION})
+list(POP_FRONT numbers LIBTIFF_MAJOR_VERSION LIBTIFF_MINOR_VERSION LIBTIFF_MICRO_VERSION)
+
+foreach(bits 8 16 32 64)
+  set(TIFF_INT${bits}_T int${bits}_t)
+  set(TIFF_UINT${bits}_T uint${bits}_t)
+endforeach()
+math(EXPR bits "8 * ${CMAKE_SIZEOF_VOID_P}")
+set(TIFF_SSIZE_T int${bits}_t)
+set(SIZEOF_SIZE_T ${CMAKE_SIZEOF_VOID_P})
+set(HOST_BIG_ENDIAN 0)
+set(STRIP_SIZE_DEFAULT 8192)
+set(TIFF_MAX_DIR_COUNT 1048576)
+have(HAVE_ASSERT_H HAVE_FCNTL_H HAVE_FSEEKO HAVE_IEEEFP HAVE_STRINGS_H HAVE_SYS_TYPES_H HAVE_UNISTD_H)
+have(STRIPCHOP_DEFAULT SUBIFD_SUPPORT DEFAULT_EXTRASAMPLE_AS_ALPHA)
+have(LERC_SUPPORT LZW_SUPPORT PACKBITS_SUPPORT ZIP_SUPPORT ZSTD_SUPPORT)
+foreach(header tif_config.h tiffconf.h tiffvers.h)
+  configure_file(${SOURCE}/libtiff/${header}.cmake.in ${GENERATED}/${header})
+endforeach()
+
+static_library(tiff UNITY 20 SOURCES libtiff/tif_*.c FOLDERS libtiff NEEDS Lerc z zstd
+               EXCEPT "fax3|getimage|jbig|jpeg|luv|lzma|next|pixarlog|thunder|webp|win32"
+               HEADERS libtiff/tiff.h libtiff/tiffio.h ${GENERATED}/tiffconf.h ${GENERATED}/tiffvers.h)
