@@ -7,7 +7,6 @@
 namespace cairn::cli {
 namespace {
 
-double number(const Json& json) { return json.get<double>(); }
 std::string text(const Json& json) { return json.get<std::string>(); }
 
 std::string datum_text(const Json& datum) {

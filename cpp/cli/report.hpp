@@ -7,6 +7,8 @@
 // Each command's JSON, put for people. Working from the JSON keeps the two from disagreeing.
 namespace cairn::cli {
 
+inline double number(const Json& json) { return json.get<double>(); }
+
 std::string site_report(const Json& site);
 std::string route_report(const Json& route);
 std::string check_report(const Json& audit);

@@ -20,8 +20,6 @@ void check_output(const std::string& output, const TerrainArguments& terrain) {
   refuse_to_overwrite("terrain", DiskTree(terrain.paths).paths(), output);
 }
 
-double number(const Json& json) { return json.get<double>(); }
-
 std::string distribution_row(std::string_view name, const Json& shares) {
   if (shares.is_null()) return "";
   const auto percent = [&](const char* key) { return 100 * number(shares[key]); };

@@ -38,7 +38,7 @@ Output output_of(const std::string& text) {
   return read_output(files_of(floorplan::build(floorplan::read_model(MemoryTree({{"a", text}}), {"a"}), ignored)));
 }
 
-Output edited(std::string_view from, std::string_view to) { return output_of(replace_all(shop_fpm(), from, to)); }
+Output output_with(std::string_view from, std::string_view to) { return output_of(replace_all(shop_fpm(), from, to)); }
 
 /// True only of closed pieces whose triangles face outwards.
 double volume_m3(const Output& output) {
@@ -98,13 +98,13 @@ TEST_CASE("The map shows what a laser at 0.7 m would see", "[floorplan]") {
   CHECK(shop.state_at({3.1, 0}) == ros_map::free);
   CHECK(shop.state_at({3.1, 0.8}) == ros_map::occupied);
   CHECK(shop.state_at({5, 2}) == ros_map::unknown);
-  CHECK(edited("Entryway", "Window").state_at({3.1, 0}) == ros_map::occupied);
-  CHECK(edited("z: 1.0 m", "z: 1.8 m").state_at({3.1, 0}) == ros_map::occupied);
-  CHECK(edited("0.3  height: 2.4", "0.3  height: 0.6").state_at({-1, 0}) == ros_map::free);
+  CHECK(output_with("Entryway", "Window").state_at({3.1, 0}) == ros_map::occupied);
+  CHECK(output_with("z: 1.0 m", "z: 1.8 m").state_at({3.1, 0}) == ros_map::occupied);
+  CHECK(output_with("0.3  height: 2.4", "0.3  height: 0.6").state_at({-1, 0}) == ros_map::free);
 }
 
 TEST_CASE("A plan far from the origin keeps its place and its border", "[floorplan]") {
-  const Output far = edited("wrt: world", "wrt: world translation: x: 103, y: 52");
+  const Output far = output_with("wrt: world", "wrt: world translation: x: 103, y: 52");
   CHECK(far.map.frame.origin.origin == Vec2{98.75, 48.75});
   CHECK(far.state_at({102, 52}) == ros_map::occupied);
 }
@@ -121,14 +121,14 @@ TEST_CASE("Openings of any shape are cut out of the walls that they name", "[flo
   const auto opened_m2 = [](const Output& output) { return (shop_walls_m3 - volume_m3(output)) / 0.2; };
   const std::string door = "Rectangle width=door, height=2.0 m";
   CHECK_THAT(opened_m2(output_of(shop_fpm())), WithinAbs(2, 1e-3));
-  CHECK_THAT(opened_m2(edited("z: 1.0 m", "z: 0")), WithinAbs(1, 1e-3));
-  CHECK_THAT(opened_m2(edited(" and store.walls[3]", "")), WithinAbs(1, 1e-3));
-  CHECK_THAT(opened_m2(edited(door, "Circle radius=0.5")), WithinAbs(5 * std::sin(std::numbers::pi / 20), 1e-3));
-  CHECK_THAT(opened_m2(edited(door, "Polygon points: [(-.5,0,0), (-.5,0,1), (0,0,.5), (.5,0,1), (.5,0,0)]")),
+  CHECK_THAT(opened_m2(output_with("z: 1.0 m", "z: 0")), WithinAbs(1, 1e-3));
+  CHECK_THAT(opened_m2(output_with(" and store.walls[3]", "")), WithinAbs(1, 1e-3));
+  CHECK_THAT(opened_m2(output_with(door, "Circle radius=0.5")), WithinAbs(5 * std::sin(std::numbers::pi / 20), 1e-3));
+  CHECK_THAT(opened_m2(output_with(door, "Polygon points: [(-.5,0,0), (-.5,0,1), (0,0,.5), (.5,0,1), (.5,0,0)]")),
              WithinAbs(0.75, 1e-3));
 
   // The wall's x runs south, and a turn about y leans the top of the door that way.
-  const Output leaning = edited("z: 1.0 m", "z: 1.0 m rotation: y: 30 deg");
+  const Output leaning = output_with("z: 1.0 m", "z: 1.0 m rotation: y: 30 deg");
   CHECK_FALSE(is_solid(leaning, {3.051, -0.702}, 1.6));
   CHECK(is_solid(leaning, {3.051, 0.302}, 1.6));
 }

@@ -1,14 +1,11 @@
 #include "cairn/base/random.hpp"
 #include "cairn/geo/waypoints/read.hpp"
+#include "geo/reading.hpp"
 #include "support/checks.hpp"
 #include "support/files.hpp"
 
 namespace cairn::test {
 namespace {
-
-WaypointList read(std::string_view text) { return read_waypoints(text, FrameKind::geographic); }
-
-constexpr LatLon post{38.41, -110.79};
 
 std::vector<std::string> files_naming_the_post() {
   return {

@@ -1,11 +1,10 @@
 #include "cairn/base/random.hpp"
 #include "cairn/geo/waypoints/read.hpp"
+#include "geo/reading.hpp"
 #include "support/checks.hpp"
 
 namespace cairn::test {
 namespace {
-
-WaypointList read(std::string_view text) { return read_waypoints(text, FrameKind::geographic); }
 
 /// 38°25'30" N, 110°47'15" W, which is 12S 518549 4252993 to the metre.
 constexpr LatLon place{38.425, -110.7875};

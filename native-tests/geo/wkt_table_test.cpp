@@ -1,12 +1,9 @@
 #include "cairn/geo/waypoints/read.hpp"
+#include "geo/reading.hpp"
 #include "support/checks.hpp"
 
 namespace cairn::test {
 namespace {
-
-WaypointList read(std::string_view text) { return read_waypoints(text, FrameKind::geographic); }
-
-constexpr LatLon post{38.41, -110.79};
 
 TEST_CASE("A column of WKT is read, however the table was saved") {
   for (const char* file : {

@@ -11,7 +11,7 @@
 namespace cairn::test {
 namespace {
 
-Site level(GridSize size = {80, 80}) {
+Site level_site(GridSize size = {80, 80}) {
   return dem(size, [](Vec2) { return 0; });
 }
 
@@ -87,7 +87,7 @@ TEST_CASE("For a check, a turn past a limit is a violation") {
 }
 
 TEST_CASE("A turn sweeps the rover's corners") {
-  Site site = level({30, 30});
+  Site site = level_site({30, 30});
   site.cover = Grid<Cover>(site.size(), Cover::water);
   for (int along = 5; along <= 15; ++along) site.cover[{along, 15}] = site.cover[{15, along}] = Cover::open;
   const std::vector<Waypoint> lane{{Vec2{5.5, 15.5}}, {Vec2{15.5, 15.5}}, {Vec2{15.5, 5.5}}};
@@ -183,7 +183,7 @@ TEST_CASE("The search with pivots costs what a plain search of every heading doe
 
 TEST_CASE("Every corner fits the turning radius, through stops too") {
   const double radius_m = GENERATE(0.5, 2.0, 8.0);
-  const Site site = level();
+  const Site site = level_site();
   const Rover rover{.min_turn_radius_m = radius_m};
   const std::vector<Waypoint> mission{{Vec2{30, 30}}, {Vec2{50, 30}}, {Vec2{50, 30}}, {Vec2{47, 31}}, {Vec2{30, 50}}};
   const Route route = planner_for(site, rover).plan(mission, {.finish = Finish::start, .heading_deg = 270}).finish();
@@ -199,13 +199,13 @@ TEST_CASE("Every corner fits the turning radius, through stops too") {
 
 TEST_CASE("For a check, a corner that is too tight is a violation") {
   const std::vector<Waypoint> jog{{Vec2{10, 10}}, {Vec2{30, 10}}, {Vec2{30, 13}}, {Vec2{50, 13}}};
-  CHECK(check(level(), jog, {.min_turn_radius_m = 1.5}).violations.empty());
-  CHECK_THAT(check(level(), jog, {.min_turn_radius_m = 2}).violations.at(0).message,
+  CHECK(check(level_site(), jog, {.min_turn_radius_m = 1.5}).violations.empty());
+  CHECK_THAT(check(level_site(), jog, {.min_turn_radius_m = 2}).violations.at(0).message,
              ContainsSubstring("a turning radius of 1.50 m, under min_turn_radius_m (2 m)"));
-  CHECK(check(level(), jog, {.min_turn_radius_m = 1.5}, 0).violations.at(0).hazard == Hazard::turn_radius);
+  CHECK(check(level_site(), jog, {.min_turn_radius_m = 1.5}, 0).violations.at(0).hazard == Hazard::turn_radius);
 
   // The lines clear the zone, and the arc between them does not.
-  const Site site = level();
+  const Site site = level_site();
   Planner planner = planner_for(site, {.min_turn_radius_m = 8});
   planner.set_zones({{"", {{Vec2{37.7, 12.3}}}, 0.5}}).finish();
   CHECK(
@@ -261,7 +261,7 @@ TEST_CASE("Any mission for any rover is either refused or passes an independent 
 }
 
 TEST_CASE("The rover stops at a corner only where rounding it would not be safe") {
-  const Site site = level();
+  const Site site = level_site();
   const std::vector<Waypoint> bend{{Vec2{10, 10}}, {Vec2{40, 10}}, {Vec2{40, 40}}};
   const auto checked = [&](double inside_m, double speed_m_s) {
     Planner planner = planner_for(site, {.speed_m_s = speed_m_s});

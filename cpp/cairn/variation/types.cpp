@@ -7,7 +7,7 @@
 
 namespace cairn::variation {
 
-using Reader = std::unique_ptr<Variation>(Settings&, Context&);
+using ReadVariation = std::unique_ptr<Variation>(Settings&, Context&);
 
 // Each function is in a file of types/. The table both declares and lists them.
 #define CAIRN_VARIATION_TYPES(ROW)                             \
@@ -22,12 +22,13 @@ using Reader = std::unique_ptr<Variation>(Settings&, Context&);
   ROW("ObstacleVariation", read_obstacles)                     \
   ROW("ObstacleVariationWithDistanceTrigger", read_triggered_obstacle)
 
-#define CAIRN_DECLARE(name, read) Reader read;
+#define CAIRN_DECLARE(name, read) ReadVariation read;
 #define CAIRN_ROW(name, read) {name, read},
 CAIRN_VARIATION_TYPES(CAIRN_DECLARE)
 
 std::unique_ptr<Variation> read_variation(const Value& entry, Context& context) {
-  static constexpr auto types = std::to_array<std::pair<std::string_view, Reader*>>({CAIRN_VARIATION_TYPES(CAIRN_ROW)});
+  static constexpr auto types =
+      std::to_array<std::pair<std::string_view, ReadVariation*>>({CAIRN_VARIATION_TYPES(CAIRN_ROW)});
 
   if (entry.map() == nullptr || entry.map()->size() != 1) {
     throw entry.place.error("A variation is one type's name, with its settings indented under it.");

@@ -20,5 +20,6 @@ block()
 endblock()
 
 static_library(zip UNITY 120 SOURCES lib/*.c ${GENERATED}/zip_err_str.c FOLDERS lib NEEDS z
+               DEFINITIONS _ZIP_COMPILING_DEPRECATED
                EXCEPT "aes|bzip2|crypto|uwp|win32|xz|zstd" HEADERS lib/zip.h ${GENERATED}/zipconf.h)
 set_source_files_properties(${SOURCE}/lib/zip_source_pkware_encode.c PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
