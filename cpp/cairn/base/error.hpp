@@ -83,8 +83,10 @@ template <class Work>
 auto in_file(std::string_view name, Work&& work) {
   try {
     return std::forward<Work>(work)();
-  } catch (const Error& error) {
-    throw Error(error.code, "{}: {}", name, error.what());
+  } catch (Error& error) {
+    // In place, so that the error keeps its type and its details.
+    static_cast<std::runtime_error&>(error) = std::runtime_error(fmt::format("{}: {}", name, error.what()));
+    throw;
   }
 }
 
