@@ -53,6 +53,7 @@ std::filesystem::path in_project(const std::string& relative_path) {
 }
 
 Texts literals_in(const std::filesystem::path& path) {
+  if (!std::filesystem::exists(path)) throw std::runtime_error("There is no " + path.string());
   Texts literals;
   for (const auto& [name, text] : test::files_at(path)) {
     for (std::string_view code = text; !code.empty();) {

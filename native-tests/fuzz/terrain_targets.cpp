@@ -152,12 +152,12 @@ std::vector<Target> terrain_targets() {
       {"terrain-zip",
        load_bundle,
        [] { return fixtures_of("zip"); },
-       {"terrain/file_kind.cpp", "terrain/not_terrain.cpp"}},
+       {"terrain/file_kind.cpp", "terrain/internal/not_terrain.cpp"}},
       {"las",
        load_bundle,
        [] { return fixtures_of("la"); },
        {"terrain/lidar/las_header.cpp", "terrain/lidar/laz_framing.cpp"}},
-      {"cairn", load_site_file, site_file_seeds, {"terrain/site_file.cpp", "rover/mission_json.cpp"}},
+      {"cairn", load_site_file, site_file_seeds, {"terrain/site_file.cpp", "rover/json/mission_json.cpp"}},
   };
 }
 

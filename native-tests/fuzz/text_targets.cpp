@@ -5,12 +5,12 @@
 #include "cairn/files/zstd.hpp"
 #include "cairn/floorplan/plan.hpp"
 #include "cairn/floorplan/variants.hpp"
-#include "cairn/geo/coordinates.hpp"
+#include "cairn/geo/internal/coordinates.hpp"
 #include "cairn/geo/waypoints/read.hpp"
 #include "cairn/maze/maze.hpp"
 #include "cairn/maze/scene_file.hpp"
+#include "cairn/obstacles/internal/stored_scene.hpp"
 #include "cairn/obstacles/moving_ai.hpp"
-#include "cairn/obstacles/stored_scene.hpp"
 #include "cairn/rover/rover.hpp"
 #include "cairn/variation/campaign.hpp"
 #include "cairn/variation/map.hpp"
@@ -199,7 +199,7 @@ std::vector<Target> text_targets() {
       {"coordinates",
        read_coordinates,
        [] { return in_tests("geo/waypoint_text_test.cpp"); },
-       {"geo/coordinates.cpp", "geo/coordinate_tokens.cpp", "geo/mgrs.cpp"}},
+       {"geo/internal/coordinates.cpp", "geo/internal/coordinate_tokens.cpp", "geo/internal/mgrs.cpp"}},
       {"waypoints",
        read_places,
        [] { return in_tests("geo") + Texts{test::read_file(test::fixture("post.kmz"))}; },
@@ -214,7 +214,7 @@ std::vector<Target> text_targets() {
       {"moving-ai", read_moving_ai, moving_ai_seeds, {"obstacles/moving_ai.cpp"}},
       {"pgm", [](std::string_view input) { read_pgm(input); }, pgm_seeds, {"files/pgm.cpp"}},
       {"settings", read_settings, settings_seeds, {"maze/scene_file.cpp", "maze/scene.hpp", "rover/rover.hpp"}},
-      {"scene", read_stored_scene, stored_scene_seeds, {"obstacles/stored_scene.cpp"}},
+      {"scene", read_stored_scene, stored_scene_seeds, {"obstacles/internal/stored_scene.cpp"}},
   };
 }
 

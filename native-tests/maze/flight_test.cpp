@@ -1,5 +1,5 @@
 #include "cairn/base/random.hpp"
-#include "cairn/maze/field.hpp"
+#include "cairn/maze/internal/field.hpp"
 #include "maze/reference.hpp"
 #include "support/checks.hpp"
 

@@ -1,4 +1,4 @@
-#include "cairn/maze/leg.hpp"
+#include "cairn/maze/internal/leg.hpp"
 
 #include "cairn/base/random.hpp"
 #include "support/checks.hpp"

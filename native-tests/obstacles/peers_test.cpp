@@ -1,7 +1,7 @@
 // Against NumPy and SciPy, by way of peers/solve_obstacles.py, and against published figures.
 #include "cairn/base/json.hpp"
-#include "cairn/obstacles/blake2b.hpp"
 #include "cairn/obstacles/draw.hpp"
+#include "cairn/obstacles/internal/blake2b.hpp"
 #include "cairn/obstacles/moving_ai.hpp"
 #include "cairn/obstacles/score.hpp"
 #include "obstacles/support.hpp"

@@ -1,6 +1,6 @@
 #include "cairn/base/text.hpp"
+#include "cairn/obstacles/internal/stored_scene.hpp"
 #include "cairn/obstacles/score.hpp"
-#include "cairn/obstacles/stored_scene.hpp"
 #include "obstacles/support.hpp"
 #include "support/files.hpp"
 

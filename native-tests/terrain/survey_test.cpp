@@ -2,7 +2,7 @@
 #include <cstring>
 
 #include "cairn/badlands/badlands.hpp"
-#include "cairn/terrain/geokeys.hpp"
+#include "cairn/terrain/internal/geokeys.hpp"
 #include "cairn/terrain/loader.hpp"
 #include "support/checks.hpp"
 #include "support/sites.hpp"

@@ -4,7 +4,7 @@
 
 #include "cairn/base/text.hpp"
 #include "cairn/files/bytes.hpp"
-#include "cairn/floorplan/solid.hpp"
+#include "cairn/floorplan/internal/solid.hpp"
 
 namespace cairn::floorplan {
 namespace {

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "cairn/base/text.hpp"
-#include "cairn/floorplan/tokens.hpp"
+#include "cairn/floorplan/internal/tokens.hpp"
 
 namespace cairn::floorplan {
 namespace {

@@ -6,7 +6,7 @@
 
 #include <fmt/ranges.h>
 
-#include "cairn/floorplan/tokens.hpp"
+#include "cairn/floorplan/internal/tokens.hpp"
 
 namespace cairn::floorplan {
 namespace {

@@ -5,7 +5,7 @@
 #include "cairn/base/error.hpp"
 #include "cairn/base/portable_math.hpp"
 #include "cairn/base/units.hpp"
-#include "cairn/maze/vector.hpp"
+#include "cairn/maze/internal/vector.hpp"
 
 // A ray is (1, left, up) in the camera's frame. Left at that length, its parameter is the depth itself.
 namespace cairn::maze {

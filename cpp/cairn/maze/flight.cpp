@@ -2,8 +2,8 @@
 
 #include "cairn/base/error.hpp"
 #include "cairn/base/text.hpp"
-#include "cairn/maze/field.hpp"
-#include "cairn/maze/leg.hpp"
+#include "cairn/maze/internal/field.hpp"
+#include "cairn/maze/internal/leg.hpp"
 #include "cairn/maze/safe/planner.hpp"
 
 namespace cairn::maze {

@@ -2,7 +2,7 @@
 
 #include "cairn/base/detailed_error.hpp"
 #include "cairn/base/text.hpp"
-#include "cairn/maze/motion.hpp"
+#include "cairn/maze/internal/motion.hpp"
 
 namespace cairn::maze {
 namespace {

@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "cairn/base/portable_math.hpp"
-#include "cairn/obstacles/blake2b.hpp"
+#include "cairn/obstacles/internal/blake2b.hpp"
 
 namespace cairn::obstacles {
 namespace {

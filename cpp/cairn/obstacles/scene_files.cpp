@@ -7,7 +7,7 @@
 #include "cairn/files/bytes.hpp"
 #include "cairn/files/quoting.hpp"
 #include "cairn/files/zstd.hpp"
-#include "cairn/obstacles/blake2b.hpp"
+#include "cairn/obstacles/internal/blake2b.hpp"
 
 namespace cairn::obstacles {
 namespace {

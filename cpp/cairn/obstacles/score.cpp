@@ -7,8 +7,8 @@
 
 #include "cairn/base/error.hpp"
 #include "cairn/base/text.hpp"
+#include "cairn/obstacles/internal/stored_scene.hpp"
 #include "cairn/obstacles/percentile.hpp"
-#include "cairn/obstacles/stored_scene.hpp"
 
 namespace cairn::obstacles {
 namespace {

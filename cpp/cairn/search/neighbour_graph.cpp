@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "cairn/search/patch_neighbours.hpp"
+#include "cairn/search/internal/patch_neighbours.hpp"
 
 namespace cairn {
 

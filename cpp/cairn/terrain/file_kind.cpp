@@ -5,12 +5,12 @@
 #include <map>
 
 #include "cairn/base/text.hpp"
-#include "cairn/terrain/not_terrain.hpp"
+#include "cairn/terrain/internal/not_terrain.hpp"
+#include "cairn/terrain/internal/unzipped_tree.hpp"
 #include "cairn/terrain/point_files/point_table.hpp"
 #include "cairn/terrain/raster/tiles.hpp"
 #include "cairn/terrain/sidecar.hpp"
 #include "cairn/terrain/site_file.hpp"
-#include "cairn/terrain/unzipped_tree.hpp"
 
 namespace cairn {
 namespace {

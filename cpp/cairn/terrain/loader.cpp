@@ -9,16 +9,16 @@
 #include "cairn/base/error.hpp"
 #include "cairn/base/text.hpp"
 #include "cairn/base/units.hpp"
-#include "cairn/terrain/datum_warning.hpp"
 #include "cairn/terrain/file_kind.hpp"
 #include "cairn/terrain/graph_folder.hpp"
+#include "cairn/terrain/internal/datum_warning.hpp"
+#include "cairn/terrain/internal/resolution.hpp"
+#include "cairn/terrain/internal/unzipped_tree.hpp"
 #include "cairn/terrain/nodes.hpp"
 #include "cairn/terrain/point_files/load_point_files.hpp"
 #include "cairn/terrain/raster/tiles.hpp"
-#include "cairn/terrain/resolution.hpp"
 #include "cairn/terrain/sidecar.hpp"
 #include "cairn/terrain/site_file.hpp"
-#include "cairn/terrain/unzipped_tree.hpp"
 
 namespace cairn {
 namespace {

@@ -1,7 +1,7 @@
 #include "cairn/terrain/nodes.hpp"
 
 #include "cairn/base/error.hpp"
-#include "cairn/terrain/placement.hpp"
+#include "cairn/terrain/internal/placement.hpp"
 
 namespace cairn {
 

@@ -5,7 +5,7 @@
 #include "cairn/files/json.hpp"
 #include "cairn/files/zip.hpp"
 #include "cairn/files/zstd.hpp"
-#include "cairn/terrain/datum_warning.hpp"
+#include "cairn/terrain/internal/datum_warning.hpp"
 #include "cairn/terrain/load_options.hpp"
 
 namespace cairn {

@@ -4,7 +4,7 @@
 #include <unordered_map>
 
 #include "cairn/base/text.hpp"
-#include "cairn/variation/vast.hpp"
+#include "cairn/variation/internal/vast.hpp"
 
 namespace cairn::variation {
 namespace {

@@ -1,7 +1,7 @@
 #include "cairn/variation/json.hpp"
 
 #include "cairn/base/units.hpp"
-#include "cairn/variation/obstacle.hpp"
+#include "cairn/variation/internal/obstacle.hpp"
 
 namespace cairn::variation {
 namespace {

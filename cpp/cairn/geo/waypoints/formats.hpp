@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "cairn/base/error.hpp"
-#include "cairn/geo/coordinates.hpp"
+#include "cairn/geo/internal/coordinates.hpp"
 #include "cairn/geo/waypoints/read.hpp"
 
 // One reader a format, and what they share.

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cairn/base/text.hpp"
-#include "cairn/geo/coordinates.hpp"
+#include "cairn/geo/internal/coordinates.hpp"
 #include "cairn/geo/waypoints/layer.hpp"
 #include "cairn/geo/waypoints/mavlink.hpp"
 

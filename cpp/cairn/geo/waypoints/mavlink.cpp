@@ -4,7 +4,7 @@
 
 #include "cairn/base/text.hpp"
 #include "cairn/files/numerals.hpp"
-#include "cairn/geo/coordinates.hpp"
+#include "cairn/geo/internal/coordinates.hpp"
 #include "cairn/geo/waypoints/formats.hpp"
 
 namespace cairn {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "cairn/geo/coordinates.hpp"
+#include "cairn/geo/internal/coordinates.hpp"
 #include "cairn/geo/waypoints/read.hpp"
 
 namespace cairn::waypoint_formats {

@@ -7,7 +7,7 @@
 #include "cairn/base/text.hpp"
 #include "cairn/base/units.hpp"
 #include "cairn/files/numerals.hpp"
-#include "cairn/geo/mgrs.hpp"
+#include "cairn/geo/internal/mgrs.hpp"
 #include "cairn/geo/waypoints/formats.hpp"
 
 namespace cairn::waypoint_formats {

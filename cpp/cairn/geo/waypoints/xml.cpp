@@ -9,7 +9,7 @@
 #include <pugixml.hpp>
 
 #include "cairn/base/text.hpp"
-#include "cairn/geo/coordinates.hpp"
+#include "cairn/geo/internal/coordinates.hpp"
 
 namespace cairn::waypoint_formats {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cairn/maze/vector.hpp"
+#include "cairn/maze/internal/vector.hpp"
 
 namespace cairn::maze {
 

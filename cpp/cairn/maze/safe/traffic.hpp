@@ -3,7 +3,7 @@
 #include <map>
 #include <span>
 
-#include "cairn/maze/leg.hpp"
+#include "cairn/maze/internal/leg.hpp"
 
 namespace cairn::maze {
 

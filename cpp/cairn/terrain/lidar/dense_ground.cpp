@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <numbers>
 
+#include "cairn/terrain/internal/quantile.hpp"
 #include "cairn/terrain/lidar/gap.hpp"
 #include "cairn/terrain/lidar/returns.hpp"
 #include "cairn/terrain/lidar/trend.hpp"
-#include "cairn/terrain/quantile.hpp"
 
 namespace cairn {
 namespace {

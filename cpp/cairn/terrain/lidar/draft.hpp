@@ -2,8 +2,8 @@
 
 #include <string_view>
 
+#include "cairn/terrain/internal/placement.hpp"
 #include "cairn/terrain/lidar/bins.hpp"
-#include "cairn/terrain/placement.hpp"
 #include "cairn/terrain/site.hpp"
 
 namespace cairn {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "cairn/terrain/internal/placement.hpp"
 #include "cairn/terrain/lidar/bins.hpp"
-#include "cairn/terrain/placement.hpp"
 #include "cairn/terrain/site.hpp"
 
 namespace cairn {

@@ -7,7 +7,7 @@
 
 #include "cairn/base/geometry.hpp"
 #include "cairn/base/io.hpp"
-#include "cairn/terrain/geokeys.hpp"
+#include "cairn/terrain/internal/geokeys.hpp"
 #include "cairn/terrain/lidar/laz_framing.hpp"
 
 namespace cairn {

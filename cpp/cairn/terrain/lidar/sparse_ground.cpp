@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "cairn/terrain/internal/quantile.hpp"
 #include "cairn/terrain/lidar/barriers.hpp"
 #include "cairn/terrain/lidar/density.hpp"
 #include "cairn/terrain/lidar/gap.hpp"
-#include "cairn/terrain/quantile.hpp"
 
 namespace cairn {
 namespace {

@@ -6,9 +6,9 @@
 
 #include "cairn/base/io.hpp"
 #include "cairn/base/job.hpp"
+#include "cairn/terrain/internal/placement.hpp"
 #include "cairn/terrain/lidar/bins.hpp"
 #include "cairn/terrain/lidar/preview.hpp"
-#include "cairn/terrain/placement.hpp"
 
 namespace cairn {
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "cairn/terrain/placement.hpp"
+#include "cairn/terrain/internal/placement.hpp"
 #include "cairn/terrain/point_files/point_table.hpp"
 
 namespace cairn {

@@ -7,7 +7,7 @@
 #include "cairn/base/error.hpp"
 #include "cairn/base/text.hpp"
 #include "cairn/files/numerals.hpp"
-#include "cairn/terrain/geokeys.hpp"
+#include "cairn/terrain/internal/geokeys.hpp"
 #include "cairn/terrain/raster/band_metadata.hpp"
 #include "cairn/terrain/raster/tiff_file.hpp"
 #include "cairn/terrain/sidecar.hpp"

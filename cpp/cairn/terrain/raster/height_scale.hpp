@@ -4,7 +4,7 @@
 #include <string>
 
 #include "cairn/base/text.hpp"
-#include "cairn/terrain/placement.hpp"
+#include "cairn/terrain/internal/placement.hpp"
 
 namespace cairn {
 

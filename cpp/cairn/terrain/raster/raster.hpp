@@ -8,7 +8,7 @@
 
 #include "cairn/base/io.hpp"
 #include "cairn/base/job.hpp"
-#include "cairn/terrain/placement.hpp"
+#include "cairn/terrain/internal/placement.hpp"
 #include "cairn/terrain/sidecar.hpp"
 
 namespace cairn {

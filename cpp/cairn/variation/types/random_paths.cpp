@@ -4,8 +4,8 @@
 #include "cairn/base/portable_math.hpp"
 #include "cairn/base/text.hpp"
 #include "cairn/floorplan/twister.hpp"
-#include "cairn/variation/navigation.hpp"
-#include "cairn/variation/shut_cells.hpp"
+#include "cairn/variation/internal/navigation.hpp"
+#include "cairn/variation/internal/shut_cells.hpp"
 
 namespace cairn::variation {
 namespace {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "cairn/variation/navigation.hpp"
-#include "cairn/variation/raster.hpp"
-#include "cairn/variation/shut_cells.hpp"
+#include "cairn/variation/internal/navigation.hpp"
+#include "cairn/variation/internal/raster.hpp"
+#include "cairn/variation/internal/shut_cells.hpp"
 
 namespace cairn::variation {
 namespace {

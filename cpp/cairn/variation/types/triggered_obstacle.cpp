@@ -1,4 +1,4 @@
-#include "cairn/variation/obstacle_list.hpp"
+#include "cairn/variation/internal/obstacle_list.hpp"
 
 namespace cairn::variation {
 namespace {

@@ -1,4 +1,4 @@
-#include "cairn/obstacles/stored_scene.hpp"
+#include "cairn/obstacles/internal/stored_scene.hpp"
 
 #include <yaml-cpp/yaml.h>
 

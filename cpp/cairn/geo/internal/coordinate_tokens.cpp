@@ -1,4 +1,4 @@
-#include "cairn/geo/coordinate_tokens.hpp"
+#include "cairn/geo/internal/coordinate_tokens.hpp"
 
 #include <algorithm>
 #include <initializer_list>

@@ -1,4 +1,4 @@
-#include "cairn/variation/placement.hpp"
+#include "cairn/variation/internal/placement.hpp"
 
 #include <algorithm>
 #include <numbers>

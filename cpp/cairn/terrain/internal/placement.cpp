@@ -1,4 +1,4 @@
-#include "cairn/terrain/placement.hpp"
+#include "cairn/terrain/internal/placement.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 // Asking the tree costs microseconds a point. So a patch and its surroundings are sorted into a fine grid, in which
 // nearly every point finds its neighbours among a few dozen others. The tree is left with the strays.
-#include "cairn/search/patch_neighbours.hpp"
+#include "cairn/search/internal/patch_neighbours.hpp"
 
 #include <cstring>
 

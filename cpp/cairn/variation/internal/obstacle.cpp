@@ -1,4 +1,4 @@
-#include "cairn/variation/obstacle.hpp"
+#include "cairn/variation/internal/obstacle.hpp"
 
 #include <algorithm>
 #include <map>

@@ -1,4 +1,4 @@
-#include "cairn/floorplan/solid.hpp"
+#include "cairn/floorplan/internal/solid.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "cairn/variation/navigation.hpp"
+#include "cairn/variation/internal/navigation.hpp"
 
 namespace cairn::variation {
 

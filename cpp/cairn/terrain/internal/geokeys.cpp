@@ -1,4 +1,4 @@
-#include "cairn/terrain/geokeys.hpp"
+#include "cairn/terrain/internal/geokeys.hpp"
 
 #include <algorithm>
 #include <array>

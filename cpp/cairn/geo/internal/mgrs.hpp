@@ -3,7 +3,7 @@
 #include <optional>
 #include <string_view>
 
-#include "cairn/geo/coordinates.hpp"
+#include "cairn/geo/internal/coordinates.hpp"
 
 namespace cairn {
 

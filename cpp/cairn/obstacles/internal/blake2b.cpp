@@ -1,4 +1,4 @@
-#include "cairn/obstacles/blake2b.hpp"
+#include "cairn/obstacles/internal/blake2b.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "cairn/maze/motion.hpp"
+#include "cairn/maze/internal/motion.hpp"
 
 namespace cairn::maze {
 namespace {

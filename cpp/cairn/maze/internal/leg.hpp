@@ -2,8 +2,8 @@
 
 #include <functional>
 
+#include "cairn/maze/internal/vector.hpp"
 #include "cairn/maze/maze.hpp"
-#include "cairn/maze/vector.hpp"
 
 // Everything here moves in straight lines, so whether two things touch is a quadratic, and time is never sampled.
 namespace cairn::maze {

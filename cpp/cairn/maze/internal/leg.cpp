@@ -1,8 +1,8 @@
-#include "cairn/maze/leg.hpp"
+#include "cairn/maze/internal/leg.hpp"
 
 #include "cairn/base/error.hpp"
 #include "cairn/base/text.hpp"
-#include "cairn/maze/motion.hpp"
+#include "cairn/maze/internal/motion.hpp"
 
 namespace cairn::maze {
 namespace {

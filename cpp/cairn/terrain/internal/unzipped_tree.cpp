@@ -1,4 +1,4 @@
-#include "cairn/terrain/unzipped_tree.hpp"
+#include "cairn/terrain/internal/unzipped_tree.hpp"
 
 #include <algorithm>
 

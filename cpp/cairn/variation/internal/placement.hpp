@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "cairn/floorplan/twister.hpp"
-#include "cairn/variation/obstacle.hpp"
+#include "cairn/variation/internal/obstacle.hpp"
 #include "cairn/variation/planner.hpp"
 
 namespace cairn::variation {

@@ -1,4 +1,4 @@
-#include "cairn/variation/vast.hpp"
+#include "cairn/variation/internal/vast.hpp"
 
 #include <algorithm>
 #include <map>

@@ -1,10 +1,10 @@
-#include "cairn/terrain/not_terrain.hpp"
+#include "cairn/terrain/internal/not_terrain.hpp"
 
 #include <algorithm>
 #include <array>
 
 #include "cairn/base/text.hpp"
-#include "cairn/terrain/unzipped_tree.hpp"
+#include "cairn/terrain/internal/unzipped_tree.hpp"
 
 namespace cairn {
 namespace {

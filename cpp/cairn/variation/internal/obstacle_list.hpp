@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "cairn/variation/navigation.hpp"
-#include "cairn/variation/placement.hpp"
+#include "cairn/variation/internal/navigation.hpp"
+#include "cairn/variation/internal/placement.hpp"
 
 namespace cairn::variation {
 

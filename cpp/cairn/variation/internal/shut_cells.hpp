@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "cairn/variation/obstacle.hpp"
+#include "cairn/variation/internal/obstacle.hpp"
 #include "cairn/variation/planner.hpp"
 
 namespace cairn::variation {

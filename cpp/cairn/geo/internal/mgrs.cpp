@@ -1,4 +1,4 @@
-#include "cairn/geo/mgrs.hpp"
+#include "cairn/geo/internal/mgrs.hpp"
 
 #include <algorithm>
 #include <array>
@@ -8,7 +8,7 @@
 
 #include "cairn/base/error.hpp"
 #include "cairn/base/text.hpp"
-#include "cairn/geo/coordinate_tokens.hpp"
+#include "cairn/geo/internal/coordinate_tokens.hpp"
 
 namespace cairn {
 namespace {

@@ -1,9 +1,9 @@
-#include "cairn/terrain/datum_warning.hpp"
+#include "cairn/terrain/internal/datum_warning.hpp"
 
 #include <fmt/format.h>
 
 #include "cairn/geo/datum.hpp"
-#include "cairn/terrain/placement.hpp"
+#include "cairn/terrain/internal/placement.hpp"
 
 namespace cairn {
 namespace {

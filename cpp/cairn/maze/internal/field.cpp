@@ -1,10 +1,10 @@
-#include "cairn/maze/field.hpp"
+#include "cairn/maze/internal/field.hpp"
 
 #include <Eigen/Geometry>
 #include <fmt/format.h>
 
 #include "cairn/base/portable_math.hpp"
-#include "cairn/maze/leg.hpp"
+#include "cairn/maze/internal/leg.hpp"
 
 namespace cairn::maze {
 namespace {

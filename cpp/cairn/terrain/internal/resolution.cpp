@@ -1,4 +1,4 @@
-#include "cairn/terrain/resolution.hpp"
+#include "cairn/terrain/internal/resolution.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "cairn/base/text.hpp"
-#include "cairn/terrain/quantile.hpp"
+#include "cairn/terrain/internal/quantile.hpp"
 
 namespace cairn {
 namespace {

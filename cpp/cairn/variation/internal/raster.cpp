@@ -1,4 +1,4 @@
-#include "cairn/variation/raster.hpp"
+#include "cairn/variation/internal/raster.hpp"
 
 #include <algorithm>
 #include <numeric>

@@ -1,4 +1,4 @@
-#include "cairn/floorplan/tokens.hpp"
+#include "cairn/floorplan/internal/tokens.hpp"
 
 #include <algorithm>
 #include <cmath>

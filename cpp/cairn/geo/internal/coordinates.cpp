@@ -1,4 +1,4 @@
-#include "cairn/geo/coordinates.hpp"
+#include "cairn/geo/internal/coordinates.hpp"
 
 #include <algorithm>
 #include <array>
@@ -7,8 +7,8 @@
 
 #include "cairn/base/error.hpp"
 #include "cairn/base/text.hpp"
-#include "cairn/geo/coordinate_tokens.hpp"
-#include "cairn/geo/mgrs.hpp"
+#include "cairn/geo/internal/coordinate_tokens.hpp"
+#include "cairn/geo/internal/mgrs.hpp"
 
 namespace cairn {
 namespace {
