@@ -1,6 +1,7 @@
 #include "fuzz/target.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "cairn/base/text.hpp"
 
