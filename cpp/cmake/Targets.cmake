@@ -18,6 +18,8 @@ endif()
 option(CAIRN_UNITY "Compile the files of a folder as one" ON)
 function(cairn_unity target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${CAIRN_UNITY} UNITY_BUILD_MODE GROUP)
+  # So that every checkout shares one compiler cache.
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_RELOCATABLE ON)
   get_target_property(sources ${target} SOURCES)
   foreach(path ${sources})
     cmake_path(GET path PARENT_PATH folder)

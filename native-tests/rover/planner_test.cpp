@@ -113,7 +113,7 @@ TEST_CASE("A waypoint on a rock snaps to the nearest drivable ground, and says s
   const Site site = dem({30, 30}, [](Vec2 point) { return cell_at(point) == Cell{20, 15} ? 0.4 : 0; });
   const Route route = plan(site, {Vec2{3.5, 15.5}, Vec2{20.5, 15.5}});
   CHECK_THAT(route.stops[1].snap_m, WithinAbs(std::sqrt(2), 1e-9));
-  CHECK_THAT(joined(route.warnings), ContainsSubstring("waypoint 2 1.4 m away"));
+  CHECK_THAT(joined(route.warnings), ContainsSubstring("waypoint 2 at a point 1.4 m away"));
   // Up 0.4 m and straight down again: |0.4 - (0 - 0.4) / 2|.
   CHECK_FAILS(plan(site, {Vec2{3.5, 15.5}, Vec2{20.5, 15.5}}, {.max_snap_m = 1}),
               "undrivable_waypoint.*step of 0.60 m, past max_step_m");
