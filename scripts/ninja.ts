@@ -9,7 +9,7 @@ export interface Progress {
 }
 
 /** The estimate starts from the usual pace, and trusts this machine's own more as the build goes on. */
-export function secondsLeft(done: number, steps: number, elapsedS: number, usualS: number): number {
+function secondsLeft(done: number, steps: number, elapsedS: number, usualS: number): number {
   const shareLeft = 1 - done / steps;
   return shareLeft * (elapsedS + shareLeft * usualS);
 }
