@@ -120,7 +120,7 @@ async function projDatabase(): Promise<string> {
 
 /** The database as the page fetches it. */
 export async function packedProjDatabase(): Promise<Uint8Array> {
-  return gzipSync(await readFile(await projDatabase()));
+  return gzipSync(await readFile(await projDatabase()), { level: 9, memLevel: 7 });
 }
 
 /** Starts `dist` afresh, with the scripts and the site. */
