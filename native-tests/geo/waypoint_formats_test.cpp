@@ -16,8 +16,8 @@ std::vector<std::string> files_naming_the_post() {
       R"(<?xml version="1.0"?><gpx><wpt lon="-110.79" lat="38.41"><name><![CDATA[Post]]></name></wpt></gpx>)",
       R"(<k:kml><k:Placemark><k:name>Post</k:name><k:Point><k:coordinates> -110.79, 38.41 </k:coordinates></k:Point></k:Placemark></k:kml>)",
       R"({"type": "day 1", "crew": [{"name": "A"}], "legs": [{"name": "Post", "latitude": 38.41, "longitude": -110.79}]})",
-      "// Day 1\n"
-      R"({"mission": {"stops": [{"name": "Post", "position": {"lat": 38.41, "lon": -110.79}}]}})",
+      R"(// Day 1
+{"mission": {"stops": [{"name": "Post", "position": {"lat": 38.41, "lon": -110.79}}]}})",
       read_file(fixture("post.kmz")),
   };
 }

@@ -114,8 +114,8 @@ TEST_CASE("Columns are found by name, in any order and with any separator") {
            "```json\n[{\"lat\": 38.425, \"lon\": -110.7875, \"name\": \"Post\"}]\n```",
            "id,MGRS,name\n7,12S WH 18549 52993,Post",
            "Targets, MGRS\n38.425, -110.7875, Post",
-           "Name,Easting,Northing,Base longitude,Base latitude,Longitude,Latitude,CS name\n"
-           "Post,,,-110.79,38.43,-110.7875,38.425,Global CS",
+           ("Name,Easting,Northing,Base longitude,Base latitude,Longitude,Latitude,CS name\n"
+            "Post,,,-110.79,38.43,-110.7875,38.425,Global CS"),
            "name,base_lat,base_lon\nPost,38.425,-110.7875",
            "Name,Position\nPost,\"38.425, -110.7875\"",
        }) {

@@ -30,7 +30,7 @@ TEST_CASE("A zip gives the site that its files give") {
 TEST_CASE("Several zips are joined, and one that is already unpacked is not read twice") {
   const std::string survey = plane_as("format-6.laz");
   const std::string archive = zipped({{"a.laz", survey}});
-  CHECK(load({{"a.zip", archive}, {"b.zip", zipped({{"b.laz", survey}})}}).facts.points.value().total == 2 * 196);
+  CHECK(load({{"a.zip", archive}, {"b.zip", zipped({{"b.laz", survey}})}}).facts.points.value().total == 2UL * 196);
   CHECK(load({{"a.zip", archive}, {"a/a.laz", survey}}).facts.points.value().total == 196);
 }
 

@@ -42,6 +42,7 @@ class ShapefileDisk {
     std::size_t offset = 0;
   };
 
+  // NOLINTNEXTLINE(readability-non-const-parameter): the file that it points to is changed.
   static File& file_of(SAFile file) { return *reinterpret_cast<File*>(file); }
 
   static SAFile open(const char* path, const char*, void* disk) {

@@ -1,13 +1,14 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <span>
 
 namespace cairn {
 
 /// The value that `share` of the others lie below. There must be some, and they are reordered.
 inline float quantile_of(std::span<float> values, double share) {
-  const auto rank = values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size() - 1) + 0.5);
+  const auto rank = values.begin() + std::lround(share * static_cast<double>(values.size() - 1));
   std::ranges::nth_element(values, rank);
   return *rank;
 }

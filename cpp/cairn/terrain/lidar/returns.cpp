@@ -32,12 +32,12 @@ Returns::Returns(const PointBins& bins, const SiteDraft& draft)
       strays_(size_) {}
 
 template <class Visit>
-void Returns::for_each_in(Cell cell, Cell origin, Visit visit) const {
-  const Marks lone = lone_[cell];
+void Returns::for_each_in(Cell source, Cell origin, Visit visit) const {
+  const Marks lone = lone_[source];
   Marks mark = 1;
-  for (const SampleBin* bin : {&ground_[cell], &objects_[cell]}) {
+  for (const SampleBin* bin : {&ground_[source], &objects_[source]}) {
     bin->for_each([&](const Sample& point, ReturnKind kind) {
-      const Vec2 at_m = (as_vector(cell - origin) + point.offset()) * cell_m_;
+      const Vec2 at_m = (as_vector(source - origin) + point.offset()) * cell_m_;
       visit(Return{static_cast<float>(at_m.x), static_cast<float>(at_m.y), point.z_m, kind, (lone & mark) != 0}, mark);
       mark <<= 1U;
     });

@@ -43,7 +43,7 @@ class Returns {
 
   /// Calls `visit(Return, its mark)`, for strays too.
   template <class Visit>
-  void for_each_in(Cell cell, Cell origin, Visit visit) const;
+  void for_each_in(Cell source, Cell origin, Visit visit) const;
   [[nodiscard]] Marks find_lone(Cell cell, std::vector<Return>& scratch) const;
   [[nodiscard]] Marks find_strays(Cell cell) const;
 
