@@ -24,7 +24,7 @@ async function buildPackage(): Promise<Toolchain> {
 }
 
 async function start(): Promise<void> {
-  if (!existsSync(cacheRoot())) console.log("The first run compiles everything, in about ten minutes on two cores.");
+  if (!existsSync(cacheRoot())) console.log("The first run compiles everything, in about eight minutes on two cores.");
   await buildWasm(MODULES);
   await bundleSite();
   const port = Number(process.env.PORT ?? DEFAULT_PORT);
