@@ -46,7 +46,8 @@ test("a replan leaves from the rover, and still returns to the start", async ({ 
 
 test("a shapefile that is picked with its sidecars is one zone", async ({ app, page }) => {
   await app.pick(["cpg", "dbf", "prj", "shp", "shx"].map((extension) => fixture(`zones/pit.${extension}`)));
-  await expect(page.locator(".zones li")).toHaveText([/Cañon/]);
+  await expect(page.locator(".zones li")).toHaveCount(1);
+  await expect(page.getByLabel("Name of zone 1")).toHaveValue("Cañon");
   expect((await app.mission()).zones[0].polygon[0].lat).toBeCloseTo(38.4064, 4);
 });
 
