@@ -165,8 +165,10 @@ export class Workspace extends BaseWorkspace<MazeDocument> {
 
   /** Between the start and the goal, where it matters, and each at a new place. */
   addSphere(): void {
-    if (!this.scene) return;
-    const { maze, vehicle } = this.scene;
+    // After a reload with a refused setting, the core has accepted nothing yet.
+    const scene = this.scene ?? this.draft;
+    if (!scene) return;
+    const { maze, vehicle } = scene;
     const [lower, upper] = [maze.lower_bounds, maze.upper_bounds];
     const rounded = (metres: number) => Number(metres.toPrecision(3));
     const radius = rounded(0.15 * Math.min(upper[0] - lower[0], upper[1] - lower[1], upper[2] - lower[2]));
@@ -178,7 +180,7 @@ export class Workspace extends BaseWorkspace<MazeDocument> {
 
   /** The nearest place, to the centimetre, at which a ball is inside the box. */
   keptInside(position: Xyz, radiusM: number): Xyz {
-    const { lower_bounds: lower = [], upper_bounds: upper = [] } = this.scene?.maze ?? {};
+    const { lower_bounds: lower = [], upper_bounds: upper = [] } = (this.scene ?? this.draft)?.maze ?? {};
     return position.map((metres, axis) => {
       const [low, high] = [(lower[axis] ?? 0) + radiusM, (upper[axis] ?? 0) - radiusM];
       return Number(Math.min(Math.max(Number(metres.toFixed(2)), low), high).toFixed(10));
