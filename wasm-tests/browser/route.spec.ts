@@ -146,7 +146,9 @@ test("terrain past the limits is offered a crop, which works", async ({ app, pag
   const wide = levelLas(30);
   for (const offset of [179, 195]) wide.writeDoubleLE(9000, offset);
   await app.pick(asFile("wide.las", wide));
-  await expect(app.alert).toHaveText(/the limit is 25,000,000\. Use coarser cells \(2 m\) or crop it\./);
+  await expect(app.alert).toHaveText(
+    /the limit is 25,000,000\. Use coarser cells \(“Cell size” 2\) or crop it \(“Crop to two corners”\)\./,
+  );
   await page.getByLabel("Crop to two corners").fill("0, 0, 20, 10");
   await page.getByRole("button", { name: "Load again" }).click();
   await expect(page.getByText(/^20 m × 9\.8 m/)).toBeVisible();
