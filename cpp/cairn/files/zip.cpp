@@ -166,7 +166,8 @@ std::string ZipTree::read(const std::string& path) const {
 std::string ZipTree::read_start(const std::string& path, std::size_t length) const {
   const zip_stat_t entry = entry_of(archive_.get(), path);
   // Native builds of libzip have more methods, but every Cairn program should accept the same files.
-  if (entry.comp_method != ZIP_CM_STORE && entry.comp_method != ZIP_CM_DEFLATE) {
+  constexpr std::array other_methods{ZIP_CM_DEFLATE64, ZIP_CM_BZIP2, ZIP_CM_LZMA, ZIP_CM_ZSTD, ZIP_CM_XZ, ZIP_CM_PPMD};
+  if (std::ranges::count(other_methods, entry.comp_method) > 0) {
     throw Error(ErrorCode::unsupported_file,
                 "{} inside this archive is packed by a method other than deflate. Unpack it first.", excerpt(path));
   }
@@ -174,6 +175,8 @@ std::string ZipTree::read_start(const std::string& path, std::size_t length) con
     input_->rethrow_failure();
     return Error(ErrorCode::corrupt_file, "{} inside this archive is damaged or encrypted.", excerpt(path));
   };
+  // No archiver writes any further method.
+  if (entry.comp_method != ZIP_CM_STORE && entry.comp_method != ZIP_CM_DEFLATE) throw damaged();
   // No memory is set aside for a size that deflate could not reach.
   if (entry.size / deflate_best_ratio > input_->source->size()) throw damaged();
   std::string bytes(static_cast<std::size_t>(std::min<std::uint64_t>(entry.size, length)), '\0');
