@@ -33,9 +33,9 @@ export async function configureNative(folder = NATIVE_BUILD, options: string[] =
   return configure(toolchain, folder, [`-DCMAKE_PREFIX_PATH=${prefixes.join(";")}`, ...options]);
 }
 
-export async function configureWasm(folder = WASM_BUILD, options: string[] = []): Promise<Toolchain> {
+export async function configureWasm(): Promise<Toolchain> {
   const toolchain = await wasmToolchain();
-  return configure(toolchain, folder, [`-DCMAKE_FIND_ROOT_PATH=${await compiledLibraries(toolchain)}`, ...options]);
+  return configure(toolchain, WASM_BUILD, [`-DCMAKE_FIND_ROOT_PATH=${await compiledLibraries(toolchain)}`]);
 }
 
 export function compile(title: string, toolchain: Toolchain, folder: string, targets: string[]): Promise<void> {
