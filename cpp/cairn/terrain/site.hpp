@@ -94,6 +94,11 @@ inline double height_at(const Grid<float>& height_m, Vec2 grid_point) {
 
 /// Metres of rise from one cell to the next along each axis, from whichever cells are known at `reach` on either side.
 inline Vec2 rise_per_cell(const Grid<float>& height_m, Cell cell, Cell reach = {1, 1}) {
+  if (height_m.contains(cell - reach) && height_m.contains(cell + reach)) {
+    const auto across = [&](Cell step) { return double{height_m[cell + step]} - height_m[cell - step]; };
+    const Vec2 rise = Vec2{across({reach.col, 0}), across({0, reach.row})} / as_vector(reach * 2);
+    if (!std::isnan(rise.x + rise.y + height_m[cell])) return rise;
+  }
   const auto rise = [&](Cell step) {
     const double here = height_m.value_or(cell, unknown_height);
     const double before = here - height_m.value_or(cell - step, unknown_height);

@@ -23,30 +23,9 @@ class StepGauge {
   /// How many cells away the heights that a step depends on can be.
   [[nodiscard]] int reach() const { return 2 * std::max(span_.col, span_.row); }
 
-  [[nodiscard]] double step_m(const Grid<float>& height_m, Cell cell) const {
-    double worst_m = 0;
-    for (const Cell span : {Cell{span_.col, 0}, Cell{0, span_.row}}) {
-      // The two spans that have this cell nearest their middle.
-      const Cell first = cell - Cell{(span.col + 1) / 2, (span.row + 1) / 2};
-      const Cell second = first + Cell{std::min(span.col, 1), std::min(span.row, 1)};
-      worst_m = greater(worst_m, across(height_m, first, span));
-      worst_m = greater(worst_m, across(height_m, second, span));
-    }
-    return worst_m;
-  }
+  [[nodiscard]] double step_m(const Grid<float>& height_m, Cell cell) const;
 
  private:
-  /// How far the rise from `cell` to `cell + span` differs from those before and after it. On any plane that is zero.
-  static double across(const Grid<float>& height_m, Cell cell, Cell span) {
-    const auto z = [&](int spans) -> double { return height_m.value_or(cell + span * spans, unknown_height); };
-    const double rise = z(1) - z(0);
-    if (std::isnan(rise)) return 0;
-    const double before = z(0) - z(-1);
-    const double after = z(2) - z(1);
-    if (std::isnan(before)) return std::abs(std::isnan(after) ? rise : rise - after);
-    return std::abs(rise - (std::isnan(after) ? before : (before + after) / 2));
-  }
-
   Cell span_;
 };
 
