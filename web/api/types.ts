@@ -159,6 +159,15 @@ export interface SiteInfo {
   mission: Mission | null;
   assumptions: string[];
   warnings: string[];
+  sources: SiteSource[];
+}
+
+/** Who published a site's data, and where. Any of these may be empty. */
+export interface SiteSource {
+  name: string;
+  address: string;
+  /** The words that the publisher asks to have shown with the data. */
+  credit: string;
 }
 
 /** See docs/rover-model.md. */

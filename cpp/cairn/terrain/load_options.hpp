@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cairn/terrain/points.hpp"
+#include "cairn/terrain/site_source.hpp"
 
 namespace cairn {
 
@@ -34,6 +35,8 @@ struct LoadOptions {
   std::vector<int> ignore_classes;
   /// Also thins the points to nodes, for the `points` model.
   std::optional<Thinning> nodes;
+  /// Kept in the site's facts. A site file keeps its own.
+  std::vector<SiteSource> sources;
 };
 
 }  // namespace cairn

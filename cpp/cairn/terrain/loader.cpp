@@ -114,6 +114,8 @@ SiteLoader::SiteLoader(const FileTree& files, LoadOptions options)
   }
 }
 
+SiteLoader::SiteLoader(const FileTree& files, const RemoteTerrain& remote) : SiteLoader(files, remote.options()) {}
+
 std::span<const Survey::Part> SiteLoader::parts() const {
   return survey_ && !is_survey_zipped_ ? std::span(survey_->parts()) : std::span<const Survey::Part>();
 }
@@ -160,6 +162,7 @@ Job<Site> SiteLoader::finish() {
   } else {
     site = co_await build();
     site->facts.name = name_;
+    site->facts.sources = options_.sources;
     shorten(site->facts.warnings);
     warn_of_blind_spots(*site);
     if (!options_.offset_m) warn_of_datum(*site);

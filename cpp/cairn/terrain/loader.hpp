@@ -9,6 +9,7 @@
 #include "cairn/base/job.hpp"
 #include "cairn/terrain/lidar/survey.hpp"
 #include "cairn/terrain/raster/raster.hpp"
+#include "cairn/terrain/remote/remote_terrain.hpp"
 
 namespace cairn {
 
@@ -20,10 +21,15 @@ class SiteLoader {
  public:
   /// Reads only headers, for which it may unpack a zip. `files` must outlive the loader.
   SiteLoader(const FileTree& files, LoadOptions options);
+  /// Once the rounds of `remote` are over. `files` has its whole addresses, and may be empty. Both must outlive the
+  /// loader.
+  SiteLoader(const FileTree& files, const RemoteTerrain& remote);
 
   /// None but for LAS and LAZ files outside any zip: `finish` reads the rest itself.
   [[nodiscard]] std::span<const Survey::Part> parts() const;
-  /// Does that to one part, here and now. Several threads may at once.
+  /// What to fetch for a part, whose replies go to `decode` in this order. None for a part of a file that is at hand.
+  [[nodiscard]] std::span<const Piece> pieces(std::size_t part) const { return survey_.value().pieces(part); }
+  /// Decodes a part that has no pieces, here and now. Several threads may at once.
   [[nodiscard]] PointBins decode_part(std::size_t part) const;
   void merge(std::size_t part, PointBins bins) { survey_.value().merge(part, std::move(bins)); }
   [[nodiscard]] Progress merge_progress() const { return {"Reading points", survey_.value().merged_share()}; }

@@ -9,6 +9,7 @@
 #include "cairn/base/grid.hpp"
 #include "cairn/geo/frame.hpp"
 #include "cairn/terrain/points.hpp"
+#include "cairn/terrain/site_source.hpp"
 
 namespace cairn {
 
@@ -58,6 +59,7 @@ struct SiteFacts {
   std::vector<std::string> warnings;
   /// East and north: the offset that would bring it to where GNSS finds its ground, if there is a warning about that.
   std::optional<Vec2> datum_offset_m;
+  std::vector<SiteSource> sources;
 };
 
 /// Terrain, ready for any rover.

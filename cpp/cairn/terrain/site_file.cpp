@@ -16,6 +16,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Interval, low, high)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Box, x, y)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(GridSize, cols, rows)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Lattice, origin, col_step, row_step)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SiteSource, name, address, credit)
 
 namespace {
 
@@ -169,6 +170,7 @@ void write_ground(const Site& site, Writer& writer) {
             {"has_roughness", writer.add_array("site/roughness_m", site.roughness_m.values()) > 0},
             {"has_cover", writer.add_array("site/cover", site.cover.values()) > 0},
             {"clutter_count", writer.add_array("site/clutter", site.clutter)}};
+  if (!facts.sources.empty()) json["sources"] = facts.sources;
   if (const auto& points = facts.points) {
     json["points"] = {{"total", points->total},     {"ground", points->ground},
                       {"dropped", points->dropped}, {"ground_spacing_m", points->ground_spacing_m},
@@ -207,7 +209,8 @@ Site read_ground(const Reader& reader) {
                       .bounds = json.at("bounds"),
                       .height_m = json.at("height_m"),
                       .assumptions = json.at("assumptions"),
-                      .warnings = json.at("warnings")}};
+                      .warnings = json.at("warnings"),
+                      .sources = json.value("sources", std::vector<SiteSource>())}};
   if (json.contains("points")) {
     const Json& points = json["points"];
     const auto count = [&](const char* key) { return whole<std::uint64_t>(points.at(key)); };

@@ -6,6 +6,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(PointFacts, total, ground, dro
                                                   smallest_step_m)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(CrsEntry, code, name, area)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Thinning, cell_m, points_per_cell)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(SiteSource, name, address, credit)
 
 using namespace json_parts;
 
@@ -48,6 +49,7 @@ Json site_json(const Site& site) {
       {"mission", mission},
       {"assumptions", facts.assumptions},
       {"warnings", warnings},
+      {"sources", facts.sources},
   };
 }
 
@@ -70,7 +72,7 @@ LoadOptions load_options_from_json(const Json& json) {
     if (!take("crs", options.crs) && !take("z_unit", options.z_unit) && !take("encoding", options.encoding) &&
         !take("zoom", options.zoom) && !take("cell_m", options.cell_m) && !take("bounds", options.bounds) &&
         !take("offset_m", options.offset_m) && !take("ignore_classes", options.ignore_classes) &&
-        !take("nodes", options.nodes)) {
+        !take("nodes", options.nodes) && !take("sources", options.sources)) {
       throw Error(ErrorCode::bad_usage, "{} is not an option for loading terrain.", excerpt(key));
     }
   }

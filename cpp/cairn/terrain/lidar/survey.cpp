@@ -168,6 +168,11 @@ Job<PointBins> decode(ByteSource& source, DecodeTask task) {
   co_return bins;
 }
 
+Job<PointBins> decode(std::vector<Reply> replies, DecodeTask task) {
+  MemorySource source(replies.at(0).bytes);
+  co_return co_await decode(source, task);
+}
+
 Survey::Survey(const FileTree& files, const std::vector<std::string>& paths, const LoadOptions& options) {
   std::vector<SurveyFile> inspected;
   std::vector<FileExtent> extents;

@@ -9,6 +9,7 @@
 #include "cairn/terrain/internal/placement.hpp"
 #include "cairn/terrain/lidar/bins.hpp"
 #include "cairn/terrain/lidar/preview.hpp"
+#include "cairn/terrain/remote/piece.hpp"
 
 namespace cairn {
 
@@ -30,6 +31,8 @@ Binning binning_for(const Placement& placement, const LoadOptions& options, doub
                     std::optional<double> points_per_m2 = std::nullopt);
 
 Job<PointBins> decode(ByteSource& source, DecodeTask task);
+/// Of a part that has pieces. A node that is missing or damaged is no error: the bins record its ground as unknown.
+Job<PointBins> decode(std::vector<Reply> replies, DecodeTask task);
 
 /// One or more LAS or LAZ files on their way to being a site: decode every task, in any order, and merge the results.
 class Survey {
@@ -43,6 +46,7 @@ class Survey {
   Survey(const FileTree& files, const std::vector<std::string>& paths, const LoadOptions& options);
 
   [[nodiscard]] const std::vector<Part>& parts() const { return parts_; }
+  [[nodiscard]] std::span<const Piece> pieces(std::size_t /*part*/) const { return {}; }
   void merge(std::size_t part, PointBins bins);
   /// Of the points, from 0 to 1.
   [[nodiscard]] double merged_share() const { return merged_share_; }
