@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "cairn/base/detailed_error.hpp"
+#include "cli/http.hpp"
 #include "cli/program.hpp"
 
 namespace cairn::cli {
@@ -26,7 +27,9 @@ ExitStatus run_command(std::span<char*> words, bool wants_json) {
 
 ExitStatus report_failure(const Error& error, bool wants_json) {
   fmt::print(stderr, "Error: {}\n", error.what());
-  if (wants_json) fmt::print("{}\n", to_text(error_json(error)));
+  Json json = error_json(error);
+  if (dynamic_cast<const DownloadError*>(&error) != nullptr) json["error"]["code"] = "download_failed";
+  if (wants_json) fmt::print("{}\n", to_text(json));
   return error.is_refusal() ? answer_is_no : bad_input;
 }
 
@@ -40,6 +43,8 @@ int main(int count, char** arguments) {
   const bool wants_json = std::ranges::any_of(words, [](std::string_view word) { return word == "--json"; });
   try {
     return cairn::cli::run_command(words, wants_json);
+  } catch (const cairn::cli::DownloadError& error) {
+    return cairn::cli::report_failure(error, wants_json);
   } catch (const std::exception&) {
     return cairn::cli::report_failure(cairn::DetailedError::current(), wants_json);
   }

@@ -29,3 +29,5 @@ dependencies:
   - libzip=1.12
   - shapelib=1.6
   - geographiclib-cpp=2
+  # The native program alone links this. The npm scripts use the copy that comes with cmake.
+  - libcurl=8

@@ -1,4 +1,4 @@
-import { spawnSync } from "node:child_process";
+import { execFile, spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -38,4 +38,18 @@ export function cairn(program, args, input = "") {
   const [command, ...prefix] = PROGRAMS[program];
   const { status, stdout, stderr } = spawnSync(command, [...prefix, ...args], { input, encoding: "utf8" });
   return { status, stdout, stderr, json: args.includes("--json") ? JSON.parse(stdout) : undefined };
+}
+
+/** The same without blocking, so that a server in this process can answer it. */
+export function cairnAsync(program, args, onStart = (_child) => {}) {
+  const [command, ...prefix] = PROGRAMS[program];
+  // libcurl would send even loopback requests to a proxy that the environment names.
+  const env = { ...process.env, no_proxy: "127.0.0.1" };
+  return new Promise((resolve) => {
+    const child = execFile(command, [...prefix, ...args], { env }, (_, stdout, stderr) => {
+      const json = args.includes("--json") && stdout ? JSON.parse(stdout) : undefined;
+      resolve({ status: child.exitCode, signal: child.signalCode, stdout, stderr, json });
+    });
+    onStart(child);
+  });
 }

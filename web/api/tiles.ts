@@ -1,4 +1,4 @@
-import { DownloadError, download, SilenceError } from "./download.ts";
+import { DownloadError, download, SilenceError, withRetries } from "./download.ts";
 import { CairnError } from "./errors.ts";
 import { type Files, shareable } from "./files.ts";
 import { inLanes } from "./lanes.ts";
@@ -30,28 +30,11 @@ export interface TileId {
 }
 
 const CONNECTIONS = 6;
-const RETRY_DELAYS_MS = [300, 1200];
 const DEFAULT_MAX_ZOOM = 15;
 /** Unless a zoom is asked for, it is lowered until the area takes no more tiles than this. */
 const COMFORTABLE_TILE_COUNT = 64;
 /** With this many failures and no success, the server is out of reach and the rest would only take time. */
 const HOPELESS_FAILURES = 2 * CONNECTIONS;
-
-const isAbsent = (error: DownloadError) => error.status === 404 || error.status === 403;
-
-async function downloadTile(url: string, signal?: AbortSignal): Promise<Blob> {
-  for (let attempt = 0; ; attempt++) {
-    try {
-      return await download(url, { signal });
-    } catch (error) {
-      signal?.throwIfAborted();
-      const failure = error instanceof DownloadError ? error : new DownloadError(url);
-      const mayPass = failure.status === undefined || failure.status === 429 || failure.status >= 500;
-      if (!mayPass || failure instanceof SilenceError || attempt === RETRY_DELAYS_MS.length) throw failure;
-      await new Promise((resolve) => setTimeout(resolve, RETRY_DELAYS_MS[attempt]));
-    }
-  }
-}
 
 /** A tile that fails is an empty file, which the core takes as unknown ground. If all fail, so does this. */
 async function downloadLevel(source: TileSource, tiles: TileId[], { signal, onProgress }: CallOptions): Promise<Files> {
@@ -64,20 +47,20 @@ async function downloadLevel(source: TileSource, tiles: TileId[], { signal, onPr
     );
     let data = new Blob();
     try {
-      data = await downloadTile(url, signal);
+      data = await withRetries(() => download(url, { signal }), { signal });
       arrived++;
     } catch (error) {
       if (!(error instanceof DownloadError)) throw error;
       failures.push(error);
       const isHopeless =
-        error instanceof SilenceError || failures.filter((failure) => !isAbsent(failure)).length >= HOPELESS_FAILURES;
+        error instanceof SilenceError || failures.filter((failure) => !failure.isAbsent).length >= HOPELESS_FAILURES;
       if (arrived === 0 && isHopeless) throw error;
     }
     files[`${tile.z}/${tile.x}/${tile.y}.png`] = await shareable(data);
     onProgress?.({ stage: "Downloading terrain tiles", fraction: (arrived + failures.length) / tiles.length });
   });
   if (arrived > 0) return files;
-  if (!failures.every(isAbsent)) throw failures.find((failure) => !isAbsent(failure));
+  if (!failures.every((failure) => failure.isAbsent)) throw failures.find((failure) => !failure.isAbsent);
   const status = failures[0]?.status;
   const reason = `the server answered ${status} for every tile of this area at zoom ${tiles[0]?.z}. Check the address, or try a lower zoom`;
   throw new DownloadError(source.url, status, reason);
@@ -102,7 +85,7 @@ export async function downloadTiles(
     try {
       return await downloadLevel(source, await tilesAt(zoom), options);
     } catch (error) {
-      if (!(error instanceof DownloadError && isAbsent(error) && zoom > (source.full_cover_zoom ?? zoom))) throw error;
+      if (!(error instanceof DownloadError && error.isAbsent && zoom > (source.full_cover_zoom ?? zoom))) throw error;
     }
   }
 }

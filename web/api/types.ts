@@ -60,6 +60,9 @@ export interface Progress {
   stage: string;
   /** How much of this stage is done, from 0 to 1. */
   fraction: number;
+  /** While something is downloaded: how much has come, and of how much, where that is known or can be estimated. */
+  bytes?: number;
+  total_bytes?: number;
 }
 
 export interface CallOptions {
