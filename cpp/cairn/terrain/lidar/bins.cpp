@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "cairn/base/error.hpp"
+#include "cairn/base/random.hpp"
 #include "cairn/files/bytes.hpp"
 
 namespace cairn {
@@ -22,17 +23,21 @@ class BlockCursor {
 
   Bin& operator[](Cell cell) {
     const Cell corner = Blocks<Bin>::corner_of(cell);
-    if (block_ == nullptr || corner != corner_) {
-      block_ = &blocks_.blocks[corner];
-      corner_ = corner;
-    }
-    return (*block_)[Blocks<Bin>::block_size().index_of(cell - corner)];
+    if (corner != corner_) [[unlikely]]
+      move_to(corner);
+    return bins_[Blocks<Bin>::block_size().index_of(cell - corner)];
   }
 
  private:
+  [[gnu::noinline]] void move_to(Cell corner) {
+    bins_ = blocks_.blocks[corner].bins.data();
+    corner_ = corner;
+  }
+
   Blocks<Bin>& blocks_;
-  typename Blocks<Bin>::Block* block_ = nullptr;
-  Cell corner_;
+  Bin* bins_ = nullptr;
+  /// At first it is no block's corner.
+  Cell corner_{1, 1};
 };
 
 template <class Bin>
@@ -40,8 +45,8 @@ void merge_blocks(Blocks<Bin>& into, Blocks<Bin>& from) {
   // Blocks that are new move across whole; the rest stay behind.
   into.blocks.merge(from.blocks);
   for (const auto& [corner, block] : from.blocks) {
-    auto& target = into.blocks.at(corner);
-    for (std::size_t index = 0; index < block.size(); ++index) target[index].merge(block[index]);
+    std::vector<Bin>& target = into.blocks.at(corner).bins;
+    for (std::size_t index = 0; index < target.size(); ++index) target[index].merge(block.bins[index]);
   }
 }
 
@@ -78,7 +83,7 @@ void append_blocks(std::string& bytes, const Blocks<Bin>& bins) {
   append(bytes, bins.blocks.size());
   for (const auto& [corner, block] : bins.blocks) {
     append(bytes, corner);
-    append(bytes, block);
+    append_list(bytes, block.bins);
   }
 }
 
@@ -86,7 +91,7 @@ template <class Bin>
 void consume_blocks(std::string_view& bytes, Blocks<Bin>& bins) {
   for (auto count = consume<std::size_t>(bytes); count > 0; --count) {
     const auto corner = consume<Cell>(bytes);
-    bins.blocks.emplace_hint(bins.blocks.end(), corner, consume<typename Blocks<Bin>::Block>(bytes));
+    bins.blocks.emplace_hint(bins.blocks.end(), corner, typename Blocks<Bin>::Block{consume_list<Bin>(bytes)});
   }
 }
 
@@ -120,6 +125,12 @@ std::uint8_t flags_of(const LasPoint& point) {
 ReturnKind kind_of_object(const LasPoint& point) {
   if (point.is_see_through) return ReturnKind::see_through;
   return is_vegetation(point) ? ReturnKind::vegetation : ReturnKind::solid;
+}
+
+/// Looks random, and depends on nothing but the point. It is a third of the work of a node's lot.
+std::uint64_t cloud_lot_of(const LasPoint& point) {
+  const auto bits = [](double ordinate) { return std::bit_cast<std::uint64_t>(ordinate); };
+  return Random(bits(point.xy.x) + std::rotl(bits(point.xy.y), 21) + std::rotl(bits(point.z), 42)).bits();
 }
 
 /// One to one, so that no two different points tie.
@@ -212,10 +223,33 @@ Sample GroundBin::unpack(std::uint32_t quarter, std::uint32_t packed) {
                    packed >> 8U);
 }
 
+// Every cell of a survey needs this, so the four quarters are worked on at once.
 double GroundBin::detrended_range_m(Vec2 rise_per_cell) const {
-  Interval residual_m;
-  for_each_extreme([&](const Sample& point) { residual_m.include(point.z_m - dot(rise_per_cell, point.offset())); });
-  return residual_m.size();
+  using Ints = std::int32_t __attribute__((vector_size(16)));
+  using Packed = std::uint32_t __attribute__((vector_size(16)));
+  using Floats = float __attribute__((vector_size(16)));
+  const auto lowest = std::bit_cast<Packed>(lowest_);
+  const auto highest = std::bit_cast<Packed>(highest_);
+  const auto as_floats = [](Packed values) { return __builtin_convertvector(std::bit_cast<Ints>(values), Floats); };
+  // Heights are taken from one of the cell's own, so that single precision loses nothing.
+  const std::uint32_t top = std::ranges::max(highest_) >> 8U;
+  const Vec2 rise = rise_per_cell / 32;
+  const auto residuals_m = [&](Packed packed) {
+    const Floats x = as_floats(packed >> 4U & 15U) + Floats{0, 16, 0, 16};
+    const Floats y = as_floats(packed & 15U) + Floats{0, 0, 16, 16};
+    return as_floats((packed >> 8U) - top) * static_cast<float>(CellPoint::metres_per_z_step) -
+           x * static_cast<float>(rise.x) - y * static_cast<float>(rise.y);
+  };
+  const Floats first_m = residuals_m(lowest);
+  const Floats second_m = residuals_m(highest);
+  const Ints is_empty = lowest > highest;
+  const auto greatest = [&](Floats a, Floats b) {
+    const auto larger = [](Floats x, Floats y) { return x < y ? y : x; };
+    const Floats four = is_empty ? -HUGE_VALF : larger(a, b);
+    const Floats two = larger(four, __builtin_shufflevector(four, four, 2, 3, 0, 1));
+    return larger(two, __builtin_shufflevector(two, two, 1, 0, 3, 2))[0];
+  };
+  return greater(0, greatest(first_m, second_m) + greatest(-first_m, -second_m));
 }
 
 std::uint32_t ObjectBin::raised(std::uint32_t column, std::uint32_t levels) {
@@ -303,9 +337,9 @@ void PointBins::add(std::span<const LasPoint> points, const Binning& binning) {
       continue;
     }
     sums.bounds.include(point.xy);
-    const NodeBins::Point whole{point.xy.x, point.xy.y, point.z};
-    if (lot_of(whole) >> 11U < most_cloud_lot) cloud.push_back(point);
-    if (how.nodes.thinning.points_per_cell > 0) candidates.push_back(whole);
+    if (cloud_lot_of(point) >> 11U < most_cloud_lot) [[unlikely]]
+      cloud.push_back(point);
+    if (how.nodes.thinning.points_per_cell > 0) candidates.push_back({point.xy.x, point.xy.y, point.z});
     const auto [col, x] = cell_and_step(at.x);
     const auto [row, y] = cell_and_step(at.y);
     const CellPoint within{static_cast<std::uint32_t>(static_cast<int>(z)), x, y};
@@ -336,7 +370,9 @@ void PointBins::merge(PointBins other, const Binning& binning) {
 std::string PointBins::to_bytes() const {
   constexpr std::size_t room_for_counts = 64;
   std::size_t size = sizeof totals + room_for_counts + bytes_of(cloud).size();
-  for_each_layer([&](auto layer) { size += (this->*layer).blocks.size() * sizeof *(this->*layer).blocks.begin(); });
+  for_each_layer([&](auto layer) {
+    for (const auto& [corner, block] : (this->*layer).blocks) size += room_for_counts + bytes_of(block.bins).size();
+  });
   for (const auto& [corner, block] : nodes.blocks) size += room_for_counts + bytes_of(block.points).size();
   std::string bytes;
   bytes.reserve(size);

@@ -161,7 +161,10 @@ class SampleBin {
 template <class Bin>
 struct Blocks {
   static constexpr int side = 16;
-  using Block = std::array<Bin, std::size_t{side} * side>;
+  /// The bins lie apart from the map's nodes, so that a lookup touches little memory.
+  struct Block {
+    std::vector<Bin> bins = std::vector<Bin>(std::size_t{side} * side);
+  };
 
   /// By the block's first cell.
   std::map<Cell, Block> blocks;

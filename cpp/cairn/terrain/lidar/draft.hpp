@@ -20,7 +20,7 @@ class BinGrid {
     for (const auto& [corner, block] : bins.blocks) {
       const Cell from_first = corner - first + inset_;
       const Cell place{from_first.col / side, from_first.row / side};
-      if (blocks_.contains(place)) blocks_[place] = &block;
+      if (blocks_.contains(place)) blocks_[place] = block.bins.data();
     }
   }
 
@@ -29,8 +29,8 @@ class BinGrid {
     static constexpr Bin none;
     if (!size_.contains(cell)) return none;
     const Cell at = cell + inset_;
-    const auto* block = blocks_[{at.col / side, at.row / side}];
-    return block == nullptr ? none : (*block)[Blocks<Bin>::block_size().index_of({at.col % side, at.row % side})];
+    const Bin* const block = blocks_[{at.col / side, at.row / side}];
+    return block == nullptr ? none : block[Blocks<Bin>::block_size().index_of({at.col % side, at.row % side})];
   }
 
  private:
@@ -38,7 +38,7 @@ class BinGrid {
 
   GridSize size_;
   Cell inset_;
-  Grid<const typename Blocks<Bin>::Block*> blocks_;
+  Grid<const Bin*> blocks_;
 };
 
 /// A site that is being built from a survey, with one cell for each bin.
@@ -58,13 +58,12 @@ struct SiteDraft {
 
   template <class Bin, class Work>
   Job<> for_each_bin(const Blocks<Bin>& bins, Work work) const {
-    double done = 0;
+    constexpr std::size_t blocks_per_pause = 8;
+    std::size_t done = 0;
     for (const auto& [corner, block] : bins.blocks) {
-      for (std::size_t index = 0; index < block.size(); ++index) {
-        const Cell cell = corner - first + Blocks<Bin>::block_size().cell_of(index);
-        if (size.contains(cell)) work(cell, block[index]);
-      }
-      co_yield Progress{stage, ++done / static_cast<double>(bins.blocks.size())};
+      visit_block(corner - first, block.bins, work);
+      if (++done % blocks_per_pause != 0) continue;
+      co_yield Progress{stage, static_cast<double>(done) / static_cast<double>(bins.blocks.size())};
     }
   }
 
@@ -72,9 +71,9 @@ struct SiteDraft {
   template <class Ground, class Objects>
   Job<> take_stock(Blocks<Ground>& ground, const Blocks<Ground>& decks, const Blocks<Objects>& objects) {
     for (const auto& [corner, block] : decks.blocks) {
-      auto& below = ground.blocks[corner];
-      for (std::size_t index = 0; index < block.size(); ++index) {
-        if (!block[index].empty()) below[index] = block[index];
+      std::vector<Ground>& below = ground.blocks[corner].bins;
+      for (std::size_t index = 0; index < below.size(); ++index) {
+        if (!block.bins[index].empty()) below[index] = block.bins[index];
       }
     }
     co_await for_each_bin(ground, [&](Cell cell, const Ground& bin) {
@@ -116,6 +115,15 @@ struct SiteDraft {
   double seen_spacing_cells = 1;
 
  private:
+  /// Kept out of the coroutine, whose variables live in memory.
+  template <class Bin, class Work>
+  [[gnu::noinline]] void visit_block(Cell corner, const std::vector<Bin>& bins, Work& work) const {
+    for (std::size_t index = 0; index < bins.size(); ++index) {
+      const Cell cell = corner + Blocks<Bin>::block_size().cell_of(index);
+      if (size.contains(cell)) work(cell, bins[index]);
+    }
+  }
+
   void measure_coverage();
 };
 

@@ -1,8 +1,10 @@
 #include "cairn/terrain/lidar/ground.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "cairn/base/error.hpp"
+#include "cairn/base/groups.hpp"
 #include "cairn/base/text.hpp"
 #include "cairn/terrain/lidar/dense_ground.hpp"
 #include "cairn/terrain/lidar/sparse_ground.hpp"
@@ -43,6 +45,30 @@ Job<Site> coarsened(Site fine, int group) {
   co_return site;
 }
 
+/// Sorted, so that it does not depend on the order in which parts were merged. Grouping by place does most of that.
+std::vector<CloudPoint> cloud_of(std::span<const LasPoint> points, const Site& site, Vec2 shift,
+                                 double metres_per_height_unit) {
+  const GridSize size = site.size();
+  const int halvings = std::bit_width(size.cell_count() / (points.size() + 1));
+  const Groups<CloudPoint> by_place((size.cell_count() >> halvings) + 1, [&, lattice = site.frame.lattice()](auto add) {
+    for (const LasPoint& point : points) {
+      const Vec2 at = lattice.to_grid(point.xy + shift);
+      const Cell cell{std::clamp(static_cast<int>(at.x), 0, size.cols - 1),
+                      std::clamp(static_cast<int>(at.y), 0, size.rows - 1)};
+      add(size.index_of(cell) >> halvings,
+          {static_cast<float>(at.x), static_cast<float>(at.y), static_cast<float>(point.z * metres_per_height_unit),
+           point.classification});
+    }
+  });
+  std::vector<CloudPoint> cloud;
+  cloud.reserve(points.size());
+  for (std::size_t place = 0; place < by_place.group_count(); ++place) {
+    for (const CloudPoint& point : by_place[place]) cloud.push_back(point);
+    if (by_place[place].size() > 1) std::sort(cloud.end() - std::ssize(by_place[place]), cloud.end());
+  }
+  return cloud;
+}
+
 }  // namespace
 
 Job<Site> build_site(PointBins bins, Binning binning, Placement placement) {
@@ -62,13 +88,7 @@ Job<Site> build_site(PointBins bins, Binning binning, Placement placement) {
   if (binning.bins_per_cell > 1) site = co_await coarsened(std::move(site), binning.bins_per_cell);
 
   site.nodes = std::move(nodes);
-  site.cloud.reserve(shown.size());
-  for (const LasPoint& point : shown) {
-    const Vec2 at = site.frame.lattice().to_grid(point.xy + placement.shift);
-    site.cloud.push_back({static_cast<float>(at.x), static_cast<float>(at.y),
-                          static_cast<float>(point.z * binning.metres_per_height_unit), point.classification});
-  }
-  std::ranges::sort(site.cloud);
+  site.cloud = cloud_of(shown, site, placement.shift, binning.metres_per_height_unit);
   co_return site;
 }
 

@@ -106,7 +106,7 @@ class Interpolator {
         widest_(static_cast<int>(std::ceil(3 * reach_cells))) {}
 
   float height_at(Cell cell) {
-    if (const std::optional<float> height_m = height_among_nine(cell)) return *height_m;
+    if (const std::optional<float> height_m = height_in_square(cell)) return *height_m;
     // Its corners have no height, so a centre outside the samples' hull comes out unknown.
     const double far = 4.0 * widest_;
     Triangle triangle{{Vertex{{-far, -0.61 * far}, NAN}, {{far, -0.59 * far}, NAN}, {{0.013 * far, 1.2 * far}, NAN}}};
@@ -122,32 +122,60 @@ class Interpolator {
   }
 
  private:
-  /// In a dense survey the cell and its eight neighbours all have a sample. The cell's own and two of the ring around
-  /// it then enclose the centre, and are often the answer as they are.
-  [[nodiscard]] std::optional<float> height_among_nine(Cell cell) const {
-    static constexpr auto ring =
-        std::to_array<Cell>({{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}});
+  /// In a dense survey every cell has a sample near its centre. The cell's own and three neighbours then make a rough
+  /// square around the centre, and the answer is nearly always half of that square.
+  [[nodiscard]] std::optional<float> height_in_square(Cell cell) const {
     if (!samples_.contains(cell - Cell{1, 1}) || !samples_.contains(cell + Cell{1, 1})) return std::nullopt;
-    const Vertex own{samples_[cell].offset(), samples_[cell].z_m};
-    std::array<Vertex, ring.size()> around;
-    double sum_m = own.z_m;
-    unsigned on_left = 0;
-    for (std::size_t place = 0; place < ring.size(); ++place) {
-      const Sample& sample = samples_[cell + ring[place]];
-      around[place] = {as_vector(ring[place]) + sample.offset(), sample.z_m};
-      sum_m += sample.z_m;
-      on_left |= (cross(around[place].at, own.at) > 0 ? 1U : 0U) << place;
+    const auto vertex = [&, middle = &samples_[cell], cols = samples_.size().cols](Cell step) {
+      const Sample& sample = middle[step.row * cols + step.col];
+      return Vertex{as_vector(step) + sample.offset(), sample.z_m};
+    };
+    const auto sign = [](bool is_positive) { return 2 * static_cast<int>(is_positive) - 1; };
+    const Vertex own = vertex({0, 0});
+    const Cell guess{sign(own.at.x < 0), sign(own.at.y < 0)};
+    const Cell toward{guess.row * sign(cross(own.at, vertex({0, guess.row}).at) < 0),
+                      guess.col * sign(cross(own.at, vertex({guess.col, 0}).at) > 0)};
+    const std::array others{vertex({toward.col, 0}), vertex({0, toward.row}), vertex(toward)};
+    const auto& [beside, above, opposite] = others;
+
+    // Which sample is left out is a toss-up, so it is worked out and not branched on.
+    const Vec2 a = beside.at - own.at;
+    const Vec2 b = above.at - own.at;
+    const Vec2 c = opposite.at - own.at;
+    const double turn = toward.col * toward.row;
+    const bool is_opposite_inside =
+        turn * (dot(a, a) * cross(b, c) + dot(b, b) * cross(c, a) + dot(c, c) * cross(a, b)) < 0;
+    const bool is_nearer_beside = turn * cross(own.at, opposite.at) < 0;
+    const std::size_t left_out = 2 - static_cast<std::size_t>(is_opposite_inside) * (is_nearer_beside ? 1 : 2);
+    const Triangle triangle{{own, others[(left_out + 1) % 3], others[(left_out + 2) % 3]}};
+
+    const Circle circle = triangle.circumcircle();
+    const auto weights = triangle.weights({});
+    if (!(lesser(lesser(weights[0], weights[1]), weights[2]) > 1e-6)) return std::nullopt;
+    // No other cell's sample can be in a circle that stays within the square's four cells.
+    const Vec2 off_middle = circle.centre - as_vector(toward) / 2;
+    const double room = 1 - greater(std::abs(off_middle.x), std::abs(off_middle.y));
+    const Vec2 to_left_out = others[left_out].at - circle.centre;
+    const double height_m =
+        weights[0] * own.z_m + weights[1] * triangle.corners[1].z_m + weights[2] * triangle.corners[2].z_m;
+    const double clear_squared = lesser(room * std::abs(room), dot(to_left_out, to_left_out));
+    if (!(circle.radius_squared <= clear_squared) || std::isnan(height_m + others[left_out].z_m)) {
+      return height_among_nine(cell, triangle);
     }
-    const auto wedges = static_cast<std::uint8_t>(~on_left & std::rotr(static_cast<std::uint8_t>(on_left), 1));
-    if (std::isnan(sum_m) || wedges == 0) return std::nullopt;
-    const auto first = static_cast<std::size_t>(std::countr_zero(wedges));
-    Triangle triangle{{own, around[first], around[(first + 1) % ring.size()]}};
-    if (!std::ranges::all_of(triangle.weights({}), [](double weight) { return weight > 1e-6 && weight < 1; }))
-      return std::nullopt;
-    // The cell's own sample may be swapped out, and would then have to be tried again.
-    std::array<Vertex, ring.size() + 1> all{own};
-    std::ranges::copy(around, all.begin() + 1);
-    if (!(triangle.make_delaunay(all).extent() <= 1.5)) return std::nullopt;
+    return static_cast<float>(height_m);
+  }
+
+  /// Settles a triangle that encloses the centre, if the cell and its eight neighbours are enough for that.
+  [[nodiscard]] std::optional<float> height_among_nine(Cell cell, Triangle triangle) const {
+    std::array<Vertex, 9> nine;
+    double sum_m = 0;
+    for (std::size_t place = 0; place < nine.size(); ++place) {
+      const Cell step = GridSize{3, 3}.cell_of(place) - Cell{1, 1};
+      const Sample& sample = samples_[cell + step];
+      nine[place] = {as_vector(step) + sample.offset(), sample.z_m};
+      sum_m += sample.z_m;
+    }
+    if (std::isnan(sum_m) || !(triangle.make_delaunay(nine).extent() <= 1.5)) return std::nullopt;
     return static_cast<float>(triangle.height_at_origin());
   }
 

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "cairn/base/groups.hpp"
+#include "cairn/base/random.hpp"
 
 namespace cairn {
 namespace {
@@ -13,14 +14,20 @@ using Point = NodeBins::Point;
 using Ranked = std::pair<std::uint64_t, const Point*>;
 
 constexpr int block_side = 16;
-constexpr std::size_t candidates_per_node = 3;
+
+/// Looks random, and depends on nothing but the point.
+std::uint64_t lot_of(const Point& point) {
+  std::uint64_t lot = 0;
+  for (const double ordinate : point) lot = Random(lot ^ std::bit_cast<std::uint64_t>(ordinate)).bits();
+  return lot;
+}
 
 Cell cell_of(const Point& point, const NodeBinning& binning) {
   return cell_at(Vec2{point[0], point[1]} / binning.cell_size);
 }
 
 std::size_t most_candidates(const NodeBinning& binning) {
-  return candidates_per_node * static_cast<std::size_t>(binning.thinning.points_per_cell);
+  return NodeBins::candidates_per_node * static_cast<std::size_t>(binning.thinning.points_per_cell);
 }
 
 Cell corner_of(Cell cell) { return {cell.col & -block_side, cell.row & -block_side}; }
@@ -92,7 +99,7 @@ void spread(std::span<Point> candidates, std::size_t count, Vec2 centre, const N
     const Vec2 offset = (Vec2{point[0], point[1]} - other) / size;
     return dot(offset, offset);
   };
-  std::array<double, candidates_per_node* static_cast<std::size_t>(Thinning::points_range.high)> gaps;
+  std::array<double, NodeBins::candidates_per_node* static_cast<std::size_t>(Thinning::points_range.high)> gaps;
   // The first of the greatest, by arithmetic on whole numbers, for which a compiler needs no branch.
   const auto take_greatest = [&](std::size_t taken, std::int64_t sign) {
     std::size_t best = taken;

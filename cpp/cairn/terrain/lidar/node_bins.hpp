@@ -1,23 +1,14 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <map>
 #include <span>
 #include <vector>
 
 #include "cairn/base/grid.hpp"
-#include "cairn/base/random.hpp"
 #include "cairn/terrain/points.hpp"
 
 namespace cairn {
-
-/// Looks random, and depends on nothing but the point.
-inline std::uint64_t lot_of(const std::array<double, 3>& point) {
-  std::uint64_t lot = 0;
-  for (const double ordinate : point) lot = Random(lot ^ std::bit_cast<std::uint64_t>(ordinate)).bits();
-  return lot;
-}
 
 /// How a survey is thinned to nodes.
 struct NodeBinning {
@@ -33,6 +24,7 @@ struct NodeBinning {
 class NodeBins {
  public:
   using Point = std::array<double, 3>;
+  static constexpr std::size_t candidates_per_node = 3;
 
   void add(const Point& point, const NodeBinning& binning);
   void add(std::span<const Point> points, const NodeBinning& binning);

@@ -16,7 +16,7 @@ Grid<float> mean_heights_m(const Blocks<Bin>& bins, Cell first, int stride, Grid
     for (int row = 0; row < Blocks<Bin>::side; row += step) {
       for (int col = 0; col < Blocks<Bin>::side; col += step) {
         const Cell square = cell_at(centre_of(corner - first + Cell{col, row}) / stride);
-        const Sample sample = sample_of(block[Blocks<Bin>::block_size().index_of({col, row})]);
+        const Sample sample = sample_of(block.bins[Blocks<Bin>::block_size().index_of({col, row})]);
         if (!sample.exists() || !size.contains(square)) continue;
         sums_m[square] += sample.z_m;
         ++counts[square];
