@@ -4,6 +4,7 @@
 #include "cairn/base/json.hpp"
 #include "cairn/files/npy.hpp"
 #include "cairn/rover/planning/points/artifacts.hpp"
+#include "cairn/terrain/nodes.hpp"
 #include "support/checks.hpp"
 #include "support/sites.hpp"
 
@@ -31,6 +32,16 @@ void check_costs(const Site& site, const Json& legs, const PlanOptions& options)
                  WithinRel(leg["cost"].get<double>(), 1e-9));
     }
   }
+}
+
+TEST_CASE("A survey whose nodes cannot fit in WebAssembly is refused, and one that fits is not") {
+  // The benchmark's two surveys were measured at 1.1 and 11.6 GB.
+  CHECK_NOTHROW(check_nodes_fit({}, 18e6, 1500.0 * 1500, 1.2e9));
+  CHECK_FAILS(check_nodes_fit({}, 18e6, 1500.0 * 1500, 1e9), "too_large.*1.1 GB");
+  CHECK_FAILS(check_nodes_fit({}, 180e6, 4743.0 * 4743, 4e9), "too_large.*10.6 GB.*raise cell_m");
+  CHECK_NOTHROW(check_nodes_fit({.cell_m = 3, .points_per_cell = 5}, 180e6, 4743.0 * 4743, 4e9));
+  // A drone's many points make few nodes.
+  CHECK_NOTHROW(check_nodes_fit({}, 500e6, 1000.0 * 1000, 4e9));
 }
 
 TEST_CASE("Thinning keeps five spread points a cell, whatever their order") {

@@ -139,6 +139,8 @@ Binning binning_for(const Placement& placement, const LoadOptions& options, doub
   check_size(placement.bounds, binning);
   if (options.nodes) {
     binning.nodes = node_binning(*options.nodes, placement.georeference, centre, placement.metres_per_height_unit);
+    check_nodes_fit(*options.nodes, point_count,
+                    std::min(size_m.x * size_m.y, point_count / points_per_m2.value_or(0)));
   }
 
   binning.dropped_classes.set(las_class::low_noise).set(las_class::high_noise);
