@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { preview } from "vite";
-import { buildNative, buildWasm, MODULES, NATIVE_BUILD, WASM_BUILD } from "./build.ts";
+import { buildNative, buildWasm, compile, MODULES, NATIVE_BUILD, WASM_BUILD } from "./build.ts";
 import { bundlePackage, bundleSite, SITE } from "./bundle.ts";
 import { dev } from "./dev.ts";
 import { format, lint } from "./lint.ts";
 import { buildSanitized, fuzz, SANITIZED_BUILD, SANITIZER_OPTIONS } from "./sanitize.ts";
 import { takeScreenshots } from "./screenshots.ts";
-import { runPackage, stage, TaskError } from "./shell.ts";
+import { runPackage, TaskError } from "./shell.ts";
 import { ensureChromium, ensureFullTestPrograms } from "./toolchain/browser.ts";
 import { cacheRoot } from "./toolchain/cache.ts";
 import { benchmarkPython, peerPrograms, type Toolchain } from "./toolchain/conda.ts";
@@ -71,10 +71,8 @@ async function test(): Promise<void> {
 
 async function bench(): Promise<void> {
   const toolchains = { [NATIVE_BUILD]: await buildNative(["cairn"]), [WASM_BUILD]: await buildPackage() };
-  await stage("Compile the benchmarks", async () => {
-    for (const [folder, toolchain] of Object.entries(toolchains))
-      await toolchain.run("ninja", ["-C", folder, "benchmarks"]);
-  });
+  for (const [folder, toolchain] of Object.entries(toolchains))
+    await compile(`Compile the ${toolchain.target} benchmarks`, toolchain, folder, ["benchmarks"]);
   await runPackage("tsx", ["wasm-tests/bench/index.ts", ...process.argv.slice(3)], {
     live: true,
     env: { CAIRN_CHROMIUM: await ensureChromium(), CAIRN_BENCH_PYTHON: await benchmarkPython() },

@@ -1,6 +1,4 @@
-// survey decode FILE.laz
-//   Decodes every point on one core, and does nothing with it.
-// survey moves SITE.cairn LAT LON LAT LON FOLDER
+// survey SITE.cairn LAT LON LAT LON FOLDER
 //   Writes the site's heights, the moves of the default rover with no margin, and the ends of a leg, for a peer to
 //   search.
 #include <fmt/ranges.h>
@@ -9,24 +7,10 @@
 #include "cairn/files/bytes.hpp"
 #include "cairn/files/npy.hpp"
 #include "cairn/rover/planning/grid/snap.hpp"
-#include "cairn/terrain/lidar/las_header.hpp"
-#include "cairn/terrain/lidar/las_points.hpp"
 #include "cairn/terrain/site_file.hpp"
 
 namespace cairn::bench {
 namespace {
-
-void time_decoding(ByteSource& source) {
-  const double ms = best_ms(1, [&] {
-    LasReader reader(source, 0);
-    std::vector<LasPoint> points(4096);
-    for (std::uint64_t left = read_las_header(source).point_count; left > 0; left -= points.size()) {
-      points.resize(std::min<std::size_t>(points.size(), left));
-      reader.read(points);
-    }
-  });
-  fmt::println(R"({{"ms": {}}})", ms);
-}
 
 template <class T>
 void write_grid(const std::string& path, std::string_view type, const Grid<T>& grid) {
@@ -57,16 +41,12 @@ void write_moves(const Site& site, LatLon from, LatLon to, const std::string& fo
 }
 
 void measure(const std::vector<std::string>& arguments) {
-  const std::string bytes = read_file(arguments.at(1));
+  const std::string bytes = read_file(arguments.at(0));
   MemorySource source(bytes);
   const auto place = [&](std::size_t first) {
     return LatLon{std::stod(arguments.at(first)), std::stod(arguments.at(first + 1))};
   };
-  if (arguments.at(0) == "decode") {
-    time_decoding(source);
-  } else {
-    write_moves(read_site_file(source), place(2), place(4), arguments.at(6));
-  }
+  write_moves(read_site_file(source), place(1), place(3), arguments.at(5));
 }
 
 }  // namespace

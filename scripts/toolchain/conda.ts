@@ -113,6 +113,7 @@ function withEnv(runner: typeof run, env: NodeJS.ProcessEnv): typeof run {
 
 /** The peers that Cairn's speed is measured against. Returns their Python. */
 export async function benchmarkPython(): Promise<string> {
-  const packages = ["python=3.12", "numpy", "scipy", "scikit-image", "laspy", "lazrs-python", "pyproj", "rasterio"];
+  const readers = ["laspy", "lazrs-python", "pyproj", "rasterio", "pdal"];
+  const packages = ["python=3.12", "numpy", "scipy", "scikit-image", ...readers];
   return join(await install("benchmark", "Install the benchmark's peers", packages), "bin/python");
 }

@@ -19,15 +19,20 @@ async function peakMb(browser) {
 
 /** Calls a function of page.js in a new browser, in which the user has chosen `file`. The package is that of `checkout`. */
 export async function inChromium(name, file, request, checkout = ROOT) {
-  const pages = { "/": "<input type=file>", "/page.js": readFileSync(join(ROOT, "wasm-tests/bench/page.js")) };
-  const server = await serve((path) => pages[path] ?? folder(join(checkout, "dist/lib"), "/lib/")(path));
+  const folders = { lib: join(checkout, "dist/lib"), wasm: join(ROOT, "build/wasm"), bench: import.meta.dirname };
+  const server = await serve((path) => {
+    const top = path.split("/")[1];
+    return top in folders ? folder(folders[top], `/${top}/`)(path) : "<input type=file>";
+  });
   const browser = await chromium.launch(config.use.launchOptions);
   try {
     const page = await browser.newPage();
     await page.goto(server.origin);
     await page.locator("input").setInputFiles(file);
     await page.waitForTimeout(BROWSER_START_MS);
-    const result = await page.evaluate(`import("/page.js").then((page) => page.${name}(${JSON.stringify(request)}))`);
+    const result = await page.evaluate(
+      `import("/bench/page.js").then((page) => page.${name}(${JSON.stringify(request)}))`,
+    );
     return { ...result, peak_mb: await peakMb(browser) };
   } finally {
     await browser.close();

@@ -26,6 +26,18 @@ export async function surveyToRoute({ waypoints, model, rover }) {
   return { ms, cost: result.cost, length_m: result.length_m, stagesMs };
 }
 
+/** One worker for each share, all started together. */
+export async function decodeAlone({ shares }) {
+  const workers = shares.map(() => new Worker("/bench/decoder.js", { type: "module" }));
+  const ask = (worker, message) =>
+    new Promise((resolve, reject) => {
+      Object.assign(worker, { onmessage: ({ data }) => resolve(data), onerror: reject });
+      worker.postMessage(message);
+    });
+  await Promise.all(workers.map((worker) => ask(worker, chosenFile())));
+  return { results: await Promise.all(workers.map((worker, index) => ask(worker, shares[index]))) };
+}
+
 /** Any change of rover makes the planner forget its trees and legs. Drawing first has it assess the ground. */
 async function planAfresh(waypoints, rover) {
   const view = { south_west: waypoints[0], north_east: waypoints[1], width_px: 1, height_px: 1 };

@@ -1,13 +1,15 @@
 // The comparisons for Route, on surveys that are made once and kept in the cache.
 import { readFileSync, writeFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { cached } from "../../scripts/toolchain/cache.ts";
 import { PROGRAMS, ROOT, sample } from "../support/files.ts";
 import { inChromium } from "./chromium.ts";
-import { mustAgree, native, python, quantile, quickest, timed } from "./tools.ts";
+import { mustAgree, native, nativeAtOnce, python, quantile, quickest, timed } from "./tools.ts";
 
 const SURVEY_RUNS = 2;
 export const USUAL_SIDE_M = 1500;
+const USUAL_POINTS = 18e6;
 /** They know nothing of margins, or of tilt in turns. */
 const AS_THE_PEERS_PLAN = { position_error_m: 0, max_turn_tilt_deg: 89 };
 const NORTH_WEST = { lat: 38.42704, lon: -110.78705 };
@@ -52,9 +54,49 @@ async function planEverywhere({ file, waypoints, list, roverFile }, model, runs)
   });
 }
 
+/** Decoding and nothing else, on every core at once. Reading the file and starting the program are left out. */
+async function decodeFloors(file) {
+  const shares = Array.from({ length: availableParallelism() }, (_, share) => [share, availableParallelism()]);
+  const sides = {
+    native: () => Promise.all(shares.map((share) => nativeAtOnce("decode", file, ...share))),
+    Chromium: async () => (await inChromium("decodeAlone", file, { shares })).results,
+  };
+  const floors = {};
+  for (const [name, side] of Object.entries(sides)) {
+    const runs = [];
+    for (let run = 0; run < SURVEY_RUNS; run++) {
+      const results = await side();
+      const total = (key) => results.reduce((sum, result) => sum + result[key], 0);
+      mustAgree("Points decoded", [total("points")], [USUAL_POINTS], 0);
+      // As if the shares had been perfectly even.
+      runs.push({ ms: total("ms") / results.length });
+    }
+    floors[name] = quickest(runs);
+  }
+  return floors;
+}
+
+/** Gridding and nothing else. The two grounds are compared at the corners of a route. */
+function againstPdal({ file, list }, scratch) {
+  const { points } = timed(...PROGRAMS.native, "plan", file, "--waypoints", list, "--json");
+  const places = points.flatMap(({ lat, lon }) => [lat, lon]);
+  const best = (run) => quickest(Array.from({ length: SURVEY_RUNS }, run));
+  const peer = best(() => python("pdal_grid", file, scratch.file("pdal.tif"), ...places));
+  const heights = points.map(({ height_m }) => height_m);
+  // Some 0.4 m, since PDAL's is the mean of a cell, and the corner may be at its edge.
+  mustAgree("Heights against PDAL's", heights, peer.heights_m, 3e-4);
+  const ours = best(() => timed(...PROGRAMS.native, "info", file, "--json"));
+  return {
+    work: "18 million points to a grid, native, against PDAL",
+    ours: { ms: ours.ms, peak_mb: ours.peak_mb },
+    peer,
+  };
+}
+
 export async function survey(scratch) {
   const usual = await surveyOf(USUAL_SIDE_M, scratch);
   const peer = quickest(Array.from({ length: SURVEY_RUNS }, () => python("point_graph", usual.file, usual.list)));
+  const floors = await decodeFloors(usual.file);
   const targets = {
     surface: { native: { target: 15 }, Chromium: { target: 12, most_mb: 600 } },
     points: { Chromium: { target: 5, most_mb: 1200 } },
@@ -70,10 +112,11 @@ export async function survey(scratch) {
         model === "points" ? 0.02 : 0.06,
       );
       rows.push({ work: `18 million points to two legs, ${model}, ${name}`, ours, peer, ...targets[model][name] });
+      if (model === "surface" && floors[name])
+        rows.push({ work: "  against decoding alone, on all cores", ours, peer: floors[name], target: 1 / 1.25 });
     }
   }
-  const floor = quickest(Array.from({ length: SURVEY_RUNS }, () => native("survey", "decode", usual.file)));
-  return [...rows, { work: "  decoding alone, one core, native", ours: floor }];
+  return [...rows, againstPdal(usual, scratch)];
 }
 
 export async function legs(scratch) {
@@ -81,7 +124,7 @@ export async function legs(scratch) {
   const site = scratch.file("site.cairn");
   timed(...PROGRAMS.native, "build", file, "-o", site, "--json");
   const ends = waypoints.slice(1).flatMap(({ lat, lon }) => [lat, lon]);
-  writeFileSync(scratch.file("leg.json"), JSON.stringify(native("survey", "moves", site, ...ends, scratch.path)));
+  writeFileSync(scratch.file("leg.json"), JSON.stringify(native("survey", site, ...ends, scratch.path)));
   const peers = python("leg", scratch.path);
   const { updatesMs, dragged, afresh } = await inChromium("legAndDrag", site, { waypoints, radiusM: 100, stepM: 2 });
   const { colds } = await inChromium("coldLegs", site, { waypoints, rover: AS_THE_PEERS_PLAN });

@@ -1,6 +1,7 @@
 // Runs the two sides of a comparison. Every program prints one JSON object.
-import { execFileSync } from "node:child_process";
+import { execFile, execFileSync } from "node:child_process";
 import { dirname, join } from "node:path";
+import { promisify } from "node:util";
 import { ROOT } from "../support/files.ts";
 
 const PYTHON = process.env.CAIRN_BENCH_PYTHON;
@@ -20,6 +21,8 @@ export const timed = (...command) => jsonFrom(PYTHON, [join(ROOT, "wasm-tests/be
 
 /** The programs of native-tests/bench. */
 export const native = (name, ...args) => jsonFrom(join(ROOT, `build/native/bench-${name}`), args);
+export const nativeAtOnce = async (name, ...args) =>
+  JSON.parse((await promisify(execFile)(join(ROOT, `build/native/bench-${name}`), args.map(String))).stdout);
 export const wasm = (name, ...args) =>
   jsonFrom(process.execPath, [join(ROOT, `build/wasm/bench-${name}.cjs`), ...args]);
 

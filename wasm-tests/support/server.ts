@@ -7,6 +7,7 @@ const TYPES = {
   ".xml": "application/xml",
   ".html": "text/html",
   ".js": "text/javascript",
+  ".mjs": "text/javascript",
   ".css": "text/css",
   ".svg": "image/svg+xml",
 };
