@@ -45,4 +45,14 @@ else()
   target_link_options(route_bindings INTERFACE -sEXPORTED_RUNTIME_METHODS=FS,ENV)
   cairn_wasm_module(grids cairn::obstacles cairn::variation)
   cairn_wasm_module(maze cairn::maze)
+  # The maze has a small download to keep to. Its bindings are linked first, so it gets their small copies of fmt and of
+  # the templates that other libraries use too.
+  target_sources(maze_bindings PRIVATE ${PROJECT_BINARY_DIR}/fmt.cpp)
+  target_compile_options(maze_bindings PRIVATE -Oz)
+  # Files with no hot loop are built for size too. The option goes on their unit, or each would be compiled alone.
+  set(cold export json maze scene scene_file score safe/barrier safe/planner safe/refusal)
+  list(TRANSFORM cold REPLACE ".+" "cairn/maze/\\0.cpp")
+  set(cold_unit ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/cairn_maze.dir/Unity/unity_cold_cxx.cxx)
+  set_source_files_properties(${cold} PROPERTIES UNITY_GROUP cold)
+  set_source_files_properties(${cold_unit} PROPERTIES COMPILE_OPTIONS -Oz)
 endif()

@@ -30,7 +30,7 @@ maze::Scene scene_of(const MazeArguments& arguments) {
 
 void require_distinct_files(const MazeArguments& arguments) {
   std::set<std::filesystem::path> files;
-  for (const auto& path : {arguments.config_path, arguments.flight_path, arguments.depth_path, arguments.tracks_path}) {
+  for (const auto& path : {arguments.config_path, arguments.output_path, arguments.depth_path, arguments.tracks_path}) {
     if (path.empty() || files.insert(std::filesystem::weakly_canonical(std::filesystem::absolute(path))).second)
       continue;
     throw Error(ErrorCode::bad_usage, "{} is named twice, and one file would replace the other.", excerpt(path));
@@ -42,9 +42,9 @@ void write_files(const MazeArguments& arguments, maze::Timeline& timeline, const
   const maze::Scene& scene = timeline.start().scene();
   const bool has_flown = !flight.trajectory.empty();
   std::list<FileSink> files;
-  if (!arguments.flight_path.empty()) {
-    const maze::TableFormat format = maze::table_format(extension_of(arguments.flight_path));
-    if (has_flown) write_flights(scene, {&flight, 1}, format, files.emplace_back(arguments.flight_path));
+  if (!arguments.output_path.empty()) {
+    const maze::TableFormat format = maze::table_format(extension_of(arguments.output_path));
+    if (has_flown) write_flights(scene, {&flight, 1}, format, files.emplace_back(arguments.output_path));
   }
   if (!arguments.depth_path.empty()) {
     if (extension_of(arguments.depth_path) != "npy") {
@@ -88,10 +88,54 @@ std::string spheres_report(const Json& spheres) {
   return spheres.size() > most_rows ? text + "The rest are in --json and --tracks.\n" : text;
 }
 
+Json score_maze_planners(const MazeArguments& arguments, int seeds) {
+  const maze::Scene scene = scene_of(arguments);
+  const std::vector<maze::Planner> planners =
+      arguments.planner ? std::vector{maze::parse_planner(*arguments.planner)} : maze::planners_for(scene.rule);
+  // Before the work, so that a bad name wastes none of it.
+  std::optional<FileSink> file;
+  maze::TableFormat format{};
+  if (!arguments.output_path.empty()) {
+    format = maze::table_format(extension_of(arguments.output_path));
+    file.emplace(arguments.output_path);
+  }
+  const std::vector<maze::Trial> trials = run_with_progress(run_trials(scene, seeds, planners));
+  if (file) {
+    write_scores(scene, trials, format, *file);
+    file->commit();
+  }
+  return scores_json(scene, trials);
+}
+
+std::string maze_scores_report(const Json& scores) {
+  const auto figure = [](const Json& value, int decimals, std::string_view unit) {
+    return value.is_null() ? "-" : fmt::format("{:.{}f} {}", value.get<double>(), decimals, unit);
+  };
+  std::string text = "planner  success  flights hit  median arrival  median length  least clearance\n";
+  std::string outcomes;
+  for (const Json& summary : scores["summary"]) {
+    const auto planner = summary["planner"].get<std::string>();
+    const std::string successes =
+        fmt::format("{}/{}", summary["outcomes"]["success"].get<int>(), summary["seeds"].get<int>());
+    text += fmt::format("{:5} {:>10} {:12} {:>15} {:>14} {:>16}\n", planner, successes,
+                        summary["flights_with_collisions"].get<int>(), figure(summary["median_arrival_s"], 2, "s"),
+                        figure(summary["median_length_m"], 2, "m"), figure(summary["least_clearance_m"], 3, "m"));
+    for (const auto& [outcome, count] : summary["outcomes"].items()) {
+      if (outcome != "success" && count > 0)
+        outcomes += fmt::format("  {}: {} {}\n", planner, outcome, count.get<int>());
+    }
+  }
+  return outcomes.empty() ? text : text + "Failures, which the medians count as never arriving:\n" + outcomes;
+}
+
 }  // namespace
 
 Json run_maze(const MazeArguments& arguments) {
   require_distinct_files(arguments);
+  if (arguments.seeds) return score_maze_planners(arguments, *arguments.seeds);
+  if (!arguments.output_path.empty() && !arguments.planner) {
+    throw Error(ErrorCode::bad_usage, "--output requires --fly or --seeds.");
+  }
   maze::Timeline timeline{maze::Maze(scene_of(arguments))};
   const maze::Scene& scene = timeline.start().scene();
   run_with_progress(timeline.seek(arguments.time_s));
@@ -107,6 +151,7 @@ Json run_maze(const MazeArguments& arguments) {
 }
 
 std::string maze_report(const Json& result) {
+  if (result.contains("summary")) return maze_scores_report(result);
   const Json& settings = result["scene"]["maze"];
   const std::size_t count = result["spheres"].size();
   return fmt::format("{} sphere{} from seed {}, under the {} rule", with_thousands(count), count == 1 ? "" : "s",

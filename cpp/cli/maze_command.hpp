@@ -18,9 +18,12 @@ struct MazeArguments {
   std::optional<maze::Xyz> start_m;
   std::optional<maze::Xyz> goal_m;
 
+  /// How many to score the planners over, in place of a single maze.
+  std::optional<int> seeds;
+
   double time_s = 0;
   std::optional<std::string> planner;
-  std::string flight_path;
+  std::string output_path;
   std::string depth_path;
   std::string tracks_path;
   double interval_s = maze::Sampling{}.interval_s;

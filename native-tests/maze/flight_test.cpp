@@ -21,21 +21,6 @@ Scene with_only(std::vector<Obstacle> spheres) {
   return {.obstacle_count = 0, .added = std::move(spheres), .vehicle = {.start_m = {-2, 0, 1}, .goal_m = {2, 0, 1}}};
 }
 
-/// From the start, forward in time, within the speed limit and inside the box.
-bool is_flyable(const Scene& scene, const Trajectory& trajectory) {
-  bool is_sound = trajectory.at(0) == maze::Knot{0, scene.vehicle.start_m};
-  for (std::size_t knot = 1; knot < trajectory.size(); ++knot) {
-    const auto& [time_s, position_m] = trajectory[knot];
-    const double dt_s = time_s - trajectory[knot - 1].time_s;
-    is_sound = is_sound && dt_s > 0 &&
-               distance(position_m, trajectory[knot - 1].position_m) <= scene.vehicle.speed_m_s * dt_s * (1 + 1e-9);
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      is_sound = is_sound && scene.bounds.room(axis, scene.vehicle.radius_m - 1e-12).contains(position_m[axis]);
-    }
-  }
-  return is_sound;
-}
-
 void require_safe(const Scene& scene, const Flight& flight) {
   REQUIRE(is_flyable(scene, flight.trajectory));
   REQUIRE(flight.trajectory.back().position_m == scene.vehicle.goal_m);
@@ -132,15 +117,17 @@ TEST_CASE("The safe planner waits for a sphere to leave the goal", "[maze]") {
   CHECK(Interval{30, 30.3}.contains(flight.trajectory.back().time_s));
 }
 
-TEST_CASE("The safe planner says when it finds nothing, and why if it can", "[maze]") {
-  CHECK_THAT(flown(with_only({{{-2, 0.1, 1}, {0, 1, 0}, 0.1}}), Planner::safe).failure,
-             ContainsSubstring("on vehicle.start"));
-  CHECK_THAT(flown(with_only({{{2, 0, 1}, {}, 0.1}}), Planner::safe).failure, ContainsSubstring("on vehicle.goal"));
+TEST_CASE("The safe planner names the sphere that is on an end, or that plugs the box", "[maze]") {
+  const Obstacle aside{{0, 1, 1}, {}, 0.1};
+  CHECK_THAT(flown(with_only({aside, {{-2, 0.1, 1}, {0, 1, 0}, 0.1}}), Planner::safe).failure,
+             ContainsSubstring("sphere 1 is on vehicle.start"));
+  CHECK_THAT(flown(with_only({aside, {{2, 0, 1}, {}, 0.1}}), Planner::safe).failure,
+             ContainsSubstring("sphere 1 stays on vehicle.goal"));
 
   Scene plugged = with_only({{{-1.3, 0, 1}, {}, 0.25}});
   plugged.bounds = {{-2.2, -0.25, 0.75}, {4, 0.25, 1.25}};
   const Flight flight = flown(plugged, Planner::safe);
-  CHECK_THAT(flight.failure, ContainsSubstring("no flight that arrives within 60 s"));
+  CHECK_THAT(flight.failure, ContainsSubstring("sealed off from vehicle.goal by fixed sphere 0."));
   CHECK(flight.trajectory.empty());
 }
 

@@ -13,6 +13,21 @@ inline maze::Xyz along(const maze::Xyz& from, const maze::Xyz& to, double share)
   return {std::lerp(from[0], to[0], share), std::lerp(from[1], to[1], share), std::lerp(from[2], to[2], share)};
 }
 
+/// From the start, forward in time, within the speed limit and inside the box.
+inline bool is_flyable(const maze::Scene& scene, const maze::Trajectory& trajectory) {
+  bool is_sound = trajectory.at(0) == maze::Knot{0, scene.vehicle.start_m};
+  for (std::size_t knot = 1; knot < trajectory.size(); ++knot) {
+    const auto& [time_s, position_m] = trajectory[knot];
+    const double dt_s = time_s - trajectory[knot - 1].time_s;
+    is_sound = is_sound && dt_s > 0 &&
+               distance(position_m, trajectory[knot - 1].position_m) <= scene.vehicle.speed_m_s * dt_s * (1 + 1e-9);
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      is_sound = is_sound && scene.bounds.room(axis, scene.vehicle.radius_m - 1e-12).contains(position_m[axis]);
+    }
+  }
+  return is_sound;
+}
+
 /// Moves a sphere on, mirroring it in one wall after another.
 inline void bounce(maze::Obstacle& sphere, const maze::Bounds& box, double dt_s) {
   for (std::size_t axis = 0; axis < 3; ++axis) {

@@ -30,6 +30,18 @@ ChaCha8 ChaCha8::fork(std::uint32_t stream) const {
   return other;
 }
 
+std::uint64_t ChaCha8::words_drawn() const {
+  return (std::uint64_t{input_[13]} << 32U | input_[12]) * output_.size() - unread_;
+}
+
+void ChaCha8::seek(std::uint64_t words) {
+  const std::uint64_t blocks = words / output_.size();
+  input_[12] = static_cast<std::uint32_t>(blocks);
+  input_[13] = static_cast<std::uint32_t>(blocks >> 32U);
+  unread_ = 0;
+  while (words_drawn() < words) word();
+}
+
 std::uint32_t ChaCha8::word() {
   if (unread_ == 0) {
     Block& x = output_ = input_;

@@ -15,6 +15,10 @@ class ChaCha8 {
 
   std::uint32_t word();
 
+  [[nodiscard]] std::uint64_t words_drawn() const;
+  /// Goes to where the stream is once that many words have been drawn.
+  void seek(std::uint64_t words);
+
   /// As the `rand` crate draws an f32: from one word, even when the range is a single value.
   template <class Real>
   Real uniform(Real low, Real high) {

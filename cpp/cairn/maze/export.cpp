@@ -5,6 +5,7 @@
 #include "cairn/base/text.hpp"
 #include "cairn/base/units.hpp"
 #include "cairn/files/npy.hpp"
+#include "cairn/maze/internal/progress.hpp"
 #include "cairn/maze/json.hpp"
 #include "cairn/maze/scene_file.hpp"
 
@@ -40,8 +41,8 @@ int sample_count(Sampling sampling, std::size_t spheres) {
 TableFormat table_format(std::string_view name) {
   if (lowercase(name) == "csv") return TableFormat::csv;
   if (lowercase(name) == "json") return TableFormat::json;
-  throw Error(ErrorCode::bad_usage, "Tracks and flights cannot be written as {}. The formats are .csv and .json.",
-              excerpt(name));
+  throw Error(ErrorCode::bad_usage,
+              "Tracks, flights and scores cannot be written as {}. The formats are .csv and .json.", excerpt(name));
 }
 
 Job<> write_tracks(const Maze& maze, Sampling sampling, TableFormat format, Sink& sink) {
@@ -54,7 +55,9 @@ Job<> write_tracks(const Maze& maze, Sampling sampling, TableFormat format, Sink
                                   to_text(scene_json(maze.scene()))));
   for (int sample = 0; sample < samples; ++sample) {
     const double time_s = round_to(sample * sampling.interval_s, 1e9);
-    co_await timeline.seek(time_s);
+    const Progress done{"Writing the tracks", static_cast<double>(sample) / samples};
+    co_yield done;
+    co_await reported_as(timeline.seek(time_s), [=](Progress) { return done; });
     const std::vector<Obstacle>& obstacles = timeline.at(time_s);
     if (is_csv) {
       sink.write(csv_rows(time_s, obstacles));
@@ -62,7 +65,6 @@ Job<> write_tracks(const Maze& maze, Sampling sampling, TableFormat format, Sink
       sink.write(sample == 0 ? "\n" : ",\n");
       sink.write(to_text({{"time_s", time_s}, {"spheres", spheres_json(obstacles)}}));
     }
-    co_yield Progress{"Writing the tracks", (sample + 1.0) / samples};
   }
   if (!is_csv) sink.write("\n]}\n");
 }
@@ -76,10 +78,26 @@ void write_flights(const Scene& scene, std::span<const Flight> flights, TableFor
   }
   sink.write("t,x,y,z,planner\n");
   for (const Flight& flight : flights) {
-    const std::string_view planner = planner_names.at(static_cast<std::size_t>(flight.planner));
+    const std::string_view planner = name_of(flight.planner);
     for (const auto& [time_s, position_m] : flight.trajectory) {
       sink.write(fmt::format("{},{},{}\n", time_s, fmt::join(position_m, ","), planner));
     }
+  }
+}
+
+void write_scores(const Scene& scene, std::span<const Trial> trials, TableFormat format, Sink& sink) {
+  if (format == TableFormat::json) {
+    Json file{{"version", format_version}};
+    file.update(scores_json(scene, trials));
+    sink.write(to_text(file) + "\n");
+    return;
+  }
+  const auto cell = [](double value) { return std::isfinite(value) ? fmt::format("{}", value) : ""; };
+  sink.write("seed,planner,outcome,arrival_s,length_m,collisions,least_clearance_m\n");
+  for (const Trial& trial : trials) {
+    sink.write(fmt::format("{},{},{},{},{},{},{}\n", trial.seed, name_of(trial.planner),
+                           outcome_names.at(static_cast<std::size_t>(trial.outcome)), cell(trial.arrival_s),
+                           trial.length_m, trial.collisions, cell(trial.least_clearance_m)));
   }
 }
 

@@ -4,7 +4,7 @@
 
 #include "cairn/base/grid.hpp"
 #include "cairn/base/io.hpp"
-#include "cairn/maze/flight.hpp"
+#include "cairn/maze/score.hpp"
 
 namespace cairn::maze {
 
@@ -23,6 +23,9 @@ struct Sampling {
 Job<> write_tracks(const Maze& maze, Sampling sampling, TableFormat format, Sink& sink);
 
 void write_flights(const Scene& scene, std::span<const Flight> flights, TableFormat format, Sink& sink);
+
+/// CSV has a row for each trial. JSON also has the scene and the summary.
+void write_scores(const Scene& scene, std::span<const Trial> trials, TableFormat format, Sink& sink);
 
 /// As NumPy's .npy.
 void write_depth(const Grid<float>& depth_m, Sink& sink);

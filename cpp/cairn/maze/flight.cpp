@@ -51,10 +51,18 @@ Planner parse_planner(std::string_view name) {
   throw Error(ErrorCode::bad_setting, "{} is not a planner. They are safe and field.", excerpt(name));
 }
 
+std::string_view name_of(Planner planner) {
+  return planner == Planner::custom ? "custom" : planner_names.at(static_cast<std::size_t>(planner));
+}
+
+Outcome Flight::outcome() const {
+  if (!reached()) return failure_kind;
+  return contacts.hits.empty() ? Outcome::success : Outcome::collision;
+}
+
 Job<Flight> fly(const Maze& maze, Planner planner) {
-  const Vehicle& vehicle = maze.scene().vehicle;
-  require_inside("vehicle.start", vehicle.start_m, vehicle.radius_m, maze.scene().bounds);
-  require_inside("vehicle.goal", vehicle.goal_m, vehicle.radius_m, maze.scene().bounds);
+  if (planner == Planner::custom) throw Error(ErrorCode::bad_usage, "A custom planner flies through an Episode.");
+  require_ends_inside(maze.scene());
   return planner == Planner::safe ? fly_safely(maze) : fly_field(maze);
 }
 
@@ -82,6 +90,14 @@ Job<Contacts> find_contacts(const Maze& maze, const Trajectory& trajectory) {
   });
   std::ranges::stable_sort(contacts.hits, {}, [](const Hit& hit) { return hit.vehicle.time_s; });
   co_return contacts;
+}
+
+double length_of(const Trajectory& trajectory) {
+  double length_m = 0;
+  for (std::size_t index = 1; index < trajectory.size(); ++index) {
+    length_m += distance_between(trajectory[index - 1].position_m, trajectory[index].position_m);
+  }
+  return length_m;
 }
 
 Xyz position_at(const Trajectory& trajectory, double time_s) {

@@ -34,6 +34,11 @@ Maze::Maze(Scene scene) : scene_(std::move(scene)), random_(scene_.seed) {
   for (const Obstacle& obstacle : scene_.added) admit(obstacle);
 }
 
+Maze::Maze(Scene scene, std::vector<Obstacle> obstacles, std::uint64_t words_drawn)
+    : scene_(std::move(scene)), random_(scene_.seed), obstacles_(std::move(obstacles)) {
+  random_.seek(words_drawn);
+}
+
 void Maze::generate(int count) {
   require_within("maze.num_obstacles", count, {0, max_obstacles});
   obstacles_.clear();

@@ -15,9 +15,13 @@ class Maze {
  public:
   /// Generates the scene's spheres, and adds those placed by hand. Throws `bad_setting`.
   explicit Maze(Scene scene);
+  /// Goes on from where another maze had got to, given its `obstacles` and its `words_drawn`.
+  Maze(Scene scene, std::vector<Obstacle> obstacles, std::uint64_t words_drawn);
 
   [[nodiscard]] const Scene& scene() const { return scene_; }
   [[nodiscard]] const std::vector<Obstacle>& obstacles() const { return obstacles_; }
+  /// From its random stream.
+  [[nodiscard]] std::uint64_t words_drawn() const { return random_.words_drawn(); }
 
   /// Replaces every sphere, going on with the same random stream.
   void generate(int count);

@@ -41,6 +41,11 @@ void require_inside(std::string_view key, const Xyz& centre_m, double radius_m, 
   }
 }
 
+void require_ends_inside(const Scene& scene) {
+  require_inside("vehicle.start", scene.vehicle.start_m, scene.vehicle.radius_m, scene.bounds);
+  require_inside("vehicle.goal", scene.vehicle.goal_m, scene.vehicle.radius_m, scene.bounds);
+}
+
 void validate(std::string_view key, const Obstacle& obstacle, const Bounds& bounds, Rule rule) {
   const std::string radius_key = fmt::format("{}.radius", key);
   require_within(radius_key, obstacle.radius_m, length_range_m);

@@ -137,5 +137,6 @@ void require_inside(std::string_view key, const Xyz& centre_m, double radius_m, 
 void validate(std::string_view key, const Obstacle& obstacle, const Bounds& bounds, Rule rule);
 /// The start and the goal need not be in the box until something flies.
 void validate(const Scene& scene);
+void require_ends_inside(const Scene& scene);
 
 }  // namespace cairn::maze

@@ -13,7 +13,7 @@
 namespace cairn::maze {
 namespace {
 
-std::string name_of(const YAML::Node& key) { return replace_all(lowercase(trim(key.Scalar())), "-", "_"); }
+std::string key_name(const YAML::Node& key) { return replace_all(lowercase(trim(key.Scalar())), "-", "_"); }
 
 template <class Value>
 void read_numbers(std::string_view key, const YAML::Node& node, Value& value, Interval range) {
@@ -41,7 +41,7 @@ Obstacle read_obstacle(const std::string& key, const YAML::Node& node) {
   std::set<std::string> names;
   bool is_sound = node.IsMap();
   for (auto entry = node.begin(); is_sound && entry != node.end(); ++entry) {
-    const std::string name = name_of(entry->first);
+    const std::string name = key_name(entry->first);
     const std::string part = fmt::format("{}.{}", key, name);
     is_sound = names.insert(name).second;
     if (name == "position") {
@@ -75,10 +75,10 @@ class SceneReader {
     // Another section may share a name with one of our settings by chance, but not all of its names.
     // NOLINTNEXTLINE(modernize-use-ranges): a node is not a range in that sense.
     const bool is_misspelt = section != "simulation" && std::all_of(node.begin(), node.end(), [&](const auto& entry) {
-                               return home_of(name_of(entry.first)).has_value();
+                               return home_of(key_name(entry.first)).has_value();
                              });
     for (const auto& entry : node) {
-      const std::string name = name_of(entry.first);
+      const std::string name = key_name(entry.first);
       const std::string key = fmt::format("{}.{}", section, name);
       if (std::ranges::count(keys_, key) > 0) {
         read_setting(key, entry.second);
@@ -143,8 +143,9 @@ class SceneReader {
 }  // namespace
 
 Scene read_scene(std::string_view text) {
-  // Exported tracks and flights begin with their scene, and what follows it can be of any size.
-  const std::size_t end = std::min(text.find(R"(,"frames":[)"), text.find(R"(,"flights":[)"));
+  // Exported tracks, flights and scores begin with their scene, and what follows it can be of any size.
+  const std::size_t end =
+      std::min({text.find(R"(,"frames":[)"), text.find(R"(,"flights":[)"), text.find(R"(,"summary":[)")});
   const bool has_samples =
       text.starts_with(R"({"version":)") && end != std::string_view::npos && text.find(R"("scene":)") < end;
   const std::string head = has_samples ? std::string(text.substr(0, end)) + "}" : "";
@@ -157,7 +158,7 @@ Scene read_scene(std::string_view text) {
   const YAML::Node root = file.IsMap() && file["scene"] && file["scene"].IsMap() ? file["scene"] : file;
   SceneReader reader;
   for (auto entry = root.begin(); root.IsMap() && entry != root.end(); ++entry) {
-    const std::string section = name_of(entry->first);
+    const std::string section = key_name(entry->first);
     if (section == "version" && parse_number(entry->second.Scalar()) > format_version) {
       throw Error(ErrorCode::unsupported_file, "This scene is of version {}, from a newer Cairn.",
                   entry->second.Scalar());

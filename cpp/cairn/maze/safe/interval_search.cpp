@@ -42,6 +42,17 @@ class Timetable {
 
   [[nodiscard]] std::size_t capacity() const { return std::clamp<std::size_t>(8 * ranges_.size(), 50'000, 1'500'000); }
 
+  [[nodiscard]] std::uint64_t effort() const { return traffic_.effort(); }
+
+  /// How near a search that has expanded that many states is to running out of states, or of effort.
+  [[nodiscard]] double share_spent(std::size_t expansions) const {
+    const double states_per_place = static_cast<double>(states_.size()) / static_cast<double>(known_places_);
+    const double states =
+        std::min(states_per_place * static_cast<double>(ranges_.size()), static_cast<double>(capacity()));
+    return std::min(1.0,
+                    std::max(static_cast<double>(expansions) / states, static_cast<double>(effort()) / most_effort));
+  }
+
   /// The state in which the flight begins, unless a sphere is there.
   std::optional<Node> begin() {
     const auto [first, end] = states_at(roadmap_.start());
@@ -91,6 +102,7 @@ class Timetable {
   SafeStateRange states_at(Place place) {
     SafeStateRange& range = ranges_[place];
     if (range.first != 0) return range;
+    ++known_places_;
     range.first = static_cast<Node>(states_.size());
     for (const Interval safe_s : traffic_.safe_intervals(roadmap_.position_m(place))) {
       if (states_.size() < capacity()) states_.push_back({place, safe_s});
@@ -119,6 +131,7 @@ class Timetable {
   Vector goal_m_;
   std::vector<SafeState> states_;
   std::vector<SafeStateRange> ranges_;
+  std::size_t known_places_ = 0;
 };
 
 /// The timetable as a `Graph` whose costs are seconds.
@@ -132,14 +145,20 @@ struct SafeStateGraph {
 
 }  // namespace
 
-Job<Trajectory> search_safe_intervals(const Maze& maze, const Roadmap& roadmap, double horizon_s) {
+Job<Search> search_safe_intervals(const Maze& maze, const Roadmap& roadmap, double horizon_s) {
   Timetable timetable(maze, roadmap, horizon_s);
   const std::optional<Node> first = timetable.begin();
-  if (!first) co_return {};
+  if (!first) co_return {.effort = timetable.effort()};
   const SafeStateGraph graph{timetable};
   PathSearch search;
-  const std::optional<Path> path = co_await search.find(graph, *first, Timetable::arrived);
-  co_return path ? timetable.trajectory_through(*path) : Trajectory{};
+  Job<std::optional<Path>> finding = search.find(graph, *first, Timetable::arrived);
+  // The search's own progress is how near it has come to the goal, which stands still behind an obstacle.
+  for (double share = 0; !finding.step(std::chrono::milliseconds(0));) {
+    share = std::max(share, timetable.share_spent(search.expansions()));
+    co_yield Progress{"Searching for a flight", share};
+  }
+  const std::optional<Path> path = finding.finish();
+  co_return {path ? timetable.trajectory_through(*path) : Trajectory{}, timetable.effort()};
 }
 
 }  // namespace cairn::maze

@@ -1,7 +1,9 @@
 #include "cairn/maze/safe/planner.hpp"
 
 #include "cairn/base/error.hpp"
+#include "cairn/maze/internal/progress.hpp"
 #include "cairn/maze/safe/interval_search.hpp"
+#include "cairn/maze/safe/refusal.hpp"
 #include "cairn/maze/safe/traffic.hpp"
 
 namespace cairn::maze {
@@ -41,19 +43,46 @@ std::vector<Attempt> attempts_for(const Scene& scene, double straight_s, double 
 }
 
 /// Searches again among the places of a trajectory, free of the lattice's directions.
-Job<Trajectory> straightened(const Maze& maze, Trajectory trajectory) {
-  if (trajectory.size() < 3) co_return trajectory;
+Job<Search> straightened(const Maze& maze, Trajectory trajectory) {
+  if (trajectory.size() < 3) co_return {trajectory};
   std::vector<Vector> way_m;
   for (const Knot& knot : trajectory) {
     if (way_m.empty() || to_xyz(way_m.back()) != knot.position_m) way_m.push_back(to_vector(knot.position_m));
   }
   const Shortcuts shortcuts(std::move(way_m));
-  const Trajectory straighter = co_await search_safe_intervals(maze, shortcuts, trajectory.back().time_s + 1e-3);
-  co_return straighter.empty() ? trajectory : straighter;
+  Search search =
+      co_await reported_as(search_safe_intervals(maze, shortcuts, trajectory.back().time_s + 1e-3),
+                           [](Progress part) { return Progress{"Straightening the flight", part.fraction}; });
+  if (search.trajectory.empty()) search.trajectory = std::move(trajectory);
+  co_return search;
 }
 
-Flight none_found(std::string_view reason) {
-  return {.failure = fmt::format("The safe planner found no flight{}", reason)};
+Flight with_effort(Flight flight, std::uint64_t effort) {
+  flight.effort = effort;
+  return flight;
+}
+
+Job<Flight> search_lattices(const Maze& maze, std::vector<Attempt> attempts, double horizon_s, std::uint64_t effort) {
+  const Scene& scene = maze.scene();
+  double all_places = 0;
+  for (const Attempt& attempt : attempts) all_places += attempt.places;
+  double tried_places = 0;
+  for (const Attempt& attempt : attempts) {
+    const Lattice lattice(part_of_box(scene, attempt.around_m), scene.vehicle, attempt.places);
+    const Search found =
+        co_await reported_as(search_safe_intervals(maze, lattice, attempt.horizon_s), [&](Progress part) {
+          return Progress{part.stage, (tried_places + part.fraction * attempt.places) / all_places};
+        });
+    tried_places += attempt.places;
+    effort += found.effort;
+    if (found.trajectory.empty()) continue;
+    const Search straighter = co_await straightened(maze, found.trajectory);
+    effort += straighter.effort;
+    Flight flight{.trajectory = straighter.trajectory, .effort = effort};
+    flight.contacts = co_await find_contacts(maze, flight.trajectory);
+    if (flight.contacts.least_clearance_m >= scene.vehicle.margin_m) co_return flight;
+  }
+  co_return with_effort(search_gave_up(horizon_s), effort);
 }
 
 }  // namespace
@@ -64,29 +93,23 @@ Job<Flight> fly_safely(const Maze& maze) {
     throw Error(ErrorCode::bad_setting, "The safe planner needs the reflect rule, and maze.rule is peng.");
   }
   const Vehicle& vehicle = scene.vehicle;
-  const double straight_s = (to_vector(vehicle.goal_m) - to_vector(vehicle.start_m)).norm() / vehicle.speed_m_s;
+  const double straight_s = distance_between(vehicle.start_m, vehicle.goal_m) / vehicle.speed_m_s;
   const double horizon_s = std::max(60.0, 4 * straight_s);
 
   Traffic traffic(maze, horizon_s, 0);
   const std::vector<Interval> at_start_s = traffic.safe_intervals(to_vector(vehicle.start_m));
   const std::vector<Interval> at_goal_s = traffic.safe_intervals(to_vector(vehicle.goal_m));
-  if (at_start_s.empty() || at_start_s.front().low > 0) {
-    co_return none_found(": a sphere is on vehicle.start, or within the margin of it.");
-  }
+  if (at_start_s.empty() || at_start_s.front().low > 0) co_return with_effort(start_is_taken(maze), traffic.effort());
   const auto first_chance = std::ranges::lower_bound(at_goal_s, straight_s, {}, &Interval::high);
-  if (first_chance == at_goal_s.end()) co_return none_found(": a sphere stays on vehicle.goal.");
+  if (first_chance == at_goal_s.end()) co_return with_effort(goal_is_taken(maze, horizon_s), traffic.effort());
+
+  // A search could only find this out by trying every place of every lattice.
+  const Barrier barrier = co_await find_barrier(maze, horizon_s);
+  const std::uint64_t effort = traffic.effort() + barrier.effort;
+  if (!barrier.spheres.empty()) co_return with_effort(way_is_barred(maze, barrier, horizon_s), effort);
 
   const double soon_s = std::min(std::max(straight_s, first_chance->low) + straight_s / 2 + 1, horizon_s);
-  for (const Attempt& attempt : attempts_for(scene, straight_s, soon_s, horizon_s)) {
-    const Lattice lattice(part_of_box(scene, attempt.around_m), vehicle, attempt.places);
-    const Trajectory found = co_await search_safe_intervals(maze, lattice, attempt.horizon_s);
-    if (found.empty()) continue;
-    Flight flight{.trajectory = co_await straightened(maze, found)};
-    flight.contacts = co_await find_contacts(maze, flight.trajectory);
-    if (flight.contacts.least_clearance_m >= vehicle.margin_m) co_return flight;
-  }
-  co_return none_found(
-      fmt::format(" that arrives within {:.0f} s. Try a smaller or faster vehicle, or fewer spheres.", horizon_s));
+  co_return co_await search_lattices(maze, attempts_for(scene, straight_s, soon_s, horizon_s), horizon_s, effort);
 }
 
 }  // namespace cairn::maze
