@@ -157,7 +157,16 @@ async function flyMaze() {
   await maze.fly("field");
   await maze.spheres(1);
   await maze.frame(1, { camera: { position: [0, 0, 1], attitude: [1, 0, 0, 0] } });
-  await maze.exportFlights("json", { planners: ["field"] });
+  const faulty = () => {
+    throw "lost";
+  };
+  const options = { rate_hz: 10, depth: false };
+  const flown = await maze.fly(faulty, options);
+  await maze.exportFlights("json", { planners: ["field", flown, await maze.fly("safe")] });
+  await maze.add({ position: [0, 0, 1], velocity: [0, 0, 0], radius: 0.2 });
+  await maze.exportScores("csv", await maze.score({ seeds: 1, planner: faulty, beside: ["safe"], ...options }));
+  await maze.update(1);
+  await maze.generate(2);
   await maze.exportTracks("csv", { duration_s: 1, interval_s: 1 });
 }
 
@@ -197,6 +206,9 @@ test("the declared types are those of what the core gives and takes", () => {
     [replyOf("Planner", "readRoute")]: ["waypoints.skip"],
     [replyOf("Planner", "example")]: ["waypoints."],
     [replyOf("Maze", "fly")]: ["error."],
+    [replyOf("Maze", "score")]: ["trials.error."],
+    'Parameters<api.Maze["exportFlights"]>': ["planners.error."],
+    'Parameters<api.Maze["exportScores"]>': ["trials.error."],
     "api.Failure": ["out_of_memory"],
   };
   expect(samples.complaints(excused)).toEqual([]);

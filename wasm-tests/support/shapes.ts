@@ -7,7 +7,7 @@ import { ROOT, scratchFolder } from "./files.ts";
 const LONGEST_TUPLE = 8;
 
 const PREAMBLE = `import type * as api from ${JSON.stringify(join(ROOT, "dist/types/api/index.js"))};
-type Opaque = string | number | boolean | Function | ArrayBufferView | Blob | URL | AbortSignal;
+type Opaque = string | number | bigint | boolean | Function | ArrayBufferView | Blob | URL | AbortSignal;
 /** Any sample may lack these: it has only one kind of position, and the core never sees the rest. */
 type Exempt = "lat" | "lon" | "x" | "y" | keyof api.CallOptions;
 /** Every key at any depth, as in "legs.cost". */

@@ -1,5 +1,6 @@
 // See docs/maze.md. Lengths are metres, times are seconds, and z is up.
 import type { Failure } from "./errors.ts";
+import type { CallOptions } from "./types.ts";
 
 export type Xyz = [x: number, y: number, z: number];
 
@@ -56,20 +57,95 @@ export interface MazeFrame {
 export const FLIGHT_PLANNERS = ["safe", "field"] as const;
 export type FlightPlanner = (typeof FLIGHT_PLANNERS)[number];
 
-export interface Flight {
-  planner: FlightPlanner;
+/** What a custom planner is told at each step. */
+export interface FlightState {
+  time_s: number;
+  /** How long the command will be held. */
+  dt_s: number;
+  position: Xyz;
+  velocity: Xyz;
+  /** Of the camera. */
+  attitude: Required<CameraPose>["attitude"];
+  goal: Xyz;
+  /** As they truly are now. A planner that is meant to fly by sight leaves them alone. */
+  spheres: Sphere[];
+  scene: MazeScene;
+}
+
+/** Gives the velocity that it wants, in the world's axes. `memory` is its own, and is empty as each flight begins. */
+export type CustomPlanner = (
+  state: FlightState,
+  image: DepthImage,
+  memory: Record<string, unknown>,
+) => ArrayLike<number> | PromiseLike<ArrayLike<number>>;
+
+/** The built-in planners ignore these two. */
+export interface FlyOptions extends CallOptions {
+  /** Commands a second, which must divide 200. By default 20. */
+  rate_hz?: number;
+  /** If false, the image has no pixels, which saves time. */
+  depth?: boolean;
+}
+
+export type FlightOutcome = "success" | "collision" | "timeout" | "blocked" | "gave_up" | "planner_error";
+
+export interface FlightMeasures {
+  planner: FlightPlanner | "custom";
+  /** Only an arrival without a hit is a success. */
+  outcome: FlightOutcome;
   reached: boolean;
   arrival_s: number | null;
+  /** As far as it flew. */
+  length_m: number;
   collisions: number;
   /** Between surfaces, and negative inside a sphere. Null without spheres, or without a trajectory. */
   least_clearance_m: number | null;
+  /** Why the goal was not reached. */
+  error?: Failure;
+  /** What a custom planner threw. */
+  thrown?: unknown;
+}
+
+export interface Flight extends FlightMeasures {
   vehicle_radius_m: number;
   /** Where the vehicle was as each collision began. */
   hits: { time_s: number; position: Xyz; sphere: number }[];
   /** Joined by straight lines. Empty if the safe planner found no flight. */
   trajectory: [t: number, x: number, y: number, z: number][];
-  /** Why the goal was not reached. */
-  error?: Failure;
+  /** Those that are to blame for a `blocked` flight. */
+  blocking_spheres?: number[];
+}
+
+export interface ScoreOptions extends FlyOptions {
+  /** How many, counting up from the scene's, or which. By default 20. */
+  seeds?: number | (number | string | bigint)[];
+  planner?: CustomPlanner;
+  /** By default, all that can fly under the scene's rule. */
+  beside?: readonly FlightPlanner[];
+}
+
+/** One planner's flight through the maze of one seed. */
+export interface Trial extends FlightMeasures {
+  seed: number | string;
+}
+
+export interface PlannerSummary {
+  planner: FlightPlanner | "custom";
+  seeds: number;
+  success_share: number;
+  outcomes: Record<FlightOutcome, number>;
+  flights_with_collisions: number;
+  collisions: number;
+  /** Anything but a success counts as infinite, so both medians are null unless more than half succeed. */
+  median_arrival_s: number | null;
+  median_length_m: number | null;
+  least_clearance_m: number | null;
+}
+
+export interface Scores {
+  scene: MazeScene;
+  summary: PlannerSummary[];
+  trials: Trial[];
 }
 
 export type MazeFormat = "csv" | "json";

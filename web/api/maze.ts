@@ -1,32 +1,38 @@
 import { Core } from "./core.ts";
-import { type Answer, unwrap } from "./errors.ts";
+import { type Answer, CairnError, unwrap } from "./errors.ts";
 import { Latest } from "./latest.ts";
+import { flyIn, scoreIn } from "./maze-flights.ts";
+import {
+  asNumber,
+  asNumbers,
+  asXyz,
+  type FileBytes,
+  type MazeModule,
+  unpackSpheres,
+  type World,
+  type WorldState,
+  withoutThrown,
+} from "./maze-module.ts";
 import {
   type CameraPose,
+  type CustomPlanner,
   FLIGHT_PLANNERS,
   type Flight,
   type FlightPlanner,
+  type FlyOptions,
   type MazeFormat,
   type MazeFrame,
   type MazeScene,
   type MazeSettings,
+  type ScoreOptions,
+  type Scores,
   type Sphere,
+  type Xyz,
 } from "./maze-types.ts";
 import { plain } from "./plain.ts";
 import type { Bytes, CallOptions, WorkerHooks } from "./types.ts";
-import type { Job } from "./worker/engine.ts";
 
-type FileBytes = Uint8Array<ArrayBuffer>;
-
-/** cpp/bindings/maze. */
-interface MazeModule {
-  completeScene(scene: string): Answer<MazeScene>;
-  spheres(scene: string, timeS: number): Job<Sphere[]>;
-  frame(scene: string, timeS: number, camera: CameraPose | undefined): Job<MazeFrame>;
-  fly(scene: string, planner: string): Job<Flight>;
-  exportFlights(scene: string, format: string, planners: string[]): Job<FileBytes>;
-  exportTracks(scene: string, format: string, durationS: number, intervalS: number): Job<FileBytes>;
-}
+type Work<T> = (core: Core<MazeModule>, world: World) => Promise<T>;
 
 /** One more than the core accepts, so that it refuses a huge file without that being read. */
 const MOST_FILE_BYTES = 4_000_001;
@@ -39,23 +45,17 @@ async function sceneText(source: MazeSettings | string | Bytes): Promise<string>
   return JSON.stringify(settings, (_, value) => (typeof value === "bigint" ? String(value) : value));
 }
 
-/** Anything else would crash the worker, where NaN gets a message that names the argument. */
-function asNumber(value: unknown): number {
-  return typeof value === "number" ? value : Number.NaN;
-}
-
-function asNumbers<List extends number[]>(list: List | undefined, length: number): List {
-  return Array.from({ length }, (_, index) => asNumber(list?.[index])) as List;
-}
-
 /**
- * Spheres bouncing in a box, a depth camera and two flight planners, in a worker that starts when first needed. Until a
- * scene is loaded it is the one that Peng ships. Each call works on the scene as it was when the call was made.
+ * Spheres bouncing in a box, a depth camera and flight planners, in a worker that starts when first needed. Until a
+ * scene is loaded it is the one that Peng ships. Each call works on the maze as it was when the call was made, and its
+ * times count from that moment.
  */
 export class Maze {
   readonly #loads = new Latest();
   #core?: Core<MazeModule>;
-  #text = "maze: {}";
+  #closing = new AbortController();
+  /** As it will be once the changes that have been asked for are made. */
+  #world = Promise.resolve<World>({ text: "maze: {}" });
 
   constructor(private readonly hooks: WorkerHooks = {}) {}
 
@@ -67,16 +67,38 @@ export class Maze {
     const signal = this.#loads.next(options.signal);
     const text = await sceneText(source);
     signal.throwIfAborted();
-    const answer = await this.#liveCore().call("completeScene", text);
+    const answer = await this.#liveCore().call("completeScene", { text });
     signal.throwIfAborted();
     const scene = unwrap(answer);
-    this.#text = text;
+    this.#world = Promise.resolve({ text });
     return scene;
   }
 
+  /** Puts a sphere in the maze as it is now, and gives all the spheres. It is the last of them. */
+  async add(sphere: Omit<Sphere, "velocity"> & { velocity?: Xyz }): Promise<Sphere[]> {
+    const { position, velocity = [0, 0, 0], radius, ...others } = plain({ sphere }).sphere ?? {};
+    const [from, speeds] = [asXyz(position), asXyz(velocity)];
+    if (!from || !speeds || typeof radius !== "number" || Object.keys(others).length > 0) {
+      const message =
+        "A sphere must have a position [x, y, z], a radius and at most a velocity [x, y, z], and no more.";
+      throw new CairnError({ code: "bad_setting", message });
+    }
+    return this.#change(false, (core, world) => core.call("add", world, from, speeds, radius));
+  }
+
+  /** Moves the maze on, and gives the spheres. Under Peng's rule it is a single step of that length. */
+  update(dtS: number): Promise<Sphere[]> {
+    return this.#change(true, (core, world) => core.call("update", world, asNumber(dtS)));
+  }
+
+  /** Replaces every sphere, going on with the same random stream. */
+  generate(count: number): Promise<Sphere[]> {
+    return this.#change(true, (core, world) => core.call("generate", world, asNumber(count)));
+  }
+
   /** At any time from 0, in any order. */
-  spheres(timeS: number, call: CallOptions = {}): Promise<Sphere[]> {
-    return this.#liveCore().job("spheres", [this.#text, asNumber(timeS)], call);
+  async spheres(timeS = 0, call: CallOptions = {}): Promise<Sphere[]> {
+    return unpackSpheres(await this.#now((core, world) => core.job("spheres", [world, asNumber(timeS)], call)));
   }
 
   /** The same as one buffer, and the depth image from `camera` if there is one. */
@@ -85,20 +107,37 @@ export class Maze {
       position: asNumbers(camera.position, 3),
       attitude: camera.attitude && asNumbers(camera.attitude, 4),
     };
-    return this.#liveCore().job("frame", [this.#text, asNumber(timeS), pose ?? undefined], call);
+    return this.#now((core, world) => core.job("frame", [world, asNumber(timeS), pose ?? undefined], call));
   }
 
-  /** Flies from time 0. Not reaching the goal is an answer, and not a failure. */
-  fly(planner: FlightPlanner, call: CallOptions = {}): Promise<Flight> {
-    return this.#liveCore().job("fly", [this.#text, String(planner)], call);
+  /** Flies from time 0. Not reaching the goal is an answer, and not a failure, even if a custom planner throws. */
+  fly(planner: FlightPlanner | CustomPlanner, options: FlyOptions = {}): Promise<Flight> {
+    const closable = this.#closable(options);
+    return this.#now((core, world) => flyIn(core, world, planner, closable) as Promise<Flight>);
   }
 
-  /** Flies each of `planners`, both by default, and writes their trajectories as one file. */
-  exportFlights(
+  /** Flies a custom planner, if there is one, and the built-in planners through the mazes of many seeds. */
+  score(options: ScoreOptions = {}): Promise<Scores> {
+    const closable = this.#closable(options);
+    return this.#now((core, world) => scoreIn(core, world, closable));
+  }
+
+  /** CSV has a row for each trial. JSON also has the scene and the summary. */
+  async exportScores(format: MazeFormat, scores: Scores): Promise<FileBytes> {
+    if (!Array.isArray(scores?.trials)) {
+      throw new CairnError({ code: "bad_usage", message: "scores must be what score gave." });
+    }
+    const [scene, trials] = [await sceneText(scores.scene), plain(Array.from(scores.trials, withoutThrown))];
+    return unwrap(await this.#liveCore().call("exportScores", scene, String(format), trials));
+  }
+
+  /** Writes trajectories as one file. Each of `planners`, by default both, is one to fly or a flight from `fly`. */
+  async exportFlights(
     format: MazeFormat,
-    { planners = FLIGHT_PLANNERS, ...call }: { planners?: readonly FlightPlanner[] } & CallOptions = {},
+    { planners = FLIGHT_PLANNERS, ...call }: { planners?: readonly (FlightPlanner | Flight)[] } & CallOptions = {},
   ): Promise<FileBytes> {
-    return this.#liveCore().job("exportFlights", [this.#text, String(format), Array.from(planners, String)], call);
+    const list = plain(Array.from(planners, (each) => (typeof each === "object" ? withoutThrown(each) : each)));
+    return this.#now((core, world) => core.job("exportFlights", [world, String(format), list], call));
   }
 
   /** Every sphere's position and velocity, sampled from time 0. */
@@ -107,13 +146,37 @@ export class Maze {
     { duration_s = 10, interval_s = 0.05, ...call }: { duration_s?: number; interval_s?: number } & CallOptions = {},
   ): Promise<FileBytes> {
     const sampling = [asNumber(duration_s), asNumber(interval_s)] as const;
-    return this.#liveCore().job("exportTracks", [this.#text, String(format), ...sampling], call);
+    return this.#now((core, world) => core.job("exportTracks", [world, String(format), ...sampling], call));
   }
 
-  /** Cancels everything and frees the worker. Node exits without it. A later call starts it again, on the same scene. */
+  /** Cancels everything and frees the worker. Node exits without it. A later call starts it again, on the same maze. */
   close(): void {
     this.#loads.cancel("The maze was closed.");
+    this.#closing.abort(new DOMException("The maze was closed.", "AbortError"));
+    this.#closing = new AbortController();
     this.#core?.close();
+  }
+
+  async #now<T>(work: Work<T>): Promise<T> {
+    const core = this.#liveCore();
+    return work(core, await this.#world);
+  }
+
+  /** A change that fails leaves the maze as it was. */
+  async #change(movesOn: boolean, work: Work<Answer<WorldState>>): Promise<Sphere[]> {
+    const before = this.#world;
+    const after = this.#now(async (core, world) => ({
+      text: world.text,
+      state: unwrap(await work(core, world)),
+      hasMovedOn: movesOn || world.hasMovedOn,
+    }));
+    this.#world = after.catch(() => before);
+    return unpackSpheres((await after).state.spheres);
+  }
+
+  /** Ending the worker does not end a wait for a custom planner. */
+  #closable<Options extends CallOptions>(options: Options): Options {
+    return { ...options, signal: AbortSignal.any([this.#closing.signal, ...(options.signal ? [options.signal] : [])]) };
   }
 
   #liveCore(): Core<MazeModule> {

@@ -1,6 +1,14 @@
 import { html, type PropertyValues, unsafeCSS } from "lit";
 import { download } from "../api/download.ts";
-import type { CallOptions, Flight, FlightPlanner, MazeScene } from "../api/index.ts";
+import type {
+  CallOptions,
+  CustomPlanner,
+  Flight,
+  FlightPlanner,
+  MazeScene,
+  ScoreOptions,
+  Scores,
+} from "../api/index.ts";
 import { DropTarget } from "../ui/files.ts";
 import layoutCss from "../ui/layout.css?inline";
 import type { Shared } from "../ui/share.ts";
@@ -18,7 +26,7 @@ import { EXAMPLE, Workspace } from "./workspace.ts";
 const NARROW_PX = 660;
 const NO_WEBGL = new Error("This browser gives no WebGL 2, so the maze cannot be drawn. Its flights still work.");
 
-/** The Maze workspace. It fires `statechange` and `flightschange`. See docs/embedding.md. */
+/** The Maze workspace. It fires `statechange`, `flightschange` and `scoreschange`. See docs/embedding.md. */
 export class CairnMaze extends WorkspaceElement {
   static override styles = [themeCss, layoutCss, mazeCss].map(unsafeCSS);
 
@@ -26,6 +34,7 @@ export class CairnMaze extends WorkspaceElement {
     src: {},
     seed: {},
     state: { noAccessor: true },
+    planner: { attribute: false, noAccessor: true },
     time: { attribute: false, noAccessor: true },
   };
 
@@ -52,7 +61,8 @@ export class CairnMaze extends WorkspaceElement {
   #givenState?: string;
   /** The latest opening, while it lasts. It is the host's doing, and so fires no `statechange`. */
   #opening?: symbol;
-  #seen: { state?: string; flights?: CairnMaze["flights"] } = {};
+  #opened?: Promise<void>;
+  #seen: { state?: string; flights?: CairnMaze["flights"]; scores?: Scores } = {};
 
   /** All that reproduces the scene, as a query string. */
   get state(): string {
@@ -68,9 +78,32 @@ export class CairnMaze extends WorkspaceElement {
     return this.workspace.scene;
   }
 
-  /** The flights through the scene now shown, once both planners have answered. */
-  get flights(): Partial<Record<FlightPlanner, Flight>> | undefined {
+  /** The flights through the scene now shown, once every planner has answered. */
+  get flights(): Partial<Record<FlightPlanner | "custom", Flight>> | undefined {
     return this.workspace.loading.current && !this.workspace.isBusy ? this.workspace.flights : undefined;
+  }
+
+  /** A planner of the host's own, which flies and is scored beside the built-in ones. */
+  get planner(): CustomPlanner | undefined {
+    return this.workspace.custom;
+  }
+
+  set planner(planner: CustomPlanner | null | undefined) {
+    if (planner && typeof planner !== "function") throw new TypeError("planner must be a function.");
+    this.workspace.custom = planner || undefined;
+  }
+
+  /** Of the scene and the planner as they now are, if they have been scored. */
+  get scores(): Scores | undefined {
+    return this.workspace.scoring.current;
+  }
+
+  /** Does what the Score button does. Gives nothing if that fails, or is cancelled by the user or by a change. */
+  async score(seeds?: ScoreOptions["seeds"]): Promise<Scores | undefined> {
+    await this.updateComplete;
+    await this.#opened;
+    this.find<HTMLElement | null>("details.scores")?.setAttribute("open", "");
+    return this.workspace.score(seeds);
   }
 
   /** The moment shown, in seconds. Setting it pauses there. */
@@ -90,7 +123,7 @@ export class CairnMaze extends WorkspaceElement {
   protected override resume(): void {
     this.#player?.refresh();
     if (this.workspace.draft && !this.#opening) this.workspace.follow();
-    else void this.#open();
+    else this.#opened = this.#open();
   }
 
   protected override release(): void {
@@ -102,7 +135,7 @@ export class CairnMaze extends WorkspaceElement {
 
   protected override willUpdate(changed: PropertyValues<this>): void {
     if (!this.isConnected) return;
-    if (!this.hasUpdated || changed.has("src") || changed.has("state")) void this.#open(this.hasUpdated);
+    if (!this.hasUpdated || changed.has("src") || changed.has("state")) this.#opened = this.#open(this.hasUpdated);
     else if (changed.has("seed")) this.#useSeed();
   }
 
@@ -112,7 +145,7 @@ export class CairnMaze extends WorkspaceElement {
 
   protected override parts(): Parts {
     const workspace = this.workspace;
-    const { loading, flying } = workspace;
+    const { loading, flying, scoring } = workspace;
     const stopFlying = () => workspace.stopFlying();
     return {
       label: "Maze settings",
@@ -125,6 +158,8 @@ export class CairnMaze extends WorkspaceElement {
       tasks: [
         ["Flying", flying.safe, stopFlying],
         ["Flying", flying.field, stopFlying],
+        ["Flying", flying.custom, stopFlying],
+        ["Scoring", scoring],
       ],
       stage: html`
         <div class="stage ${loading.failure ? "stale" : ""}" aria-busy=${workspace.isBusy}>
@@ -142,9 +177,10 @@ export class CairnMaze extends WorkspaceElement {
     this.find<HTMLElement | null>(".handles")?.toggleAttribute("inert", Boolean(this.readOnly));
 
     const before = this.#seen;
-    this.#seen = { state: this.#opening ? before.state : this.state, flights: this.flights };
+    this.#seen = { state: this.#opening ? before.state : this.state, flights: this.flights, scores: this.scores };
     if (this.#seen.state !== before.state) this.dispatchEvent(new Event("statechange"));
     if (this.flights !== before.flights) this.dispatchEvent(new Event("flightschange"));
+    if (this.scores !== before.scores) this.dispatchEvent(new Event("scoreschange"));
   }
 
   #startPlayer(): void {

@@ -8,6 +8,7 @@ declare global {
   }
   interface HTMLElementEventMap {
     flightschange: Event & { target: CairnMaze };
+    scoreschange: Event & { target: CairnMaze };
   }
 }
 

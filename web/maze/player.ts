@@ -61,11 +61,11 @@ export class Player {
   }
 
   #tick(elapsedS: number): boolean {
-    const { playback, scene, flights, cameraOn, planners } = this.workspace;
+    const { playback, scene, flights, cameraPlanner } = this.workspace;
     if (!scene) return false;
     playback.advance(elapsedS);
     render(transport(this.workspace), this.parts.transport);
-    const shot = { scene, timeS: playback.timeS, flight: flights[planners.includes(cameraOn) ? cameraOn : "field"] };
+    const shot = { scene, timeS: playback.timeS, flight: flights[cameraPlanner] };
     const isNew = (["scene", "timeS", "flight"] as const).some((key) => shot[key] !== this.#asked?.[key]);
     if (isNew && !this.#request) void this.#fetch(shot);
     return playback.isPlaying;

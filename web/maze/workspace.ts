@@ -1,12 +1,14 @@
 import {
   type CallOptions,
+  type CustomPlanner,
   FLIGHT_PLANNERS,
   type Flight,
-  type FlightPlanner,
   Maze,
   type MazeFormat,
   type MazeScene,
   type MazeSettings,
+  type ScoreOptions,
+  type Scores,
   type Xyz,
 } from "../api/index.ts";
 import type { Source } from "../ui/documents/entry-store.ts";
@@ -44,10 +46,9 @@ interface Opening {
   durationS?: number;
 }
 
-/** Those that can fly under the scene's rule. */
-function plannersOf(scene?: MazeScene): readonly FlightPlanner[] {
-  return scene?.maze.rule === "peng" ? ["field"] : FLIGHT_PLANNERS;
-}
+export const PLANNER_NAMES = [...FLIGHT_PLANNERS, "custom"] as const;
+export type PlannerName = (typeof PLANNER_NAMES)[number];
+export type Flights = Partial<Record<PlannerName, Flight>>;
 
 /** What the user is working on, and all that they can do to it. */
 export class Workspace extends BaseWorkspace<MazeDocument> {
@@ -55,13 +56,15 @@ export class Workspace extends BaseWorkspace<MazeDocument> {
   readonly playback: Playback;
   /** The core's completion of the document's scene. */
   readonly loading: Result<MazeScene>;
-  readonly flying: Record<FlightPlanner, Task>;
+  readonly flying: Record<PlannerName, Task>;
+  readonly scoring: Result<Scores>;
   /** While a planner is at work, its flight is that of an earlier scene. */
-  flights: Partial<Record<FlightPlanner, Flight>> = {};
-  cameraOn: FlightPlanner = "safe";
+  flights: Flights = {};
+  cameraOn: PlannerName = "safe";
   /** Until the user says, it depends on how much room there is. */
   showsDepth?: boolean;
   #defaults?: MazeScene;
+  #custom?: CustomPlanner;
   #flown?: Promise<unknown>;
 
   constructor(onChange: () => void, onWorkerFailure: () => void) {
@@ -69,7 +72,8 @@ export class Workspace extends BaseWorkspace<MazeDocument> {
     this.maze = new Maze({ onWorkerFailure });
     this.playback = new Playback(onChange);
     this.loading = new Result(() => [this.draft], onChange);
-    this.flying = { safe: new Task(onChange), field: new Task(onChange) };
+    this.flying = { safe: new Task(onChange), field: new Task(onChange), custom: new Task(onChange) };
+    this.scoring = new Result(() => [this.draft, this.#custom], onChange);
   }
 
   get draft(): MazeScene | undefined {
@@ -94,15 +98,35 @@ export class Workspace extends BaseWorkspace<MazeDocument> {
     return writeLink(link, this.#defaults);
   }
 
-  get planners(): readonly FlightPlanner[] {
-    return plannersOf(this.scene);
+  get planners(): PlannerName[] {
+    return this.#plannersOf(this.scene);
+  }
+
+  /** The planner whose vehicle carries the camera. */
+  get cameraPlanner(): PlannerName {
+    return this.planners.includes(this.cameraOn) ? this.cameraOn : "field";
+  }
+
+  get custom(): CustomPlanner | undefined {
+    return this.#custom;
+  }
+
+  set custom(planner: CustomPlanner | undefined) {
+    if (planner === this.#custom) return;
+    this.#custom = planner;
+    this.cameraOn = planner ? "custom" : "safe";
+    this.scoring.cancel();
+    // A scene that is loading, or is yet to be, will be flown by every planner.
+    const scene = this.isAwake && this.loading.current;
+    if (scene) this.#flown = Promise.all([this.#flown, this.#fly("custom", scene)]);
+    else this.#stop("custom");
   }
 
   get isBusy(): boolean {
     return [this.opening, this.loading, ...Object.values(this.flying)].some((task) => task.isRunning);
   }
 
-  flightOf(planner: FlightPlanner): Flight | undefined {
+  flightOf(planner: PlannerName): Flight | undefined {
     return this.flying[planner].isRunning ? undefined : this.flights[planner];
   }
 
@@ -192,23 +216,46 @@ export class Workspace extends BaseWorkspace<MazeDocument> {
     if (durationS !== this.playback.chosenDurationS) this.playback.chooseDuration(durationS);
     const { draft } = this;
     if (!draft || draft === before?.scene) return;
+    this.scoring.cancel();
     void this.loading.make(async (call) => {
       const scene = await this.#load(draft, call);
-      this.#flown = Promise.all(FLIGHT_PLANNERS.map((planner) => this.#fly(planner, scene)));
+      this.#flown = Promise.all(PLANNER_NAMES.map((planner) => this.#fly(planner, scene)));
       return scene;
     });
   }
 
   stopFlying(): void {
-    for (const planner of FLIGHT_PLANNERS) {
-      if (this.flying[planner].isRunning) this.#show(planner, undefined);
-      this.flying[planner].cancel();
+    for (const planner of PLANNER_NAMES) {
+      if (this.flying[planner].isRunning) this.#stop(planner);
+      else this.flying[planner].cancel();
     }
+  }
+
+  /** Gives nothing if it fails or is cancelled, as it is by a change of scene or planner. */
+  async score(seeds: ScoreOptions["seeds"]): Promise<Scores | undefined> {
+    if (!(await this.loading.settled())) return undefined;
+    let scores: Scores | undefined;
+    await this.scoring.make(async (call) => {
+      // A planner that keeps its state outside `memory` can only make one flight at a time.
+      await this.#flown;
+      scores = await this.maze.score({ seeds, planner: this.#custom, ...call });
+      return scores;
+    });
+    return scores === this.scoring.current ? scores : undefined;
+  }
+
+  saveScores(): Promise<void> {
+    return this.export(
+      () => this.scoring,
+      async (scores) => [
+        { name: `maze-${scores.scene.maze.seed}-scores.csv`, data: await this.maze.exportScores("csv", scores) },
+      ],
+    );
   }
 
   close(): void {
     this.stopFlying();
-    for (const task of [this.opening, this.loading, this.saving]) task.cancel();
+    for (const task of [this.opening, this.loading, this.scoring, this.saving]) task.cancel();
     this.maze.close();
   }
 
@@ -244,28 +291,45 @@ export class Workspace extends BaseWorkspace<MazeDocument> {
     scene: MazeScene,
     call: CallOptions,
   ): Promise<Uint8Array<ArrayBuffer>> {
-    if (what === "flights") return this.maze.exportFlights(format, { planners: this.planners, ...call });
     if (what === "scene") {
       const indent = scene.maze.obstacles.length > MOST_INDENTED_SPHERES ? 0 : 2;
       return new TextEncoder().encode(JSON.stringify(scene, null, indent));
     }
-    // The flights decide how long the tracks are.
+    // The flights also decide how long the tracks are.
     await this.#flown;
+    if (what === "flights") {
+      // A custom planner need not fly the same way twice.
+      const planners = this.planners.flatMap((name) => (name === "custom" ? (this.flights.custom ?? []) : name));
+      return this.maze.exportFlights(format, { planners, ...call });
+    }
     const sampling = { duration_s: this.playback.durationS, interval_s: this.work.document?.track_interval_s };
     return this.maze.exportTracks(format, { ...sampling, ...call });
   }
 
-  async #fly(planner: FlightPlanner, scene: MazeScene): Promise<void> {
+  /** Those that can fly under the scene's rule. */
+  #plannersOf(scene?: MazeScene): PlannerName[] {
+    const canFly = { safe: scene?.maze.rule !== "peng", field: true, custom: this.#custom };
+    return PLANNER_NAMES.filter((planner) => canFly[planner]);
+  }
+
+  async #fly(planner: PlannerName, scene: MazeScene): Promise<void> {
     const task = this.flying[planner];
+    const flyer = planner === "custom" ? this.#custom : planner;
     await task.run(
-      async (call) => (plannersOf(scene).includes(planner) ? this.maze.fly(planner, call) : undefined),
+      async (call) => (flyer && this.#plannersOf(scene).includes(planner) ? this.maze.fly(flyer, call) : undefined),
       (flight) => this.#show(planner, flight),
     );
     if (task.error && !task.isRunning) this.#show(planner, undefined);
   }
 
-  #show(planner: FlightPlanner, flight: Flight | undefined): void {
+  #stop(planner: PlannerName): void {
+    this.flying[planner].cancel();
+    this.#show(planner, undefined);
+  }
+
+  #show(planner: PlannerName, flight: Flight | undefined): void {
     this.flights = { ...this.flights, [planner]: flight };
+    if (!this.flights.custom) delete this.flights.custom;
     this.playback.fitFlights(Math.max(...Object.values(this.flights).map(endOf)));
     this.onChange();
   }

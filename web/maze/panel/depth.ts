@@ -1,19 +1,17 @@
 import { html, type TemplateResult } from "lit";
-import type { FlightPlanner } from "../../api/index.ts";
 import { iconButton } from "../../ui/parts.ts";
 import { DEPTH_GRADIENT } from "../view/depth.ts";
-import type { Workspace } from "../workspace.ts";
-import { PLANNER_TITLES } from "./flights.ts";
+import type { PlannerName, Workspace } from "../workspace.ts";
+import { PLANNER_TITLES } from "./planners.ts";
 
 export function depthCard(workspace: Workspace, isDrawn: boolean, isCramped: boolean): TemplateResult {
-  const { scene, planners, cameraOn } = workspace;
-  const choice = (planner: FlightPlanner) => {
+  const { scene, planners, cameraPlanner } = workspace;
+  const choice = (planner: PlannerName) => {
     const choose = () => {
       workspace.cameraOn = planner;
       workspace.onChange();
     };
-    const isChosen = planner === cameraOn || planners.length === 1;
-    return html`<button class="quiet planner by-${planner}" aria-pressed=${isChosen} @click=${choose}>${PLANNER_TITLES[planner]}</button>`;
+    return html`<button class="quiet planner by-${planner}" aria-pressed=${planner === cameraPlanner} @click=${choose}>${PLANNER_TITLES[planner]}</button>`;
   };
   const show = (showsDepth: boolean) => {
     workspace.showsDepth = showsDepth;

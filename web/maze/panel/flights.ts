@@ -1,32 +1,26 @@
 import { html, nothing, type TemplateResult } from "lit";
-import { FLIGHT_PLANNERS, type Flight, type FlightPlanner } from "../../api/index.ts";
+import type { Flight } from "../../api/index.ts";
 import { withLabels } from "../../ui/labels.ts";
 import { warningNotices } from "../../ui/parts.ts";
 import { LABELS } from "../settings.ts";
-import type { Workspace } from "../workspace.ts";
-
-export const PLANNER_TITLES: Record<FlightPlanner, string> = { safe: "Safe", field: "Field" };
-
-const METHODS: Record<FlightPlanner, string> = {
-  safe: "Searches space and time against the spheres' known motion",
-  field: "Peng's potential field, which sees only where the spheres' centres are now",
-};
+import { PLANNER_NAMES, type PlannerName, type Workspace } from "../workspace.ts";
+import { clearanceText, plannerHeading } from "./planners.ts";
+import { scoresFold } from "./scores.ts";
 
 function figures(flight: Flight | undefined): TemplateResult {
   if (!flight?.trajectory.length) return html`<td>${flight ? "None found" : "–"}</td><td>–</td><td>–</td>`;
   const { arrival_s, collisions, least_clearance_m } = flight;
-  const clearance = least_clearance_m === null ? "–" : `${(least_clearance_m * 100).toFixed(1).replace("-", "−")} cm`;
   return html`
     <td>${arrival_s === null ? "Never" : `${arrival_s.toFixed(2)} s`}</td>
     <td class=${collisions > 0 ? "hit" : ""}>${collisions}</td>
-    <td class=${collisions > 0 ? "hit" : ""}>${clearance}</td>`;
+    <td class=${collisions > 0 ? "hit" : ""}>${clearanceText(least_clearance_m)}</td>`;
 }
 
 export function flightsSection(workspace: Workspace): TemplateResult {
   const { flying, planners } = workspace;
-  const row = (planner: FlightPlanner) => html`
+  const row = (planner: PlannerName) => html`
     <tr class=${flying[planner].isRunning || !workspace.loading.current ? "stale" : ""}>
-      <th scope="row" class="planner by-${planner}" title=${METHODS[planner]}>${PLANNER_TITLES[planner]}</th>
+      ${plannerHeading(planner, "row")}
       ${figures(workspace.flights[planner])}
     </tr>`;
   const failures = planners.flatMap((planner) => workspace.flightOf(planner)?.error?.message ?? []);
@@ -36,9 +30,10 @@ export function flightsSection(workspace: Workspace): TemplateResult {
         <thead>
           <tr><th scope="col"><h2>Planner</h2></th><th scope="col">Arrival</th><th scope="col">Hits</th><th scope="col">Least clearance</th></tr>
         </thead>
-        <tbody>${FLIGHT_PLANNERS.map(row)}</tbody>
+        <tbody>${PLANNER_NAMES.filter((name) => name !== "custom" || workspace.custom).map(row)}</tbody>
       </table>
       ${planners.includes("safe") ? nothing : html`<p class="muted">The safe planner needs spheres that reflect exactly.</p>`}
       ${warningNotices(failures.map((failure) => withLabels(failure, LABELS)))}
+      ${scoresFold(workspace)}
     </section>`;
 }

@@ -21,8 +21,8 @@ function button(name: keyof typeof SYMBOLS, className: string, onClick: () => vo
 
 export function transport({ playback, flights }: Workspace): TemplateResult {
   const { timeS, durationS, isPlaying } = playback;
-  const marks = (flights.field?.hits ?? [])
-    .slice(0, MOST_MARKS)
+  const marks = Object.values(flights)
+    .flatMap((flight) => flight?.hits.slice(0, MOST_MARKS) ?? [])
     .filter((hit) => hit.time_s <= durationS)
     .map((hit) => html`<i .style=${`left: ${(100 * hit.time_s) / durationS}%`}></i>`);
   const toggle = () => (playback.isPlaying ? playback.pauseAt(playback.timeS) : playback.play());

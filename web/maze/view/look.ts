@@ -12,6 +12,7 @@ const COLOURS = {
   addedSphere: ["#a984e6", "#a984e6"],
   safe: ["#009a74", "#2fe0ac"],
   field: ["#e07c00", "#ffb03a"],
+  custom: ["#c026b8", "#f783ee"],
   hit: ["#dc2438", "#ff5566"],
 } as const;
 

@@ -1,7 +1,6 @@
 import { Box3, DirectionalLight, HemisphereLight, Vector3 } from "three";
-import { FLIGHT_PLANNERS, type FlightPlanner } from "../../api/index.ts";
 import { Stage } from "../../ui/stage.ts";
-import type { Workspace } from "../workspace.ts";
+import { PLANNER_NAMES, type PlannerName, type Workspace } from "../workspace.ts";
 import { FlightView } from "./flight-view.ts";
 import { Handles } from "./handles.ts";
 import { Look } from "./look.ts";
@@ -16,7 +15,7 @@ export class MazeView {
   readonly #look = new Look();
   readonly #room = new Room(this.#look);
   readonly #spheres = new Spheres(this.#look);
-  readonly #flightViews: Record<FlightPlanner, FlightView>;
+  readonly #flightViews: Record<PlannerName, FlightView>;
   readonly #handles: Handles;
   readonly #box = new Box3();
   /** The shape of the view when the camera was last aimed. Once the user has moved it, it is theirs. */
@@ -30,9 +29,9 @@ export class MazeView {
   ) {
     this.#stage = new Stage(host);
     const { scene, camera, controls } = this.#stage;
-    const flightView = (planner: FlightPlanner) =>
+    const flightView = (planner: PlannerName) =>
       new FlightView(this.#look.colours[planner].value, this.#look, this.#spheres.vehicles[planner].value);
-    this.#flightViews = { safe: flightView("safe"), field: flightView("field") };
+    this.#flightViews = { safe: flightView("safe"), field: flightView("field"), custom: flightView("custom") };
     this.#handles = new Handles(camera, workspace);
     host.append(this.#handles.element);
 
@@ -60,7 +59,7 @@ export class MazeView {
     const box = new Box3(new Vector3(...scene.maze.lower_bounds), new Vector3(...scene.maze.upper_bounds));
     if (!box.equals(this.#box)) this.#useBox(box);
     this.#spheres.generated.value = scene.maze.num_obstacles;
-    for (const planner of FLIGHT_PLANNERS) this.#flightViews[planner].follow(flights[planner], scene);
+    for (const planner of PLANNER_NAMES) this.#flightViews[planner].follow(flights[planner], scene);
   }
 
   show(spheres: Float32Array, timeS: number): void {

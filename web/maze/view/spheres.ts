@@ -18,7 +18,7 @@ import { LOOK_GLSL, type Look } from "./look.ts";
 const BALL_VERTEX = /* glsl */ `
   ${LOOK_GLSL}
   uniform int generated;
-  uniform vec4 fieldVehicle;
+  uniform vec4 fieldVehicle, customVehicle;
   attribute vec4 sphere;
   varying vec3 onSquare;
   flat varying vec4 ball;
@@ -29,6 +29,7 @@ const BALL_VERTEX = /* glsl */ `
     paint = mix(lowSphere, highSphere, (sphere.z - lower.z) / (upper.z - lower.z));
     if (gl_InstanceID >= generated) paint = addedSphere;
     if (fieldVehicle.w >= 0.0 && distance(sphere.xyz, fieldVehicle.xyz) < sphere.w + fieldVehicle.w) paint = hit;
+    if (customVehicle.w >= 0.0 && distance(sphere.xyz, customVehicle.xyz) < sphere.w + customVehicle.w) paint = hit;
     ball = sphere;
 
     vec3 toEye = cameraPosition - sphere.xyz;
@@ -47,7 +48,7 @@ const BALL_FRAGMENT = /* glsl */ `
   flat varying vec4 ball;
   flat varying vec3 paint;
   const vec3 toSun = normalize(vec3(-0.35, -0.45, 0.82));
-  uniform vec4 safeVehicle, fieldVehicle;
+  uniform vec4 safeVehicle, fieldVehicle, customVehicle;
   uniform mat4 projectionMatrix;
 
   // Each vehicle lights what is near it in its own colour, which shows how near a miss is.
@@ -74,6 +75,7 @@ const BALL_FRAGMENT = /* glsl */ `
     float rim = pow(1.0 - clamp(dot(outward, toEye), 0.0, 1.0), 3.0);
     vec3 colour = paint * (0.12 + 0.35 * sky + 0.7 * sun) + 0.35 * glint + 0.15 * rim * highSphere;
     if (paint != hit) colour = mix(colour, field, glowFrom(fieldVehicle, place, outward));
+    if (paint != hit) colour = mix(colour, custom, glowFrom(customVehicle, place, outward));
     colour = mix(colour, safe, glowFrom(safeVehicle, place, outward));
     gl_FragColor = vec4(hazed(colour, place), coverage);
     #include <colorspace_fragment>
@@ -131,7 +133,11 @@ function squares(spheres: InstancedBufferAttribute): InstancedBufferGeometry {
 /** Every sphere and its shadow, in two draw calls that read one buffer. */
 export class Spheres extends Group {
   /** Centre and radius. The radius is negative when the vehicle is not flying. */
-  readonly vehicles = { safe: { value: new Vector4() }, field: { value: new Vector4() } };
+  readonly vehicles = {
+    safe: { value: new Vector4() },
+    field: { value: new Vector4() },
+    custom: { value: new Vector4() },
+  };
   /** How many spheres come before those added by hand. */
   readonly generated = { value: 0 };
   readonly #balls: Mesh;
@@ -140,8 +146,8 @@ export class Spheres extends Group {
 
   constructor(look: Look) {
     super();
-    const { safe: safeVehicle, field: fieldVehicle } = this.vehicles;
-    const uniforms = { ...look.uniforms, generated: this.generated, safeVehicle, fieldVehicle };
+    const { safe: safeVehicle, field: fieldVehicle, custom: customVehicle } = this.vehicles;
+    const uniforms = { ...look.uniforms, generated: this.generated, safeVehicle, fieldVehicle, customVehicle };
     const shadow = {
       vertexShader: SHADOW_VERTEX,
       fragmentShader: SHADOW_FRAGMENT,
