@@ -68,6 +68,23 @@ TEST_CASE("YAML that would explode is refused") {
   }
   CHECK_FAILS(read_yaml(bomb), "too_large");
   CHECK_FAILS(read_yaml("&a [*a]"), "refers to itself");
+  CHECK_FAILS(read_yaml("&a {<<: *a}"), "refers to itself");
+  std::string merges = "a0: &a0 {x: 1}\n";
+  for (int level = 1; level < 30; ++level)
+    merges += fmt::format("a{0}: &a{0} {{<<: [*a{1}, *a{1}]}}\n", level, level - 1);
+  CHECK_FAILS(read_yaml(merges), "too_large");
+}
+
+TEST_CASE("Merged entries keep their lines, and a map keeps the keys that it gives twice") {
+  const YAML::Node root = read_yaml("a: &a\n  x: 1\n  y: 2\nb:\n  <<: *a\n  y: 3\n  y: 4");
+  std::string entries;
+  for (const auto& entry : root["b"]) {
+    entries += fmt::format("{}={} on {}, ", entry.first.Scalar(), entry.second.Scalar(), entry.first.Mark().line + 1);
+  }
+  CHECK(entries == "x=1 on 2, y=3 on 6, y=4 on 7, ");
+  CHECK(root["b"].Mark().line + 1 == 5);
+  CHECK(root["a"]["y"].Scalar() == "2");
+  CHECK_FAILS(read_yaml("a: 1\nb: {<<: [{}, 2]}"), "Line 2: only a map, or a list of maps");
 }
 
 TEST_CASE("Quoted text reads back as text") {

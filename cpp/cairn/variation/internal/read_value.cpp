@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <charconv>
 #include <limits>
-#include <ranges>
 
 #include <yaml-cpp/yaml.h>
 
@@ -13,7 +12,6 @@ namespace cairn::variation {
 namespace {
 
 constexpr std::size_t largest_file_bytes = 16'000'000;
-constexpr double most_expanded_bytes = 256e6;
 constexpr std::string_view digits = "0123456789_";
 
 bool is_among(std::string_view text, std::string_view words) {
@@ -66,17 +64,8 @@ class Reader {
     return {file_.file, std::max(node.Mark().line, 0) + 1, std::max(node.Mark().column, 0) + 1};
   }
 
-  const std::string& text_of(const YAML::Node& node) {
-    text_bytes_ += static_cast<double>(node.Scalar().size());
-    if (text_bytes_ > most_expanded_bytes) {
-      throw place_of(node).error(ErrorCode::too_large, "With its aliases written out, this file has more than {:g} MB.",
-                                 most_expanded_bytes / 1e6);
-    }
-    return node.Scalar();
-  }
-
-  Value::Scalar scalar(const YAML::Node& node, const Place& place) {
-    const std::string& text = text_of(node);
+  static Value::Scalar scalar(const YAML::Node& node, const Place& place) {
+    const std::string& text = node.Scalar();
     const std::string tag = replace_all(node.Tag(), "tag:yaml.org,2002:", "!!");
     if (tag == "!" || tag == "!!str") return text;
     if (const auto number = parse_number(text); number && tag == "!!float") return *number;
@@ -88,30 +77,18 @@ class Reader {
   }
 
   Value::Map entries(const YAML::Node& node) {
-    Value::Map inherited;
-    Value::Map own;
+    Value::Map written;
     for (const auto& pair : node) {
       if (!pair.first.IsScalar()) throw place_of(pair.first).error("A key must be a name.");
       Value value = read(pair.second);
       // What starts on a later line is best known by its key.
       if (!pair.second.IsScalar()) value.place = place_of(pair.first);
-      if (pair.first.Scalar() != "<<" || pair.first.Tag() != "?") {
-        own.push_back({text_of(pair.first), std::move(value)});
-        continue;
-      }
-      // Of several maps to merge, the first wins.
-      const Value::List bases = value.list() != nullptr ? *value.list() : Value::List{value};
-      for (const Value& base : std::views::reverse(bases)) {
-        if (base.map() == nullptr) throw value.place.error("Only maps can be merged with <<.");
-        inherited.insert(inherited.end(), base.map()->begin(), base.map()->end());
-      }
+      written.push_back({pair.first.Scalar(), std::move(value)});
     }
-    inherited.insert(inherited.end(), own.begin(), own.end());
-    return merged(inherited);
+    return merged(written);
   }
 
   Place file_;
-  double text_bytes_ = 0;
 };
 
 YAML::Node read_yaml_file(const std::string& path, std::string_view text) {
