@@ -32,12 +32,16 @@ Json vary(const Arguments& arguments) {
   const variation::Campaign campaign = run_with_progress(variation::expand(whole_disk(), arguments.path));
   warn(campaign.warnings);
   DiskFolder folder(arguments.folder);
-  if (!arguments.folder.empty()) run_with_progress(variation::write_campaign(campaign, folder, most_output_bytes));
+  if (!arguments.folder.empty()) {
+    run_with_progress(variation::write_campaign(campaign, whole_disk(), folder, most_output_bytes));
+  }
   Json configurations = Json::array();
   for (const variation::Block& block : campaign.blocks) {
     for (const auto& one : block.configurations) configurations.push_back(variation::configuration_json(one));
   }
-  return {{"configurations", std::move(configurations)}, {"warnings", campaign.warnings}};
+  return {{"configurations", std::move(configurations)},
+          {"warnings", campaign.warnings},
+          {"missing_files", variation::missing_files_json(campaign)}};
 }
 
 std::string vary_report(const Json& result, const std::string& folder) {
@@ -58,10 +62,9 @@ std::vector<floorplan::Layout> build_plans(const Arguments& arguments, Warnings&
   }
   const floorplan::Variants variants(whole_disk(), file);
   std::vector<floorplan::Layout> layouts;
-  layouts.reserve(static_cast<std::size_t>(arguments.count));
-  for (int index = 0; index < arguments.count; ++index) {
+  run_with_progress(for_each_index("Building floorplans", arguments.count, [&](int index) {
     layouts.push_back(floorplan::build(variants.draw(arguments.seed + index), warnings));
-  }
+  }));
   return layouts;
 }
 
@@ -74,10 +77,11 @@ Json write_plans(const Arguments& arguments) {
     return (std::filesystem::path(arguments.folder) / path).generic_string();
   };
   Json plans = Json::array();
-  for (const floorplan::Layout& layout : layouts) {
+  run_with_progress(for_each_index("Writing", static_cast<int>(layouts.size()), [&](int index) {
+    const floorplan::Layout& layout = layouts[static_cast<std::size_t>(index)];
     for (const auto& [path, bytes] : floorplan::files_of(layout)) folder.put(path, bytes);
     plans.push_back({{"name", layout.name}, {"map", on_disk(map_path(layout))}, {"mesh", on_disk(mesh_path(layout))}});
-  }
+  }));
   return {{"map", plans[0]["map"]}, {"mesh", plans[0]["mesh"]}, {"plans", plans}, {"warnings", warnings}};
 }
 

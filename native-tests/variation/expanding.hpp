@@ -2,7 +2,9 @@
 
 #include <string>
 
+#include "cairn/base/text.hpp"
 #include "cairn/variation/json.hpp"
+#include "cairn/variation/output.hpp"
 #include "floorplan/plans.hpp"
 #include "support/checks.hpp"
 #include "support/files.hpp"
@@ -25,11 +27,24 @@ inline std::string block(const std::string& variations, const std::string& param
 }
 
 /// As `cairn vary --json` lists them.
-inline Json varied(const std::string& variations, const std::string& parameters = "", Files files = {}) {
-  const variation::Campaign campaign = expanded(block(variations, parameters), std::move(files));
+inline Json listed(const variation::Campaign& campaign) {
   Json list = Json::array();
-  for (const auto& one : campaign.blocks.front().configurations) list.push_back(variation::configuration_json(one));
+  for (const variation::Block& block : campaign.blocks) {
+    for (const auto& one : block.configurations) list.push_back(variation::configuration_json(one));
+  }
   return list;
+}
+
+inline Json varied(const std::string& variations, const std::string& parameters = "", Files files = {}) {
+  return listed(expanded(block(variations, parameters), std::move(files)));
+}
+
+/// What `cairn vary` writes.
+inline Files written(const variation::Campaign& campaign, const Files& sources = {}, double limit_bytes = 1e9) {
+  const MemoryTree tree(sources);
+  MemoryFolder folder;
+  variation::write_campaign(campaign, tree, folder, limit_bytes).finish();
+  return folder.files;
 }
 
 /// What each configuration has at a JSON pointer, as text.

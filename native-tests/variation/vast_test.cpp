@@ -1,4 +1,3 @@
-#include "cairn/variation/output.hpp"
 #include "variation/expanding.hpp"
 
 namespace cairn::test {
@@ -10,12 +9,6 @@ std::string list_of(const std::string& name, const std::string& values) {
 
 std::string uniform(const std::string& settings) {
   return "{ParameterVariationDistributionUniform: {name: v, seed: 42, " + settings + "}}";
-}
-
-Files written(const variation::Campaign& campaign, double limit_bytes = 1e9) {
-  MemoryFolder folder;
-  variation::write_campaign(campaign, folder, limit_bytes).finish();
-  return folder.files;
 }
 
 TEST_CASE("Variations multiply, with the earlier as the outer loop", "[variation]") {
@@ -117,7 +110,7 @@ TEST_CASE("Plans are the outer loop, in the order of their seeds, and are writte
   const Json manifest = Json::parse(files.at("manifest.json"));
   CHECK(manifest["version"] == 1);
   CHECK(column(manifest["configurations"], "/seeds/0/seed") == "[9,9,10,10]");
-  CHECK_FAILS(written(expanded(block(variations)), 1e5), "too_large: .*copy of its map");
+  CHECK_FAILS(written(expanded(block(variations)), {}, 1e5), "too_large: .*copy of its map");
 }
 
 TEST_CASE("A missing scenario is warned of", "[variation]") {
@@ -128,7 +121,7 @@ TEST_CASE("A missing scenario is warned of", "[variation]") {
 
 TEST_CASE("Forms that Cairn does not run are refused by name", "[variation]") {
   CHECK_FAILS(expanded("settings: {version: 1}"), "unsupported_file: a.vast, line 1, .*\"settings:\"");
-  CHECK_FAILS(expanded("search: {strategy: random}"), "unsupported_file: .*\"search:\"");
+  CHECK_FAILS(expanded("search: {strategy: optuna}"), "unsupported_file: .*\"search:\"");
   CHECK_FAILS(varied("{'mine.py:Wind': {}}"), "unsupported_file: .*mine.py:Wind.* Python plug-in");
   CHECK_FAILS(varied("{PathVariation: {}}"), "no variation type \"PathVariation\".*PathVariationRandom");
   CHECK_FAILS(expanded("version: 2"), "version must be 1, not 2");

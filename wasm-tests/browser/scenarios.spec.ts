@@ -203,3 +203,29 @@ test("files that a project asks for are taken one at a time, and a folder opens 
   await page.locator("input[webkitdirectory]").setInputFiles(scratch.file("in"));
   await expect(scenarios.count).toHaveText("32 configurations");
 });
+
+test("missing files and bytes that are not UTF-8 are warned of, and a dropped file goes where it is missed", async ({
+  page,
+  scenarios,
+}) => {
+  const give = (name, buffer) =>
+    page.locator("cairn-scenarios input[multiple]").setInputFiles({ name, buffer, mimeType: "text/plain" });
+  const problems = page.locator("cairn-scenarios .problems");
+  await give(
+    "mine.vast",
+    Buffer.from("# D\u00e9p\u00f4t\nconfiguration: [{name: g, parameters: [mesh_file: meshes/a.stl]}]", "latin1"),
+  );
+  await expect(problems).toContainText("meshes/a.stl is missing, and g needs it.");
+  await expect(problems).toContainText("mine.vast, line 1: Characters that are not UTF-8");
+  await give("a.stl", Buffer.from("solid"));
+  await expect(problems).not.toContainText("is missing");
+  expect(Object.keys(filesInZip((await scenarios.save(scenarios.download)).buffer))).toContain(
+    "g/_config/meshes/a.stl",
+  );
+
+  await scenarios.editor.press("ControlOrMeta+End");
+  await page.keyboard.insertText(" ");
+  await expect(problems).toContainText("are now saved as");
+  await page.getByRole("button", { name: "Revert" }).click();
+  await expect(problems).toContainText("an edit would lose them");
+});

@@ -1,5 +1,5 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { afterAll, afterEach, beforeEach, describe, expect, test } from "vitest";
 import { DRIVABILITIES, MAP_GREYS, Scenarios } from "../../dist/lib/cairn.js";
 import { cairn, fixture, HAS_SAMPLES, ROOT, sample, scratchFolder } from "../support/files.ts";
@@ -46,6 +46,63 @@ describe.each(["native", "wasm"])("the %s program", (program) => {
     expect(vary("path_length: 16.0", "path_length: 900")).toEqual([1, "no_route", false]);
     expect(vary("path_length: 16.0", "path_length: far")).toEqual([2, "bad_setting", false]);
   });
+});
+
+test("every file that an example's configurations name is in its download, with each map's image", async () => {
+  const site = { cells: [240, 240], cell_m: [1, 1] };
+  const drivability = new Uint8Array(240 * 240).fill(DRIVABILITIES.indexOf("any_heading"));
+  const ground = await scenarios.mapOfGround({ ...site, drivability });
+  // The sweep's 2,400 copies of one map would add only time.
+  const shortened = (name) => readFileSync(example(name), "utf8").replaceAll("num_variations: 10", "num_variations: 1");
+  const sources = [...readdirSync(EXAMPLES).map((name) => ({ name, data: shortened(name) })), ...ground];
+  for (const { name: entry } of sources.filter(({ name }) => name.endsWith(".vast"))) {
+    const campaign = await scenarios.expand(sources, { entry });
+    const files = new Map((await scenarios.unpack(await campaign.zip())).map(({ name, data }) => [name, data]));
+    const namedIn = (path) =>
+      [...new TextDecoder().decode(files.get(path)).matchAll(/(?:_file|image): "?([^"\n]+)/g)].map(([, named]) =>
+        join(dirname(path), named),
+      );
+    for (const name of campaign.names) {
+      const named = namedIn(`${name}/_config/scenario.config`);
+      const images = named.filter((path) => path.endsWith(".yaml")).flatMap(namedIn);
+      expect(images, name).toHaveLength(1);
+      expect([...named, ...images].filter((path) => !files.has(path))).toEqual([]);
+    }
+    expect(campaign.missing_files).toEqual([]);
+  }
+});
+
+test("a search gives the same files and the same missing ones in the package and natively", async () => {
+  const [, { search_space, seed, names }] = JSON.parse(readFileSync(fixture("../peers/search.json"), "utf8")).searches;
+  const parameters = [{ map_file: "maps/here.yaml" }, { mesh_file: "gone.stl" }];
+  const search = { strategy: "random", search_space, seed, per_batch: 3, budget: [{ batches: 2 }], parameters };
+  mkdirSync(scratch.file("in/maps"), { recursive: true });
+  // JSON.stringify would write the choice of 2.0 as 2.
+  writeFileSync(scratch.file("in/a.vast"), JSON.stringify({ search }).replace(",2,3,null", ",2.0,3,null"));
+  writeFileSync(scratch.file("in/maps/here.yaml"), "image: here.png");
+  cpSync(fixture("map.png"), scratch.file("in/maps/here.png"));
+  const { json } = cairn("native", ["vary", scratch.file("in/a.vast"), "-o", scratch.file("out"), "--json"]);
+  const campaign = await scenarios.expand(scratch.file("in/a.vast"));
+  expect(campaign.names).toEqual(names.slice(0, 6));
+  const missing = [{ path: "gone.stl", configurations: campaign.names }];
+  expect([json.missing_files, campaign.missing_files]).toEqual([missing, missing]);
+  const files = filesInZip(await campaign.zip());
+  expect(files).toEqual(filesInFolder(scratch.file("out")));
+  expect(Object.keys(files)).toContain(`${names[5]}/_config/maps/here.png`);
+});
+
+test("a rover's and a maze's settings may use merge keys", () => {
+  const file = scratch.file("merged.yaml");
+  const failure = (text, ...command) => {
+    writeFileSync(file, text);
+    return cairn("native", [...command, file]).stderr;
+  };
+  const rover = "base: &base\n  max_climb_deg: steep\nrover:\n  <<: *base\n";
+  const check = ["build", fixture("same-ground/format-6.laz"), "-o", scratch.file("site.cairn"), "--rover"];
+  expect(failure(rover, ...check)).toMatch(/Line 2: .*max_climb_deg/);
+  expect(failure(`${rover}  max_climb_deg: 20\n`, ...check)).not.toContain("Error");
+  const maze = ["maze", "--config"];
+  expect(failure("maze: {<<: {num_obstacles: many}}", ...maze)).toContain('maze.num_obstacles has "many"');
 });
 
 test("the examples use every type of variation", async () => {
@@ -131,13 +188,22 @@ test.skipIf(!HAS_SAMPLES)("each sample .vast file expands, or fails by naming it
     if (path.includes("combined") && !process.env.CAIRN_FULL) continue;
     const { status, stderr } = cairn("native", ["vary", sample(`robovast/${path}`)]);
     const outcome =
-      status === 0 ? "expands" : (/"search:"|"settings:"|no file \S*depot.yaml/.exec(stderr)?.[0] ?? stderr);
+      status === 0
+        ? "expands"
+        : (/"search:"|"settings:"|Python plug-in|no file \S*depot.yaml/.exec(stderr)?.[0] ?? stderr);
     outcomes[outcome] = (outcomes[outcome] ?? 0) + 1;
   }
   expect(outcomes).toEqual({
-    expands: process.env.CAIRN_FULL ? 10 : 9,
-    '"search:"': 4,
+    expands: process.env.CAIRN_FULL ? 11 : 10,
+    '"search:"': 2,
+    "Python plug-in": 1,
     '"settings:"': 3,
     "no file /opt/ros/jazzy/share/nav2_bringup/maps/depot.yaml": 1,
   });
+});
+
+test.skipIf(!HAS_SAMPLES)("202 of the sample dataset's 315 configurations name files that are missing", () => {
+  const { json } = cairn("native", ["vary", sample("robovast/configs/navigation/small_dataset.vast"), "--json"]);
+  expect(json.warnings[0]).toBe("6 files are missing, which 202 of 315 configurations need.");
+  expect(new Set(json.missing_files.flatMap(({ configurations }) => configurations)).size).toBe(202);
 });

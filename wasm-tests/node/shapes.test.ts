@@ -146,6 +146,18 @@ async function expandScenarios() {
   const campaign = samples.recording("Campaign", await scenarios.expand([vast, others[0]], { entry: vast.name }));
   const [{ map_id }] = await campaign.configurations(0, 100);
   await Promise.all([campaign.map(map_id), campaign.mesh(map_id), campaign.zip()]);
+
+  const crowded = `search:
+  strategy: random
+  search_space: {n: {type: int, low: 900, high: 901}}
+  per_batch: 1
+  budget: [batches: 1]
+  parameters: [start_pose: {x: 11.5, y: -2}, goal_pose: {x: -6.8, y: 4.2}, world_file: lost.sdf]
+  variations:
+  - FloorplanGeneration: {name: [map_file, mesh_file], floorplans: [depot.fpm]}
+  - ObstacleVariation: {name: o, robot_diameter: 0.6, seed: 1, obstacle_configs: [{amount: $n, max_distance: 0, model: box}]}`;
+  const search = await scenarios.expand([{ name: "search.vast", data: crowded }, ...others]);
+  await samples.recording("Campaign", search).configurations();
 }
 
 async function flyMaze() {

@@ -32,6 +32,10 @@ export interface ScenarioObstacle extends MapPose {
 export interface Configuration {
   name: string;
   parameters: Record<string, unknown>;
+  /** What a `search:` drew for it, by dimension. */
+  search_values?: Record<string, unknown>;
+  /** How many of the obstacles that a `search:` asked for found no room, if any. */
+  obstacles_left_out?: number;
   /** Its scenario.config. */
   text: string;
   /** For `Campaign.map` and `Campaign.mesh`. Configurations with the same map share it. */
@@ -61,12 +65,21 @@ export interface ScenarioMap {
   has_mesh: boolean;
 }
 
+export interface MissingFile {
+  /** From the folder of the `.vast` file. */
+  path: string;
+  /** The names of those that need it. */
+  configurations: string[];
+}
+
 /** What a `.vast` file expands to. It stays in the worker, until the next expansion succeeds. */
 export interface Campaign {
   readonly names: string[];
   readonly warnings: string[];
   /** The same warnings, each with its place in a file. */
   readonly remarks: Remark[];
+  /** Every file that configurations need and that was not given. */
+  readonly missing_files: MissingFile[];
   /** By default, all. */
   configurations(first?: number, count?: number): Promise<Configuration[]>;
   map(mapId: number): Promise<ScenarioMap>;

@@ -46,15 +46,14 @@ export class Scenarios {
     const path = chooseEntry(Object.keys(files), entry);
     call.signal.throwIfAborted();
     const core = this.#liveCore();
-    const { names, warnings, remarks } = await core.run<Pick<Campaign, "names" | "warnings" | "remarks">>(
+    const summary = await core.run<Pick<Campaign, "names" | "warnings" | "remarks" | "missing_files">>(
       (service) => service.beginWithFiles("expandScenarios", files, path, id),
       call,
     );
     await core.call("forgetScenariosBefore", id);
+    const { names } = summary;
     return {
-      names,
-      warnings,
-      remarks,
+      ...summary,
       configurations: async (first = 0, count = names.length) => {
         const most = count === Number.POSITIVE_INFINITY ? names.length : typed("number", "count", count);
         const range = [typed("number", "first", first), Math.min(most, names.length)] as const;

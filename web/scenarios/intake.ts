@@ -1,5 +1,5 @@
 // What files that the user gives become: a new project, or more of the open one.
-import { CairnError } from "../api/index.ts";
+import { CairnError, type Campaign } from "../api/index.ts";
 import { plansFiles } from "./examples.ts";
 import {
   folderOf,
@@ -8,6 +8,7 @@ import {
   nameOf,
   newProject,
   type Project,
+  pathFromEntry,
   pathsOf,
   textPathsOf,
   withFiles,
@@ -17,18 +18,24 @@ import {
 /** A large folder can hold hundreds, and each try takes time. */
 const MOST_ENTRIES_TRIED = 20;
 
-/** Expands a project, and gives the failure if there is one. */
-export type Trial = (project: Project) => Promise<Error | undefined>;
+/** Expands a project, and gives its campaign or else the failure. */
+export type Trial = (project: Project) => Promise<Campaign | Error>;
 
 function missingPath(error?: Error): string | undefined {
   return error instanceof CairnError ? error.missing_file : undefined;
+}
+
+/** The paths at which a project looked for a file in vain. */
+function wantedPaths(project: Project, outcome: Campaign | Error): string[] {
+  if (outcome instanceof Error) return [missingPath(outcome) ?? []].flat();
+  return outcome.missing_files.map(({ path }) => pathFromEntry(project, path));
 }
 
 /** On the first of its .vast files that expands, or else on the first. */
 export async function onSoundEntry(project: Project, attempt: Trial): Promise<Project> {
   const entries = textPathsOf(project).filter(isVast).slice(0, MOST_ENTRIES_TRIED);
   for (const entry of entries.length > 1 ? entries : []) {
-    if (!(await attempt({ ...project, entry }))) return { ...project, entry };
+    if (!((await attempt({ ...project, entry })) instanceof Error)) return { ...project, entry };
   }
   return project;
 }
@@ -43,10 +50,12 @@ async function withAdded(open: Project, files: Project["files"], attempt: Trial)
     if (namesakes.length !== 1) project.loose = [...(project.loose ?? []), path];
   }
   for (;;) {
-    const missing = missingPath(await attempt(project));
-    const found = missing && project.loose?.find((path) => nameOf(path) === nameOf(missing));
-    if (!missing || !found) return project;
-    project = withLooseFileAt(project, found, missing);
+    const wanted = wantedPaths(project, await attempt(project));
+    const placesFor = (path: string) => wanted.filter((place) => nameOf(place) === nameOf(path));
+    // Of several missing files with one name, there is no telling which this is.
+    const found = project.loose?.find((path) => placesFor(path).length === 1);
+    if (!found) return project;
+    project = withLooseFileAt(project, found, placesFor(found)[0] as string);
   }
 }
 

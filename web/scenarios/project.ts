@@ -37,6 +37,17 @@ export const nameOf = (path: string) => path.slice(path.lastIndexOf("/") + 1);
 /** What paths in the entry are relative to, with its closing slash. */
 export const folderOf = ({ entry }: Project) => entry.slice(0, entry.lastIndexOf("/") + 1);
 
+/** Where a path that is written in the entry leads. */
+export function pathFromEntry(project: Project, written: string): string {
+  if (written.startsWith("/")) return written;
+  const steps: string[] = [];
+  for (const step of (folderOf(project) + written).split("/")) {
+    if (step === ".." && steps.length > 0 && steps.at(-1) !== "..") steps.pop();
+    else steps.push(step);
+  }
+  return steps.join("/");
+}
+
 export const pathsOf = ({ texts, files }: Pick<Project, "texts" | "files">) => Object.keys({ ...texts, ...files });
 
 export const has = ({ texts, files }: Project, path: string) =>

@@ -8,7 +8,7 @@ import { exampleProject, FIRST_EXAMPLE, outdoorFiles } from "./examples.ts";
 import { onSoundEntry, type Trial, take } from "./intake.ts";
 import { readLink } from "./link.ts";
 import { Preview } from "./preview.ts";
-import { type Problem, problemOf, problemOfError } from "./problems.ts";
+import { garbledTextProblems, type Problem, problemOf, problemOfError } from "./problems.ts";
 import {
   folderOf,
   has,
@@ -61,8 +61,12 @@ export class Workspace extends BaseWorkspace<Project> {
 
   get problems(): Problem[] {
     const { error } = this.expanding;
-    if (error) return [problemOfError(error)];
-    return this.preview?.campaign.remarks.map((remark) => problemOf(remark, "warning")) ?? [];
+    const { edits } = this.project;
+    const garbled = Object.entries({ [this.openPath]: this.openText ?? "", ...edits }).flatMap(([path, text]) =>
+      garbledTextProblems(path, text, Object.hasOwn(edits, path)),
+    );
+    if (error) return [problemOfError(error), ...garbled];
+    return [...garbled, ...(this.preview?.campaign.remarks.map((remark) => problemOf(remark, "warning")) ?? [])];
   }
 
   /** Mistakes in the files are listed under the editor. */
@@ -189,7 +193,7 @@ export class Workspace extends BaseWorkspace<Project> {
       async ({ campaign }, call) => {
         const { project } = this;
         let data = await campaign.zip(call);
-        // The configurations name the map from Route, which exists nowhere else.
+        // Besides each configuration's copy, the map from Route is at the top level, where scripts may look for it.
         const map = (await this.#sources(project)).filter(({ name }) => project.ground?.includes(name));
         if (map.length > 0) {
           const beside = map.map((file) => ({ ...file, name: nameOf(file.name) }));
@@ -295,12 +299,9 @@ export class Workspace extends BaseWorkspace<Project> {
       const attempt: Trial = async (project) => {
         hasTried = true;
         this.expanding.cancel();
-        const failure = await this.#expand(project, call).then(
-          () => undefined,
-          (error: Error) => error,
-        );
+        const outcome = await this.#expand(project, call).catch((error: Error) => error);
         call.signal.throwIfAborted();
-        return failure;
+        return outcome;
       };
       const title = first?.name.split("/").find(Boolean) ?? "";
       const open = src ? undefined : await this.#described();

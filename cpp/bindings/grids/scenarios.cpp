@@ -103,7 +103,10 @@ Job<val> expand(val sources, std::string path, int id) {
   Json remarks = Json::array();
   for (const Remark& remark : whole->campaign.remarks) remarks.push_back(remark_json(remark));
   kept()[id] = whole;
-  co_return to_js({{"names", names}, {"warnings", whole->campaign.warnings}, {"remarks", remarks}});
+  co_return to_js({{"names", names},
+                   {"warnings", whole->campaign.warnings},
+                   {"remarks", remarks},
+                   {"missing_files", variation::missing_files_json(whole->campaign)}});
 }
 
 val configurations(int id, std::size_t first, std::size_t count) {
@@ -153,7 +156,7 @@ val mesh(int id, std::size_t map_id) {
 Job<val> zip_campaign(int id) {
   const auto whole = expanded(id);
   MemoryFolder folder;
-  co_await variation::write_campaign(whole->campaign, folder, most_archive_bytes);
+  co_await variation::write_campaign(whole->campaign, whole->files, folder, most_archive_bytes);
   co_yield Progress{"Compressing", 1};
   co_return zip_to_js(folder.files);
 }

@@ -1,6 +1,7 @@
 #include <array>
 #include <numbers>
 
+#include "cairn/base/portable_exp.hpp"
 #include "cairn/base/portable_math.hpp"
 
 namespace cairn::portable {
@@ -62,6 +63,14 @@ double rounded_log(double x) {
   Wide series;
   for (int odd = 35; odd >= 1; odd -= 2) series = series * square + Wide{2} / Wide{static_cast<double>(odd)};
   return (log_of_two * Wide{static_cast<double>(exponent)} + ratio * series).high;
+}
+
+double rounded_exp(double x) {
+  const double doublings = std::round(x / log_of_two.high);
+  const Wide rest = Wide{x} + log_of_two * Wide{-doublings};
+  Wide series{1};
+  for (int term = 22; term >= 1; --term) series = Wide{1} + series * rest / Wide{static_cast<double>(term)};
+  return std::ldexp(series.high, static_cast<int>(doublings));
 }
 
 Vec2 rounded_direction(double angle_rad) {

@@ -20,6 +20,12 @@ DetailedError Place::locate(const DetailedError& error) const {
   return {Error(error.code, "{}", says(error.what())), std::move(details)};
 }
 
+Remark Remark::of(const DetailedError& error) {
+  const ErrorDetails& details = error.details();
+  if (details.file.empty()) return {{}, error.what()};
+  return {{std::make_shared<const std::string>(details.file), details.line, details.column}, details.summary};
+}
+
 FileName FileName::written_at(const Place& place, std::string_view written) {
   std::string whole = replace_all(written, "\\", "/");
   if (!whole.starts_with('/')) whole.insert(0, place.file->substr(0, place.file->rfind('/') + 1));

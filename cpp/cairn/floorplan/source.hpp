@@ -37,6 +37,9 @@ struct Remark {
   Place place;
   std::string sentence;
 
+  /// What an error says, at its place.
+  static Remark of(const DetailedError& error);
+
   [[nodiscard]] std::string message() const { return place.says(sentence); }
   [[nodiscard]] DetailedError as_error(ErrorCode code) const { return place.error(code, "{}", sentence); }
 };

@@ -1,9 +1,11 @@
 #include "cairn/variation/campaign.hpp"
 
+#include <algorithm>
 #include <set>
 #include <unordered_map>
 
 #include "cairn/base/text.hpp"
+#include "cairn/variation/internal/named_files.hpp"
 #include "cairn/variation/internal/vast.hpp"
 
 namespace cairn::variation {
@@ -19,15 +21,31 @@ double fan_out(const Recipe& recipe, std::size_t first = 0) {
   return product;
 }
 
-void require_within_limit(const std::vector<Recipe>& recipes) {
+/// A search looks up each draw's result by the name of its one configuration.
+void require_one_per_draw(double count, const Recipe& recipe) {
+  if (count <= 1) return;
+  throw recipe.place.error(
+      "Each draw of a search must give one configuration, and these variations make {}. Give each setting a single "
+      "value, and set num_paths, num_variations and count to 1.",
+      with_thousands(count));
+}
+
+/// Reads every recipe, so that no mistake is found only after long work.
+Job<> check_recipes(VastFile& file) {
   double total = 0;
-  for (const Recipe& recipe : recipes) {
+  for (std::size_t index = 0; index < file.recipe_count(); ++index) {
+    co_yield Progress{"Reading", static_cast<double>(index) / static_cast<double>(file.recipe_count())};
+    const Recipe recipe = file.recipe(index);
+    if (file.is_search()) require_one_per_draw(fan_out(recipe), recipe);
     total += fan_out(recipe);
     if (total <= max_configurations) continue;
     throw recipe.place.error(ErrorCode::too_large, "With {}, the file makes {} configurations, and the limit is {}.",
                              recipe.root.name, with_thousands(total), with_thousands(max_configurations));
   }
 }
+
+/// A step's share of its block's progress, before these are scaled to add up to 1.
+double effort_of(const Step& step) { return step.variation->is_quick() ? 0.01 : 1; }
 
 void number(std::vector<Configuration>& children, const Place& place) {
   std::unordered_map<std::string, int> counts;
@@ -45,6 +63,9 @@ Job<std::vector<Configuration>> expand_block(const Recipe& recipe, Context& cont
                                              Interval share) {
   context.scenario_map = recipe.scenario.default_map;
   std::vector<Configuration> current{recipe.root};
+  double total_effort = 0;
+  for (const Step& step : recipe.steps) total_effort += effort_of(step);
+  double effort_done = 0;
   for (std::size_t index = 0; index < recipe.steps.size() && !current.empty(); ++index) {
     const Step& step = recipe.steps[index];
     Children children{{allowance.configurations / fan_out(recipe, index + 1), allowance.bytes}, step.place};
@@ -52,17 +73,48 @@ Job<std::vector<Configuration>> expand_block(const Recipe& recipe, Context& cont
     children.allowance.require(expected, step.place);
     Job<> job = step.variation->apply(current, context, children);
     // Stepped here, since the searches inside would each report their own progress.
-    while (!job.step(std::chrono::milliseconds(10))) {
-      const double steps_done =
-          static_cast<double>(index) + std::min(static_cast<double>(children.made.size()) / expected, 1.0);
-      co_yield Progress{"Expanding", share.low + share.size() * steps_done / static_cast<double>(recipe.steps.size())};
+    for (double step_done = 0; !job.step({});) {
+      step_done = std::clamp((children.done + children.under_way) / expected, step_done, 1.0);
+      const double block_done = (effort_done + effort_of(step) * step_done) / total_effort;
+      co_yield Progress{"Expanding", std::min(share.low + share.size() * block_done, share.high)};
     }
+    effort_done += effort_of(step);
     job.finish();
     number(children.made, step.place);
     current = std::move(children.made);
   }
   co_yield Progress{"Expanding", share.high};
   co_return current;
+}
+
+/// A draw that cannot be met says nothing of the others, so it is left out with a warning.
+Job<std::vector<Configuration>> expand_draw(const Recipe& recipe, Context& context, Allowance allowance,
+                                            Interval share) {
+  try {
+    std::vector<Configuration> made = co_await expand_block(recipe, context, allowance, share);
+    require_one_per_draw(static_cast<double>(made.size()), recipe);
+    co_return made;
+  } catch (const Error& error) {
+    if (error.code != ErrorCode::no_route) throw;
+    Remark remark = Remark::of(DetailedError::current());
+    remark.sentence += fmt::format(" The draw was {}.", python_json(recipe.root.search_values));
+    context.warnings.push_back(std::move(remark));
+  }
+  co_return {};
+}
+
+Remarks remarks_on_draws(const std::vector<Block>& draws) {
+  Remarks remarks;
+  const auto count = [&](std::string_view fault, auto has_it) {
+    if (const auto faulty = std::ranges::count_if(draws, has_it, &Block::configurations); faulty > 0) {
+      remarks.push_back(
+          {{}, fmt::format("{} of the {} draws {}.", with_thousands(faulty), with_thousands(draws.size()), fault)});
+    }
+  };
+  count("cannot be met, and are left out", [](const auto& made) { return made.empty(); });
+  count("have fewer obstacles than they ask for, as obstacles_left_out in manifest.json records",
+        [](const auto& made) { return !made.empty() && made.front().obstacles_left_out > 0; });
+  return remarks;
 }
 
 Remarks without_repeats(const Remarks& remarks) {
@@ -95,17 +147,18 @@ void Allowance::spend(const Configuration& configuration, const Place& place) {
 
 Job<Campaign> expand(const FileTree& files, std::string path) {
   Context context{files};
-  const std::vector<Recipe> recipes = read_recipes(read_value(files, {path}), context);
-  require_within_limit(recipes);
+  VastFile file(read_value(files, {path}), context);
+  co_await check_recipes(file);
 
   Campaign campaign{file_name_of(path)};
   Allowance allowance;
   std::set<std::string> names;
-  for (const Recipe& recipe : recipes) {
+  while (campaign.blocks.size() < file.recipe_count()) {
+    const Recipe recipe = file.recipe(campaign.blocks.size());
     const auto done = static_cast<double>(campaign.blocks.size());
-    const auto all = static_cast<double>(recipes.size());
-    Block block{recipe.scenario.name,
-                co_await expand_block(recipe, context, allowance, {done / all, (done + 1) / all})};
+    const auto all = static_cast<double>(file.recipe_count());
+    const auto expand_one = file.is_search() ? expand_draw : expand_block;
+    Block block{recipe.scenario.name, co_await expand_one(recipe, context, allowance, {done / all, (done + 1) / all})};
     for (const Configuration& configuration : block.configurations) {
       allowance.spend(configuration, recipe.place);
       if (names.insert(configuration.name).second) continue;
@@ -113,9 +166,14 @@ Job<Campaign> expand(const FileTree& files, std::string path) {
     }
     campaign.blocks.push_back(std::move(block));
   }
-  // Only a search that found nothing leaves a block empty, and it has warned of why.
+  // Whatever leaves a block empty has warned of why.
   if (names.empty()) throw context.warnings.back().as_error(ErrorCode::no_route);
-  campaign.remarks = without_repeats(context.warnings);
+  campaign.named_files = co_await find_named_files(files, campaign.blocks);
+
+  if (file.is_search()) campaign.remarks = remarks_on_draws(campaign.blocks);
+  for (const Remarks& more : {without_repeats(context.warnings), remarks_on(campaign.named_files, names.size())}) {
+    campaign.remarks.insert(campaign.remarks.end(), more.begin(), more.end());
+  }
   for (const Remark& remark : campaign.remarks) campaign.warnings.push_back(remark.message());
   co_return campaign;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -7,11 +9,25 @@
 
 namespace cairn::variation {
 
-/// The configurations of one entry of a .vast file's `configuration`.
+/// The configurations of one entry of a .vast file's `configuration`, or of one draw of its `search`.
 struct Block {
   /// The name after `scenario` in its .osc file.
   std::string scenario;
   std::vector<Configuration> configurations;
+};
+
+/// A file that configurations need, and that Cairn does not generate.
+struct NamedFile {
+  FileName file;
+  /// From the folder of the .vast file, and so too from that of each scenario.config.
+  std::string relative_path;
+  /// Nothing if it is missing.
+  std::optional<std::uint64_t> size_bytes;
+  /// The names of those that need it.
+  std::vector<std::string> configurations;
+
+  /// Whether it is there, at a path that stays inside the output.
+  [[nodiscard]] bool is_copied() const;
 };
 
 /// All that a .vast file expands to.
@@ -22,6 +38,7 @@ struct Campaign {
   Warnings warnings;
   /// The same warnings, each with its place.
   Remarks remarks;
+  std::vector<NamedFile> named_files;
 };
 
 /// Reads the whole file and counts its configurations before it makes any.

@@ -52,6 +52,10 @@ struct Configuration {
   std::optional<PoseNames> chosen_pose_names;
   std::optional<Trigger> trigger;
   std::vector<SeedUsed> seeds;
+  /// What a search drew for it, by dimension. Null if it comes from no search.
+  Value search_values;
+  /// How many of the obstacles that a search asked for found no room.
+  std::size_t obstacles_left_out = 0;
 
   /// Forgets what was derived from the parameter's old value.
   void set(const std::string& parameter, Value value);

@@ -39,10 +39,16 @@ void add_poses(const Value& value, Json& poses) {
   }
 }
 
+void add_search_values(const Configuration& configuration, Json& json) {
+  if (!configuration.search_values.is_null()) json["search_values"] = value_json(configuration.search_values);
+  if (configuration.obstacles_left_out > 0) json["obstacles_left_out"] = configuration.obstacles_left_out;
+}
+
 }  // namespace
 
 Json configuration_json(const Configuration& configuration) {
   Json json{{"name", configuration.name}, {"parameters", map_json(configuration.parameters)}};
+  add_search_values(configuration, json);
   if (!configuration.route) return json;
   json["path_length_m"] = to_micrometre(configuration.route->length_m());
   Json& path = json["path"];
@@ -77,6 +83,14 @@ Json scene_json(const Configuration& configuration) {
   return scene;
 }
 
+Json missing_files_json(const Campaign& campaign) {
+  Json missing = Json::array();
+  for (const NamedFile& named : campaign.named_files) {
+    if (!named.size_bytes) missing.push_back({{"path", named.relative_path}, {"configurations", named.configurations}});
+  }
+  return missing;
+}
+
 Json manifest_json(const Campaign& campaign) {
   Json configurations = Json::array();
   for (const Block& block : campaign.blocks) {
@@ -84,14 +98,17 @@ Json manifest_json(const Campaign& campaign) {
       Json seeds = Json::array();
       for (const auto& [type, seed] : configuration.seeds) seeds.push_back({{"variation", type}, {"seed", seed}});
       Json& entry = configurations.emplace_back(Json{{"name", configuration.name}, {"seeds", seeds}});
+      add_search_values(configuration, entry);
       if (configuration.route) entry["path_length_m"] = to_micrometre(configuration.route->length_m());
     }
   }
-  return {{"version", manifest_version},
-          {"cairn_version", CAIRN_VERSION},
-          {"vast_version", 1},
-          {"source", campaign.source},
-          {"configurations", configurations}};
+  Json manifest{{"version", manifest_version},
+                {"cairn_version", CAIRN_VERSION},
+                {"vast_version", 1},
+                {"source", campaign.source},
+                {"configurations", configurations}};
+  if (Json missing = missing_files_json(campaign); !missing.empty()) manifest["missing_files"] = std::move(missing);
+  return manifest;
 }
 
 }  // namespace cairn::variation

@@ -3,7 +3,7 @@
 namespace cairn::variation {
 namespace {
 
-/// A planner takes 21 bytes a cell.
+/// A planner takes up to 26 bytes a cell.
 constexpr std::size_t most_kept_cells = 16'000'000;
 
 }  // namespace

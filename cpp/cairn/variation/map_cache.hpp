@@ -13,6 +13,8 @@ namespace cairn::variation {
 struct MapSource {
   FileName file;
   std::shared_ptr<const floorplan::Layout> plan;
+  /// The path as a variation or the scenario gives it, if one does.
+  std::string written;
 
   using Key = std::pair<std::string, std::shared_ptr<const floorplan::Layout>>;
   [[nodiscard]] Key key() const { return {file.path, plan}; }

@@ -7,18 +7,13 @@
 #include "cairn/files/ros_map.hpp"
 #include "cairn/floorplan/regions.hpp"
 #include "cairn/search/steps.hpp"
+#include "cairn/variation/internal/corner_graph.hpp"
 
 namespace cairn::variation {
 namespace {
 
-/// The root of two to 32 binary places, so that costs add up without rounding and equal paths tie exactly.
-constexpr double diagonal = static_cast<double>(static_cast<std::int64_t>(std::numbers::sqrt2 * 0x1p32)) / 0x1p32;
-
-double octile(Cell offset) {
-  const int across = std::abs(offset.col);
-  const int down = std::abs(offset.row);
-  return std::abs(across - down) + diagonal * std::min(across, down);
-}
+/// Expanding one cell in a search is about as much work as looking for corners in this many.
+constexpr std::uint64_t cells_per_expansion = 32;
 
 Node node_of(GridSize size, Cell cell) { return static_cast<Node>(size.index_of(cell)); }
 
@@ -106,10 +101,6 @@ Grid<std::uint8_t> inflate(const Grid<std::uint8_t>& states, int radius) {
   return open;
 }
 
-Cell step_towards(Cell from, Cell to) {
-  return {std::clamp(to.col - from.col, -1, 1), std::clamp(to.row - from.row, -1, 1)};
-}
-
 Leg corners_along(const Path& path, GridSize size) {
   Leg leg;
   for (const Node node : path.nodes) {
@@ -147,6 +138,18 @@ std::vector<Vec2> Route::corners_m() const {
   return corners;
 }
 
+std::optional<double> most_diagonal_steps(Interval length_m, double cell_m) {
+  // Some mix of so many steps would fit all but the narrowest interval.
+  constexpr int most_tried = 100'000;
+  const double most = std::floor(length_m.high / cell_m / std::numbers::sqrt2);
+  for (int fewer = 0; fewer <= most; ++fewer) {
+    const double diagonals = most - fewer;
+    const double straights = std::floor(length_m.high / cell_m - diagonals * std::numbers::sqrt2);
+    if (fewer == most_tried || (straights + diagonals * std::numbers::sqrt2) * cell_m >= length_m.low) return diagonals;
+  }
+  return std::nullopt;
+}
+
 GridPlanner::GridPlanner(std::shared_ptr<const OccupancyMap> map, double robot_diameter_m)
     : map_(std::move(map)),
       robot_diameter_m_(robot_diameter_m),
@@ -157,6 +160,29 @@ GridPlanner::GridPlanner(std::shared_ptr<const OccupancyMap> map, double robot_d
 std::optional<Cell> GridPlanner::open_cell_at(Vec2 point_m) const {
   const std::optional<Cell> cell = map_->frame.cell_under(point_m);
   return cell && is_open(*cell) ? cell : std::nullopt;
+}
+
+bool GridPlanner::are_still_joined(Cell a, Cell b) {
+  // Floods from `a` by whole runs of a row, which are closed for as long as this takes.
+  using Run = std::span<std::uint8_t>;
+  std::vector<Run> runs;
+  const Run cells = open_.values();
+  const auto flood_run_at = [&](Run::iterator seed) {
+    constexpr std::uint8_t shut = 0;
+    const auto first = std::find(std::reverse_iterator(seed), cells.rend(), shut).base();
+    std::ranges::fill(runs.emplace_back(first, std::find(seed, cells.end(), shut)), shut);
+  };
+  flood_run_at(cells.begin() + (&open_[a] - cells.data()));
+  for (std::size_t next = 0; next < runs.size() && is_open(b); ++next) {
+    for (const int row_offset : {-open_.size().cols, open_.size().cols}) {
+      auto beside = cells.begin() + (runs[next].data() - cells.data() + row_offset - 1);
+      const auto end = beside + std::ssize(runs[next]) + 2;
+      while ((beside = std::find(beside, end, std::uint8_t{1})) != end) flood_run_at(beside);
+    }
+  }
+  const bool is_reached = !is_open(b);
+  for (const Run run : runs) std::ranges::fill(run, 1);
+  return is_reached;
 }
 
 void GridPlanner::begin_tree(Cell root) {
@@ -170,7 +196,9 @@ Job<std::optional<Leg>> GridPlanner::leg(Cell from, Cell to) {
   begin_tree(from);
   const OpenCells graph{open_};
   const Node goal = node_of(open_.size(), to);
+  const std::size_t before = search_.expansions();
   co_await search_.grow_to(graph, goal);
+  expansions_ += search_.expansions() - before;
   if (!search_.is_settled(goal)) co_return std::nullopt;
   const bool is_explored = search_.cost_to(goal) <= explored_;
   co_return corners_along(is_explored ? search_.retrace(graph, goal) : search_.path_to(goal), open_.size());
@@ -185,34 +213,77 @@ Job<Route> GridPlanner::route(std::vector<Vec2> stops_m) {
   co_return route;
 }
 
-Job<std::optional<Route>> GridPlanner::route_within(std::vector<Vec2> stops_m, double most_m) {
-  std::vector<Cell> stops;
-  double spare = most_m / map_->frame.cell_m;
+GridPlanner::Budget GridPlanner::budget_for(const std::vector<Vec2>& stops_m, double most_m) const {
+  Budget budget{.spare = most_m / map_->frame.cell_m};
   for (const Vec2 stop_m : stops_m) {
-    stops.push_back(open_cell_at(stop_m).value());
-    if (!are_joined(stops.front(), stops.back())) co_return std::nullopt;
-    if (stops.size() > 1) spare -= octile(stops.back() - stops[stops.size() - 2]);
+    const Cell stop = open_cell_at(stop_m).value();
+    if (!budget.stops.empty()) {
+      if (!are_joined(budget.stops.back(), stop)) return {.spare = -1};
+      budget.spare -= octile(stop - budget.stops.back());
+    }
+    budget.stops.push_back(stop);
   }
-  Route route{map_->frame, robot_diameter_m_, std::move(stops_m)};
-  // The trees below are pruned by the budget, so no other search can reuse them.
+  return budget;
+}
+
+Job<std::optional<Path>> GridPlanner::path_within(Cell from, Cell to, double most_cost) {
+  // This tree is pruned by the budget, so no other search can reuse it.
   forget_tree();
-  for (std::size_t next = 1; next < stops.size() && spare >= 0; ++next) {
-    const Node goal = node_of(open_.size(), stops[next]);
-    const WithinBudget graph{{open_}, search_, goal, spare + octile(stops[next] - stops[next - 1])};
-    const std::optional<Path> path = co_await search_.find(graph, node_of(open_.size(), stops[next - 1]), goal);
+  const Node goal = node_of(open_.size(), to);
+  const WithinBudget graph{{open_}, search_, goal, most_cost};
+  std::optional<Path> path = co_await search_.find(graph, node_of(open_.size(), from), goal);
+  expansions_ += search_.expansions();
+  co_return path;
+}
+
+Job<std::optional<Route>> GridPlanner::route_within(std::vector<Vec2> stops_m, double most_m) {
+  Budget budget = budget_for(stops_m, most_m);
+  Route route{map_->frame, robot_diameter_m_, std::move(stops_m)};
+  for (std::size_t next = 1; next < budget.stops.size() && budget.spare >= 0; ++next) {
+    const double most_cost = budget.spare + octile(budget.stops[next] - budget.stops[next - 1]);
+    const std::optional<Path> path = co_await path_within(budget.stops[next - 1], budget.stops[next], most_cost);
     if (!path) co_return std::nullopt;
-    spare = graph.most_cost - path->costs.back();
+    budget.spare = most_cost - path->costs.back();
     route.legs.push_back(corners_along(*path, open_.size()));
   }
-  if (spare < 0) co_return std::nullopt;
+  if (budget.spare < 0) co_return std::nullopt;
   co_return route;
+}
+
+Job<std::optional<double>> GridPlanner::cost_within(Cell from, Cell to, double most_cost) {
+  // The corners are looked for only once searching the cells has been as much work as that will be.
+  if (!corners_ && (expansions_ - expansions_at_change_) * cells_per_expansion < open_.values().size()) {
+    const std::optional<Path> path = co_await path_within(from, to, most_cost);
+    co_return path ? std::optional(path->costs.back()) : std::nullopt;
+  }
+  if (!corners_) corners_ = std::make_shared<CornerGraph>(open_);
+  const std::size_t before = corners_->expansions();
+  const std::optional<double> cost = co_await corners_->length(from, to, most_cost);
+  expansions_ += corners_->expansions() - before;
+  co_return cost;
+}
+
+Job<std::optional<double>> GridPlanner::length_within(std::vector<Vec2> stops_m, double most_m) {
+  Budget budget = budget_for(stops_m, most_m);
+  double total = 0;
+  for (std::size_t next = 1; next < budget.stops.size() && budget.spare >= 0; ++next) {
+    const double most_cost = budget.spare + octile(budget.stops[next] - budget.stops[next - 1]);
+    const std::optional<double> cost = co_await cost_within(budget.stops[next - 1], budget.stops[next], most_cost);
+    if (!cost) co_return std::nullopt;
+    budget.spare = most_cost - *cost;
+    total += *cost;
+  }
+  if (budget.spare < 0) co_return std::nullopt;
+  co_return std::optional(total * map_->frame.cell_m);
 }
 
 Job<> GridPlanner::explore(Cell from, double reach_m) {
   begin_tree(from);
   const Surroundings graph{{open_}};
   const double reach = reach_m / map_->frame.cell_m + 1;
+  const std::size_t before = search_.expansions();
   co_await search_.grow_within(graph, reach);
+  expansions_ += search_.expansions() - before;
   explored_ = std::max(explored_, reach);
 }
 
@@ -230,6 +301,9 @@ GridPlanner::BlockedCells::BlockedCells(GridPlanner& planner, std::vector<Cell> 
 void GridPlanner::BlockedCells::set(std::uint8_t is_open) {
   for (const Cell cell : cells_) planner_.open_[cell] = is_open;
   planner_.forget_tree();
+  if (cells_.empty()) return;
+  planner_.corners_.reset();
+  planner_.expansions_at_change_ = planner_.expansions_;
 }
 
 }  // namespace cairn::variation

@@ -10,6 +10,8 @@
 
 namespace cairn::variation {
 
+class CornerGraph;
+
 /// The cells at which a path starts, turns and ends.
 using Leg = std::vector<Cell>;
 
@@ -29,6 +31,10 @@ struct Route {
   [[nodiscard]] std::vector<Vec2> corners_m() const;
 };
 
+/// A route is made of straight and diagonal steps, so it cannot have just any length. This is the most diagonal steps
+/// that one of such a length can have, or nothing if none has such a length.
+std::optional<double> most_diagonal_steps(Interval length_m, double cell_m);
+
 /// Shortest paths over eight neighbours, for a round robot on one map. A cell is open if no cell within the robot's
 /// radius (rounded up to whole cells) is occupied, unknown or off the map.
 class GridPlanner {
@@ -44,6 +50,8 @@ class GridPlanner {
   [[nodiscard]] std::optional<Cell> open_cell_at(Vec2 point_m) const;
   /// Of open cells, on the bare map.
   [[nodiscard]] bool are_joined(Cell a, Cell b) const { return regions_[a] == regions_[b]; }
+  /// Of open cells, past any that are blocked. It is far less work than a search that finds no way.
+  [[nodiscard]] bool are_still_joined(Cell a, Cell b);
 
   /// Between open cells. Searches that start where the last one did go on with its tree.
   Job<std::optional<Leg>> leg(Cell from, Cell to);
@@ -51,6 +59,8 @@ class GridPlanner {
   Job<Route> route(std::vector<Vec2> stops_m);
   /// Through open stops. Gives up as soon as it is plain that there is no route so short.
   Job<std::optional<Route>> route_within(std::vector<Vec2> stops_m, double most_m);
+  /// The length that `route_within` would give, to nine figures. Over many calls it is far less work.
+  Job<std::optional<double>> length_within(std::vector<Vec2> stops_m, double most_m);
 
   /// Finds the way to every cell within `reach_m` at once. `explored_m` then gives each length, and `leg` each path.
   Job<> explore(Cell from, double reach_m);
@@ -58,6 +68,9 @@ class GridPlanner {
 
   /// Which of several shortest paths a tree holds depends on what was asked of it before.
   void forget_tree() { root_.reset(); }
+
+  /// How many cells and corners all its searches have expanded.
+  [[nodiscard]] std::uint64_t expansions() const { return expansions_; }
 
   /// Closes open cells for as long as it lives.
   class BlockedCells {
@@ -77,7 +90,17 @@ class GridPlanner {
   using Closure = BlockedCells;
 
  private:
+  /// The cells of some stops, and how much longer than over open ground a route through them may be, in cells.
+  struct Budget {
+    std::vector<Cell> stops;
+    double spare = 0;
+  };
+
   void begin_tree(Cell root);
+  /// Its `spare` is negative if it is plain without a search that there is no route so short.
+  [[nodiscard]] Budget budget_for(const std::vector<Vec2>& stops_m, double most_m) const;
+  Job<std::optional<Path>> path_within(Cell from, Cell to, double most_cost);
+  Job<std::optional<double>> cost_within(Cell from, Cell to, double most_cost);
 
   std::shared_ptr<const OccupancyMap> map_;
   double robot_diameter_m_;
@@ -88,6 +111,10 @@ class GridPlanner {
   std::optional<Cell> root_;
   /// In cells. The tree holds all that is this near its root.
   double explored_ = -1;
+  std::shared_ptr<CornerGraph> corners_;
+  std::uint64_t expansions_ = 0;
+  /// What that count was when cells were last closed or opened.
+  std::uint64_t expansions_at_change_ = 0;
 };
 
 }  // namespace cairn::variation

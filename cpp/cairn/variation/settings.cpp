@@ -88,6 +88,12 @@ Setting Settings::get(std::string_view key, Value::Scalar fallback) {
   return find(key).value_or(unwritten);
 }
 
+std::vector<Setting> Settings::items(std::string_view key) {
+  const std::optional<Setting> list = find(key);
+  if (!list || (list->value.list() != nullptr && list->value.list()->empty())) return {};
+  return list->each();
+}
+
 void Settings::require_not_both(std::string_view first, std::string_view second) {
   if (find(first) && find(second)) throw get(second).value.place.error("Give {} or {}, not both.", first, second);
 }

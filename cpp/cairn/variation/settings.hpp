@@ -42,6 +42,8 @@ class Settings {
   std::optional<Setting> find(std::string_view key);
   Setting get(std::string_view key);
   Setting get(std::string_view key, Value::Scalar fallback);
+  /// Of a list that may be empty or left out.
+  std::vector<Setting> items(std::string_view key);
   /// Refuses two keys that exclude each other.
   void require_not_both(std::string_view first, std::string_view second);
 

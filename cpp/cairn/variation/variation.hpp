@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <span>
@@ -37,10 +38,22 @@ struct Children {
   Allowance allowance;
   Place place;
   std::vector<Configuration> made;
+  /// Progress, in children as `fan_out` counts them: those that are done, and the share of the next ones that is.
+  double done = 0;
+  double under_way = 0;
 
   void add(Configuration child) {
+    add_uncounted(std::move(child));
+    count(1);
+  }
+  /// For a variation that cannot tell its fan-out, and calls `count` itself.
+  void add_uncounted(Configuration child) {
     allowance.spend(child, place);
     made.push_back(std::move(child));
+  }
+  void count(double children) {
+    done += children;
+    under_way = std::max(under_way - children, 0.0);
   }
 };
 
@@ -52,6 +65,8 @@ class Variation {
 
   /// How many children each parent has, or 1 if that takes planning to tell.
   [[nodiscard]] virtual double fan_out() const = 0;
+  /// Whether it only sets parameters, which takes next to none of the time.
+  [[nodiscard]] virtual bool is_quick() const { return false; }
   virtual Job<> apply(Parents parents, Context& context, Children& children) const = 0;
 };
 

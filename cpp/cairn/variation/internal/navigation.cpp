@@ -6,21 +6,21 @@ Navigation::Navigation(Settings& settings)
     : type_(settings.owner()),
       place_(settings.place()),
       robot_diameter_m_(settings.get("robot_diameter").number(Sign::positive)) {
-  if (const auto file = settings.find("map_file")) map_file_ = file->file();
+  if (const auto file = settings.find("map_file")) own_map_ = MapSource{file->file(), nullptr, file->text()};
 }
 
 Configuration Navigation::child_of(const Configuration& parent, const Context& context) const {
   Configuration child = parent;
-  if (map_file_) {
-    const MapSource own{*map_file_};
+  if (own_map_) {
+    const MapSource& own = *own_map_;
     if (parent.map && parent.map->key() != own.key()) {
       throw mistake(parent, fmt::format("map_file is {}, but an earlier variation already gave the map {}. Remove one.",
-                                        map_file_->path, parent.map->file.path));
+                                        own.file.path, parent.map->file.path));
     }
     if (const auto old = parent.find_map(); old && old->key() != own.key()) child.route.reset();
     child.map = own;
   }
-  if (!map_file_ && parent.map && context.scenario_map && parent.map->key() == context.scenario_map->key()) {
+  if (!own_map_ && parent.map && context.scenario_map && parent.map->key() == context.scenario_map->key()) {
     Configuration unmapped = parent;
     unmapped.map.reset();
     if (const auto named = unmapped.find_map(); named && named->key() != parent.map->key()) {

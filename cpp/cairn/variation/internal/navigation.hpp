@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <string>
@@ -41,7 +42,7 @@ class Navigation {
  private:
   std::string type_;
   Place place_;
-  std::optional<FileName> map_file_;
+  std::optional<MapSource> own_map_;
   double robot_diameter_m_;
 };
 
@@ -58,5 +59,17 @@ struct StartSetting {
 };
 
 std::vector<Vec2> positions_of(const std::vector<Pose>& poses);
+
+/// Takes from `parents` the first, and those after it that give a search the same inputs, since they can share its
+/// result. Returns them with those inputs.
+template <class InputsOf>
+auto take_alike(Parents& parents, InputsOf inputs_of) {
+  auto inputs = inputs_of(parents.front());
+  const auto end = std::find_if(parents.begin() + 1, parents.end(),
+                                [&](const Configuration& parent) { return inputs_of(parent) != inputs; });
+  const Parents alike(parents.begin(), end);
+  parents = parents.subspan(alike.size());
+  return std::pair{alike, std::move(inputs)};
+}
 
 }  // namespace cairn::variation

@@ -1,7 +1,6 @@
 #include "cairn/variation/internal/obstacle_list.hpp"
 
 #include <ranges>
-#include <set>
 
 #include "cairn/base/text.hpp"
 
@@ -100,17 +99,23 @@ std::vector<Batch> ObstacleList::batches(std::int64_t combination, const Configu
   return batches;
 }
 
-Job<std::vector<Pose>> ObstacleList::fill(Configuration& child, GridPlanner& planner, std::vector<Batch> batches,
-                                          double skipped_m, PythonRandom& random) const {
-  const std::shared_ptr<const Route> route = child.route;
-  Placement placement(planner, *route, skipped_m);
-  std::set<std::string> taken_names;
+Job<std::set<std::string>> ObstacleList::admit_others(const Configuration& child, Placement& placement) const {
+  std::set<std::string> names;
   for (const Obstacle& earlier : obstacles_in(child.parameters)) {
     if (earlier.list == parameter_) continue;
-    taken_names.insert(earlier.name);
+    names.insert(earlier.name);
     if (co_await placement.admit(earlier.footprint)) continue;
     throw navigation.impossible(child, fmt::format("{} of {} leaves a goal unreachable.", earlier.name, earlier.list));
   }
+  co_return names;
+}
+
+Job<std::vector<Pose>> ObstacleList::fill(Configuration& child, GridPlanner& planner, std::vector<Batch> batches,
+                                          double skipped_m, PythonRandom& random, double& share_done,
+                                          Remarks* shortfalls) const {
+  const std::shared_ptr<const Route> route = child.route;
+  Placement placement(planner, *route, skipped_m);
+  const std::set<std::string> taken_names = co_await admit_others(child, placement);
   int next_number = 0;
   const auto fresh_name = [&] {
     while (taken_names.contains(fmt::format("obstacle_{}", next_number))) ++next_number;
@@ -125,13 +130,19 @@ Job<std::vector<Pose>> ObstacleList::fill(Configuration& child, GridPlanner& pla
     if (batch.amount > 0 && route->length_m() == 0) {
       throw navigation.impossible(child, "the start and the goal are the same, so there is no path for obstacles.");
     }
-    const std::vector<Pose> poses = co_await placement.place(batch, random);
+    const auto report = [&](double share) {
+      share_done = (static_cast<double>(index) + share) / static_cast<double>(batches.size());
+    };
+    const std::vector<Pose> poses = co_await placement.place(batch, random, report);
     if (poses.size() < batch.amount) {
-      throw navigation.impossible(
-          child, fmt::format(
-                     "only {} of the amount of {} obstacles fit within a max_distance of {:g} m of the {:.1f} m "
-                     "path. Of the places tried, {}.",
-                     poses.size(), batch.amount, batch.max_distance_m, route->length_m(), placement.describe_misses()));
+      const std::string reason = fmt::format(
+          "only {} of the amount of {} obstacles fit within a max_distance of {:g} m of the {:.1f} m "
+          "path. Of the places tried, {}.",
+          poses.size(), batch.amount, batch.max_distance_m, route->length_m(), placement.describe_misses());
+      if (shortfalls == nullptr) throw navigation.impossible(child, reason);
+      shortfalls->push_back(navigation.remark(child, reason));
+      child.obstacles_left_out += batch.amount - poses.size();
+      for (const Pose& pose : poses) co_await placement.admit(batch.footprint.at(pose));
     }
     for (const Pose& pose : poses) {
       Value::Map item{
@@ -141,6 +152,7 @@ Job<std::vector<Pose>> ObstacleList::fill(Configuration& child, GridPlanner& pla
       all_poses.push_back(pose);
     }
   }
+  co_yield Progress{};
   child.set(parameter_, Value(std::move(items)));
   co_return all_poses;
 }

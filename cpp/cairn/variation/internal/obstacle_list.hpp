@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -25,9 +26,9 @@ class ObstacleList {
   Job<> give_route(Configuration& child, GridPlanner& planner) const;
   /// One for each entry of `obstacle_configs`.
   [[nodiscard]] std::vector<Batch> batches(std::int64_t combination, const Configuration& child) const;
-  /// Sets the list, and returns the poses in it.
+  /// Sets the list, and returns the poses in it. If not all fit, that is an error, or a remark in any `shortfalls`.
   Job<std::vector<Pose>> fill(Configuration& child, GridPlanner& planner, std::vector<Batch> batches, double skipped_m,
-                              PythonRandom& random) const;
+                              PythonRandom& random, double& share_done, Remarks* shortfalls = nullptr) const;
 
   Navigation navigation;
   std::int64_t seed;
@@ -45,6 +46,9 @@ class ObstacleList {
     bool is_per_metre = false;
     std::vector<double> max_distances_m;
   };
+
+  /// Those of the configuration's other lists. Returns their names.
+  Job<std::set<std::string>> admit_others(const Configuration& child, Placement& placement) const;
 
   std::string parameter_;
   std::vector<Kind> kinds_;

@@ -12,8 +12,10 @@ namespace {
 
 constexpr int rounds_per_batch = 10;
 constexpr int tries_per_obstacle = 1000;
-/// Limits the tries that cut the route, since each costs a search of all that the robot can reach.
+/// Limits the tries that cut the route, since each looks at all that the robot can reach.
 constexpr int cuts_per_obstacle = 20;
+/// The least distance between two obstacles, in robot diameters.
+constexpr double obstacle_spacing = 1.5;
 
 }  // namespace
 
@@ -55,7 +57,7 @@ std::optional<Placement::Miss> Placement::crowding_at(Vec2 position_m) const {
   };
   if (std::ranges::any_of(route_.stops_m, is_within(2))) return near_stop;
   const auto centre = [](const Placed& other) { return other.footprint.frame.origin; };
-  if (std::ranges::any_of(placed_, is_within(1.5), centre)) return near_obstacle;
+  if (std::ranges::any_of(placed_, is_within(obstacle_spacing), centre)) return near_obstacle;
   return std::nullopt;
 }
 
@@ -87,9 +89,8 @@ Job<bool> Placement::mend(std::vector<Cell>& way) {
   if (first_shut == way.end()) co_return true;
   const auto past_last_shut = std::ranges::find_if(std::views::reverse(way), is_shut).base();
   if (first_shut == way.begin() || past_last_shut == way.end()) co_return false;
-  const std::optional<Leg> detour = co_await planner_.leg(*(first_shut - 1), *past_last_shut);
-  if (!detour) co_return false;
-  const std::vector<Cell> cells = cells_along(*detour);
+  if (!planner_.are_still_joined(*(first_shut - 1), *past_last_shut)) co_return false;
+  const std::vector<Cell> cells = cells_along((co_await planner_.leg(*(first_shut - 1), *past_last_shut)).value());
   way.insert(way.erase(first_shut - 1, past_last_shut + 1), cells.begin(), cells.end());
   co_return true;
 }
@@ -122,12 +123,27 @@ Job<std::optional<Pose>> Placement::place_one(Batch batch, PythonRandom& random)
   co_return std::nullopt;
 }
 
-Job<std::vector<Pose>> Placement::place(Batch batch, PythonRandom& random) {
+/// Each obstacle has a disc to itself, and all of those lie in a band along the route.
+bool Placement::exceeds_room(const Batch& batch) const {
+  const Footprint& footprint = batch.footprint;
+  const double own_m = std::max(obstacle_spacing * planner_.robot_diameter_m() / 2,
+                                std::min(footprint.half_size_m.x, footprint.half_size_m.y) + footprint.radius_m);
+  const double band_m = batch.max_distance_m + own_m + 1e-6;
+  return static_cast<double>(batch.amount) * std::numbers::pi * own_m * own_m >
+         band_m * (2 * along_m_.back() + std::numbers::pi * band_m);
+}
+
+Job<std::vector<Pose>> Placement::place(Batch batch, PythonRandom& random, std::function<void(double)> report) {
   misses_ = {};
   std::vector<Pose> best;
-  for (int round = 0; round < rounds_per_batch && best.size() < batch.amount; ++round) {
+  // One round shows how many do fit.
+  const int rounds = exceeds_room(batch) ? 1 : rounds_per_batch;
+  for (int round = 0; round < rounds && best.size() < batch.amount; ++round) {
     std::vector<Pose> poses;
     while (poses.size() < batch.amount) {
+      // It ends with the last obstacle or with the last round, whichever comes first.
+      report(std::max(static_cast<double>(poses.size()) / static_cast<double>(batch.amount), 1.0 * round / rounds));
+      co_yield Progress{};
       const std::optional<Pose> pose = co_await place_one(batch, random);
       if (!pose) break;
       poses.push_back(*pose);
@@ -147,13 +163,22 @@ std::string Placement::describe_misses() const {
       "were nearer to the part of the path before trigger_distance",
       "left a goal unreachable",
   };
+  static constexpr std::array<std::string_view, miss_kinds> remedies{
+      "Lengthen the path, use fewer goals, or raise max_distance",
+      "Lower the amount, or raise max_distance",
+      "Lower max_distance, or use a smaller model",
+      "Raise max_distance",
+      "Lower trigger_distance or max_distance",
+      "Raise max_distance, or use a smaller model",
+  };
   const double total = std::accumulate(misses_.begin(), misses_.end(), 0);
   std::vector<std::string> parts;
   for (std::size_t kind = 0; kind < miss_kinds; ++kind) {
     const double percent = 100 * misses_.at(kind) / total;
     if (percent >= 1) parts.push_back(fmt::format("{:.0f}% {}", percent, reasons.at(kind)));
   }
-  return fmt::format("{}", fmt::join(parts, ", "));
+  const auto commonest = static_cast<std::size_t>(std::ranges::max_element(misses_) - misses_.begin());
+  return fmt::format("{}. {}", fmt::join(parts, ", "), remedies.at(commonest));
 }
 
 }  // namespace cairn::variation

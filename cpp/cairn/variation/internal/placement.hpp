@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -27,10 +28,11 @@ class Placement {
 
   /// Takes in an obstacle that is there already. Returns false if it cuts the route.
   Job<bool> admit(Footprint footprint);
-  /// Fewer than the batch's amount, none of which then stay, if there is no room for all.
-  Job<std::vector<Pose>> place(Batch batch, PythonRandom& random);
+  /// Fewer than the batch's amount, none of which then stay, if there is no room for all. `report` is told what share
+  /// is done.
+  Job<std::vector<Pose>> place(Batch batch, PythonRandom& random, std::function<void(double)> report);
 
-  /// Why the tries of the last batch failed: "70% stood in a wall, 30% ...".
+  /// Why the tries of the last batch failed, and what to change: "70% stood in a wall, 30% .... Lower amount".
   [[nodiscard]] std::string describe_misses() const;
 
  private:
@@ -46,6 +48,7 @@ class Placement {
   [[nodiscard]] Vec2 draw_position(double max_distance_m, PythonRandom& random) const;
   [[nodiscard]] std::optional<Miss> crowding_at(Vec2 position_m) const;
   [[nodiscard]] std::optional<Miss> misfit_of(const Footprint& footprint, double max_distance_m) const;
+  [[nodiscard]] bool exceeds_room(const Batch& batch) const;
   Job<std::optional<Pose>> place_one(Batch batch, PythonRandom& random);
   Job<bool> mend(std::vector<Cell>& way);
 

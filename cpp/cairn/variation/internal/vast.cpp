@@ -1,7 +1,6 @@
 #include "cairn/variation/internal/vast.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include "cairn/base/text.hpp"
 
@@ -17,11 +16,6 @@ void refuse_other_forms(const Value& document) {
         ErrorCode::unsupported_file,
         "This is the old \"settings:\" form of a .vast file. Move \"version\" and \"execution\" "
         "to the top, and list the variations in named blocks under \"configuration\".");
-  }
-  if (const Value* search = document.find("search")) {
-    throw search->place.error(ErrorCode::unsupported_file,
-                              "A \"search:\" file chooses its configurations from the results of runs, so it cannot be "
-                              "expanded ahead. List the variations under \"configuration\" instead.");
   }
   const Value* version = document.find("version");
   if (version != nullptr && version->number() != 1) throw Setting{"version", *version}.must_be("1");
@@ -40,15 +34,9 @@ std::string read_name(const Setting& setting) {
   return name;
 }
 
-/// An empty list is treated as a missing one.
-std::vector<Setting> items_of(const std::optional<Setting>& list) {
-  if (!list || (list->value.list() != nullptr && list->value.list()->empty())) return {};
-  return list->each();
-}
-
 Value::Map read_parameters(Settings& block) {
   Value::Map entries;
-  for (const Setting& item : items_of(block.find("parameters"))) {
+  for (const Setting& item : block.items("parameters")) {
     if (item.value.map() == nullptr) throw item.must_be("a list of \"name: value\" entries");
     entries.insert(entries.end(), item.value.map()->begin(), item.value.map()->end());
   }
@@ -65,68 +53,61 @@ Scenario parse_scenario(const std::string& text, const FileName& file) {
     // map_file: string = "maps/lab.yaml"
     const std::vector<std::string_view> quoted = split(code, "\"'");
     if (scenario && words[0] == "map_file" && words[1] == "string" && quoted.size() >= 2) {
-      scenario->default_map = MapSource{FileName::written_at(file.named_at, quoted[1])};
+      scenario->default_map =
+          MapSource{FileName::written_at(file.named_at, quoted[1]), nullptr, std::string(quoted[1])};
     }
   }
   if (!scenario) throw file.named_at.error("{} has no line such as \"scenario my_test:\".", file.path);
   return *scenario;
 }
 
-Remark remark_of(const DetailedError& error) {
-  const ErrorDetails& details = error.details();
-  if (details.file.empty()) return {{}, error.what()};
-  return {{std::make_shared<const std::string>(details.file), details.line, details.column}, details.summary};
+}  // namespace
+
+VastFile::VastFile(const Value& document, Context& context) : context_(context), place_(document.place) {
+  Settings top({"A .vast file", document});
+  refuse_other_forms(document);
+  const Value* execution = document.find("execution");
+  const Value* file = execution != nullptr ? execution->find("scenario_file") : nullptr;
+  if (file != nullptr) scenario_file_ = Setting{"scenario_file", *file};
+
+  if (const std::optional<Setting> search = top.find("search")) {
+    if (!top.items("configuration").empty()) throw search->value.place.error("Give configuration or search, not both.");
+    search_.emplace(*search, context.warnings);
+  } else {
+    blocks_ = top.get("configuration").each();
+  }
 }
 
 /// The values of a configuration do not depend on the scenario, so one that cannot be read is only warned of.
-class Scenarios {
- public:
-  Scenarios(const Value& document, Context& context) : place_(document.place), context_(context) {
-    const Value* execution = document.find("execution");
-    const Value* file = execution != nullptr ? execution->find("scenario_file") : nullptr;
-    if (file != nullptr) shared_ = Setting{"scenario_file", *file};
+const Scenario& VastFile::scenario_of(Settings& block) {
+  const std::optional<Setting> own = block.find("scenario_file");
+  const std::optional<Setting>& setting = own ? own : scenario_file_;
+  const FileName file = setting ? setting->file() : FileName{};
+  const auto [known, is_new] = scenarios_.try_emplace(file.path);
+  try {
+    if (is_new && !setting) throw place_.error("There is no scenario_file under execution.");
+    if (is_new) known->second = parse_scenario(file.read_text(context_.files, largest_scenario_bytes), file);
+  } catch (const Error&) {
+    Remark remark = Remark::of(DetailedError::current());
+    remark.sentence += fmt::format(" The parameters are written under the name \"{}\".", known->second.name);
+    context_.warnings.push_back(std::move(remark));
   }
+  return known->second;
+}
 
-  const Scenario& of(Settings& block) {
-    const std::optional<Setting> own = block.find("scenario_file");
-    const std::optional<Setting>& setting = own ? own : shared_;
-    const FileName file = setting ? setting->file() : FileName{};
-    const auto [known, is_new] = known_.try_emplace(file.path);
-    try {
-      if (is_new && !setting) throw place_.error("There is no scenario_file under execution.");
-      if (is_new) known->second = parse_scenario(file.read_text(context_.files, largest_scenario_bytes), file);
-    } catch (const Error&) {
-      Remark remark = remark_of(DetailedError::current());
-      remark.sentence += fmt::format(" The parameters are written under the name \"{}\".", known->second.name);
-      context_.warnings.push_back(std::move(remark));
-    }
-    return known->second;
+Recipe VastFile::recipe(std::size_t index) {
+  Settings block(
+      {"An entry of configuration", search_ ? search_->block_for(search_->draws()[index]) : blocks_[index].value});
+  Recipe recipe{{read_name(block.get("name")), read_parameters(block)}, block.place(), scenario_of(block)};
+  for (const Setting& step : block.items("variations")) {
+    recipe.steps.push_back({read_variation(step.value, context_), step.value.place});
   }
-
- private:
-  Place place_;
-  Context& context_;
-  std::optional<Setting> shared_;
-  std::map<std::string, Scenario> known_;
-};
-
-}  // namespace
-
-std::vector<Recipe> read_recipes(const Value& document, Context& context) {
-  Settings top({"A .vast file", document});
-  refuse_other_forms(document);
-  Scenarios scenarios(document, context);
-  std::vector<Recipe> recipes;
-  for (const Setting& entry : top.get("configuration").each()) {
-    Settings block({"An entry of configuration", entry.value});
-    Recipe recipe{{read_name(block.get("name")), read_parameters(block)}, block.place(), scenarios.of(block)};
-    for (const Setting& step : items_of(block.find("variations"))) {
-      recipe.steps.push_back({read_variation(step.value, context), step.value.place});
-    }
-    block.warn_of_other_keys(context.warnings);
-    recipes.push_back(std::move(recipe));
+  block.warn_of_other_keys(context_.warnings);
+  if (search_) {
+    recipe.root.seeds.push_back({"search", search_->seed()});
+    recipe.root.search_values = search_->draws()[index].values;
   }
-  return recipes;
+  return recipe;
 }
 
 }  // namespace cairn::variation

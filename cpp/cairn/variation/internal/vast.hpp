@@ -1,11 +1,12 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "cairn/variation/variation.hpp"
+#include "cairn/variation/internal/random_search.hpp"
 
 namespace cairn::variation {
 
@@ -20,7 +21,7 @@ struct Step {
   Place place;
 };
 
-/// An entry of `configuration`, read and checked but not yet expanded.
+/// An entry of `configuration` or a draw of `search`, read and checked but not yet expanded.
 struct Recipe {
   Configuration root;
   Place place;
@@ -28,6 +29,27 @@ struct Recipe {
   std::vector<Step> steps;
 };
 
-std::vector<Recipe> read_recipes(const Value& document, Context& context);
+/// A .vast file. Recipes are read when they are asked for, since a search can have too many to keep.
+class VastFile {
+ public:
+  /// `context` must outlive it.
+  VastFile(const Value& document, Context& context);
+
+  [[nodiscard]] bool is_search() const { return search_.has_value(); }
+  [[nodiscard]] std::size_t recipe_count() const { return search_ ? search_->draws().size() : blocks_.size(); }
+  Recipe recipe(std::size_t index);
+
+ private:
+  const Scenario& scenario_of(Settings& block);
+
+  Context& context_;
+  Place place_;
+  std::vector<Setting> blocks_;
+  std::optional<RandomSearch> search_;
+  /// The one under `execution`.
+  std::optional<Setting> scenario_file_;
+  /// By path.
+  std::map<std::string, Scenario> scenarios_;
+};
 
 }  // namespace cairn::variation

@@ -45,6 +45,7 @@ class Draws final : public Variation {
         draw_(std::move(draw)) {}
 
   [[nodiscard]] double fan_out() const override { return static_cast<double>(count_); }
+  [[nodiscard]] bool is_quick() const override { return true; }
 
   Job<> apply(Parents parents, Context& /*context*/, Children& children) const override {
     std::vector<Value::Scalar> values(static_cast<std::size_t>(count_));

@@ -16,9 +16,12 @@ class Obstacles final : public Variation {
       co_await list_.give_route(routed, *planner);
       routed.seeds.push_back({list_.navigation.type(), list_.seed});
       PythonRandom random(list_.seed);
+      // A search draws amounts without regard to the room that there is, and still wants a configuration for each.
+      Remarks* const shortfalls = parent.search_values.is_null() ? nullptr : &context.warnings;
       for (std::int64_t index = 0; index < static_cast<std::int64_t>(fan_out()); ++index) {
         Configuration child = routed;
-        co_await list_.fill(child, *planner, list_.batches(index / list_.count, child), 0, random);
+        co_await list_.fill(child, *planner, list_.batches(index / list_.count, child), 0, random, children.under_way,
+                            shortfalls);
         children.add(std::move(child));
       }
     }

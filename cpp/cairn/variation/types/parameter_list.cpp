@@ -20,6 +20,7 @@ class ParameterList final : public Variation {
   }
 
   [[nodiscard]] double fan_out() const override { return static_cast<double>(rows_.size()); }
+  [[nodiscard]] bool is_quick() const override { return true; }
 
   Job<> apply(Parents parents, Context& /*context*/, Children& children) const override {
     for (const Configuration& parent : parents) {

@@ -1,139 +1,20 @@
 #include <algorithm>
-#include <numbers>
+#include <cmath>
+#include <tuple>
 
-#include "cairn/base/portable_math.hpp"
-#include "cairn/base/text.hpp"
-#include "cairn/floorplan/twister.hpp"
 #include "cairn/variation/internal/navigation.hpp"
+#include "cairn/variation/internal/path_drawer.hpp"
 #include "cairn/variation/internal/shut_cells.hpp"
 
 namespace cairn::variation {
 namespace {
 
-constexpr int attempts_per_path = 1000;
-constexpr int tries_per_pose = 50;
-constexpr double pi = std::numbers::pi;
-
-/// What is asked of one path.
-struct Request {
-  /// Only a path whose poses are all given needs none.
-  std::optional<double> length_m;
-  double tolerance_m = 0;
-  double min_distance_m = 0;
-  std::size_t goal_count = 1;
-  std::optional<Pose> start;
-  std::vector<Pose> goals;
-};
-
-struct DrawnPath {
-  std::vector<Pose> poses;
-  std::shared_ptr<const Route> route;
-};
-
-/// Draws poses until the shortest route through them has the length wanted.
-class PathDrawer {
- public:
-  PathDrawer(GridPlanner& planner, const Request& request, std::int64_t seed)
-      : planner_(planner), request_(request), random_(seed) {}
-
-  Job<std::optional<DrawnPath>> draw() {
-    const bool is_given = request_.start && !request_.goals.empty();
-    // A route between given poses is planned whatever its length, so that an error can state it.
-    const double most_m = is_given ? std::numeric_limits<double>::infinity()
-                                   : request_.length_m.value() + request_.tolerance_m + length_slack_m;
-    for (int attempt = 0; attempt < (is_given ? 1 : attempts_per_path); ++attempt) {
-      co_yield Progress{};
-      std::vector<Pose> poses = draw_poses();
-      if (poses.empty()) continue;
-      has_found_poses_ = true;
-      std::optional<Route> route = co_await planner_.route_within(positions_of(poses), most_m);
-      if (!route) continue;
-      const double length_m = route->length_m();
-      const double miss_m = std::abs(length_m - request_.length_m.value_or(length_m));
-      if (miss_m <= request_.tolerance_m + length_slack_m) {
-        co_return DrawnPath{std::move(poses), std::make_shared<const Route>(std::move(*route))};
-      }
-      if (!nearest_m_ || miss_m < std::abs(*nearest_m_ - request_.length_m.value())) nearest_m_ = length_m;
-    }
-    co_return std::nullopt;
-  }
-
-  /// Names the constraint at which the attempts that came furthest failed.
-  [[nodiscard]] std::string describe_failure() const {
-    if (!request_.length_m) return "the obstacles leave no way between the poses.";
-    const double diameter_m = planner_.robot_diameter_m();
-    const std::string wanted = fmt::format("path_length of {:g} m, within a path_length_tolerance of {:g} m",
-                                           request_.length_m.value(), request_.tolerance_m);
-    if (nearest_m_) return fmt::format("found no path with a {}. The nearest was {:.2f} m long.", wanted, *nearest_m_);
-    if (has_found_poses_) {
-      return fmt::format("found no path with a {}. For a robot_diameter of {:g} m, each was longer or cut off.", wanted,
-                         diameter_m);
-    }
-    if (!has_found_start_) return fmt::format("found no place for a robot_diameter of {:g} m to start.", diameter_m);
-    const Vec2 size_m = planner_.map().frame.size_m();
-    return fmt::format(
-        "found no places for a robot_diameter of {:g} m that suit a {}, and a min_distance of {:g} m. The map is "
-        "{} by {}.",
-        diameter_m, wanted, request_.min_distance_m, describe_distance(size_m.x), describe_distance(size_m.y));
-  }
-
- private:
-  template <class DrawPosition>
-  std::optional<Pose> draw_pose(DrawPosition draw_position) {
-    for (int attempt = 0; attempt < tries_per_pose; ++attempt) {
-      const Vec2 position_m = draw_position();
-      if (planner_.open_cell_at(position_m)) return Pose{position_m, random_.uniform(-pi, pi)};
-    }
-    return std::nullopt;
-  }
-
-  std::optional<Pose> draw_anywhere() {
-    const MapFrame& frame = planner_.map().frame;
-    // Through the far corner, which rounds as RoboVAST does.
-    const Vec2 span_m = frame.origin.origin + frame.size_m() - frame.origin.origin;
-    return draw_pose([&] { return frame.origin.to_outer(span_m * Vec2{random_.uniform(), random_.uniform()}); });
-  }
-
-  std::optional<Pose> draw_near(Vec2 centre_m, double legs) {
-    const double least_m = request_.min_distance_m;
-    const double share_m = request_.length_m.value() / legs;
-    const double most_m = share_m >= least_m ? share_m : share_m + request_.tolerance_m / legs;
-    return draw_pose([&] {
-      const Vec2 direction = portable::rounded_direction(random_.uniform(0, 2 * pi));
-      return centre_m + direction * std::sqrt(random_.uniform(least_m * least_m, most_m * most_m));
-    });
-  }
-
-  /// Empty if one of them found no place.
-  std::vector<Pose> draw_poses() {
-    const std::vector<Pose>& given = request_.goals;
-    std::optional<Pose> pose = request_.start;
-    if (!pose) pose = given.empty() ? draw_anywhere() : draw_near(given.front().position_m, 1);
-    has_found_start_ = has_found_start_ || pose || !given.empty();
-    std::vector<Pose> poses;
-    while (pose) {
-      poses.push_back(*pose);
-      if (poses.size() > request_.goal_count) return poses;
-      pose = given.empty() ? draw_near(pose->position_m, static_cast<double>(request_.goal_count))
-                           : given[poses.size() - 1];
-    }
-    return {};
-  }
-
-  GridPlanner& planner_;
-  const Request& request_;
-  NumpyRandom random_;
-  bool has_found_start_ = false;
-  bool has_found_poses_ = false;
-  std::optional<double> nearest_m_;
-};
-
 class RandomPaths final : public Variation {
  public:
   RandomPaths(Settings& settings, Remarks& warnings)
       : navigation_(settings), start_(settings), count_(settings.get("num_paths", 1).whole(1, max_configurations)) {
-    Request common{.tolerance_m = settings.get("path_length_tolerance", 0.5).number(Sign::not_negative),
-                   .min_distance_m = settings.get("min_distance", 0).number(Sign::not_negative)};
+    PathRequest common{.tolerance_m = settings.get("path_length_tolerance", 0.5).number(Sign::not_negative),
+                       .min_distance_m = settings.get("min_distance", 0).number(Sign::not_negative)};
     read_goals(settings, common);
     const bool is_given = start_.literal && !common.goals.empty();
     seed_ =
@@ -144,7 +25,8 @@ class RandomPaths final : public Variation {
       read_lengths(settings, common);
     }
     settings.refuse_other_keys();
-    if (!names_.is_goal_list && std::ranges::any_of(requests_, [](const Request& one) { return one.goal_count > 1; })) {
+    if (!names_.is_goal_list &&
+        std::ranges::any_of(requests_, [](const PathRequest& one) { return one.goal_count > 1; })) {
       warnings.push_back({settings.place(),
                           fmt::format("{} holds one pose, so only the first goal is written. For all, use @goal_poses.",
                                       names_.goal)});
@@ -156,28 +38,29 @@ class RandomPaths final : public Variation {
   }
 
   Job<> apply(Parents parents, Context& context, Children& children) const override {
-    // Parents that differ only in other parameters get the same paths.
-    std::pair<std::shared_ptr<GridPlanner>, std::optional<Pose>> drawn_for;
-    std::vector<Cell> shut;
-    std::vector<DrawnPath> paths;
-    for (const Configuration& parent : parents) {
-      const Configuration mapped = navigation_.child_of(parent, context);
-      const std::pair inputs{navigation_.planner_for(mapped, context), given_start(parent)};
-      const std::vector<Cell> shut_before =
-          std::exchange(shut, cells_shut_by_obstacles(parent.parameters, *inputs.first));
-      if (std::exchange(drawn_for, inputs) != inputs || shut != shut_before) paths.clear();
-      const GridPlanner::BlockedCells blocked(*inputs.first, shut);
-      for (std::size_t index = 0; index < static_cast<std::size_t>(fan_out()); ++index) {
-        const std::int64_t seed = seed_ + static_cast<std::int64_t>(index);
-        if (index == paths.size()) {
-          Request request = requests_[index / static_cast<std::size_t>(count_)];
-          request.start = inputs.second;
-          paths.push_back(co_await draw(*inputs.first, request, seed, parent));
+    const auto inputs_of = [&](const Configuration& parent) {
+      const auto planner = navigation_.planner_for(navigation_.child_of(parent, context), context);
+      return std::tuple{planner, given_start(parent), cells_shut_by_obstacles(parent.parameters, *planner)};
+    };
+    while (!parents.empty()) {
+      const auto [alike, inputs] = take_alike(parents, inputs_of);
+      GridPlanner& planner = *std::get<0>(inputs);
+      const GridPlanner::BlockedCells blocked(planner, std::get<2>(inputs));
+      std::vector<DrawnPath> paths;
+      while (paths.size() < static_cast<std::size_t>(fan_out())) {
+        PathRequest request = requests_[paths.size() / static_cast<std::size_t>(count_)];
+        request.start = std::get<1>(inputs);
+        paths.push_back(co_await draw(planner, request, paths.size(), alike, children));
+      }
+      for (const Configuration& parent : alike) {
+        const Configuration mapped = navigation_.child_of(parent, context);
+        for (std::int64_t seed = seed_; const DrawnPath& path : paths) {
+          Configuration child = mapped;
+          child.set_route(path.route, path.poses, names_);
+          child.seeds.push_back({navigation_.type(), seed++});
+          children.add(std::move(child));
         }
-        Configuration child = mapped;
-        child.set_route(paths[index].route, paths[index].poses, names_);
-        child.seeds.push_back({navigation_.type(), seed});
-        children.add(std::move(child));
+        co_yield Progress{};
       }
     }
   }
@@ -189,7 +72,7 @@ class RandomPaths final : public Variation {
     return old && old->value.place.file ? start_.pose_for(parent) : start_.literal;
   }
 
-  void read_goals(Settings& settings, Request& request) {
+  void read_goals(Settings& settings, PathRequest& request) {
     settings.require_not_both("goal_poses", "goal_pose");
     const std::optional<Setting> older = settings.find("goal_pose");
     const Setting goals = older.value_or(settings.get("goal_poses", "goal_poses"));
@@ -211,7 +94,7 @@ class RandomPaths final : public Variation {
     }
   }
 
-  void read_lengths(Settings& settings, Request request) {
+  void read_lengths(Settings& settings, PathRequest request) {
     const std::optional<Setting> per_metre = settings.find("num_goal_poses_per_m");
     const std::vector<double> densities = per_metre ? per_metre->numbers(Sign::positive) : std::vector{0.0};
     const std::vector<double> lengths_m = settings.get("path_length").numbers(Sign::positive);
@@ -230,7 +113,10 @@ class RandomPaths final : public Variation {
     }
   }
 
-  Job<DrawnPath> draw(GridPlanner& planner, Request request, std::int64_t seed, const Configuration& parent) const {
+  /// The path of that index, for all of `alike`.
+  Job<DrawnPath> draw(GridPlanner& planner, PathRequest request, std::size_t index, Parents alike,
+                      Children& children) const {
+    const Configuration& parent = alike.front();
     std::vector<Vec2> given_m = positions_of(request.goals);
     if (request.start) given_m.insert(given_m.begin(), request.start->position_m);
     navigation_.require_drivable(planner, given_m, parent, request.start.has_value());
@@ -241,8 +127,13 @@ class RandomPaths final : public Variation {
           parent, fmt::format("a path_length of {:g} m is too short for {:g} goal poses with a min_distance of {:g} m.",
                               *request.length_m, drawn_legs, request.min_distance_m));
     }
-    PathDrawer drawer(planner, request, seed);
-    std::optional<DrawnPath> path = co_await drawer.draw();
+    PathDrawer drawer(planner, request, seed_ + static_cast<std::int64_t>(index));
+    std::optional<DrawnPath> path;
+    while (!path && drawer.has_hope()) {
+      children.under_way = static_cast<double>(alike.size()) * (static_cast<double>(index) + drawer.share_tried());
+      co_yield Progress{};
+      path = co_await drawer.attempt();
+    }
     if (!path) throw navigation_.impossible(parent, drawer.describe_failure());
     if (!names_.is_goal_list) {
       // The scenario learns only of the first goal, so obstacles belong on the way to that.
@@ -259,7 +150,7 @@ class RandomPaths final : public Variation {
   std::int64_t count_;
   std::int64_t seed_ = 0;
   PoseNames names_;
-  std::vector<Request> requests_;
+  std::vector<PathRequest> requests_;
 };
 
 }  // namespace

@@ -13,10 +13,13 @@ using Routes = std::vector<std::shared_ptr<const Route>>;
 struct Search {
   GridPlanner& planner;
   Raster raster;
-  const Configuration& parent;
-  const Children& children;
+  /// They all get its routes.
+  Parents parents;
+  Children& children;
   Remarks& warnings;
   double count = 0;
+
+  void report(double share_done) { children.under_way = static_cast<double>(parents.size()) * share_done; }
 
   Job<> add(std::vector<Vec2> stops_m, Routes& routes) {
     children.allowance.require(++count, children.place);
@@ -43,24 +46,28 @@ class RasterizedPaths final : public Variation {
   [[nodiscard]] double fan_out() const override { return 1; }
 
   Job<> apply(Parents parents, Context& context, Children& children) const override {
-    // Parents that differ only in other parameters get the same routes.
-    std::pair<std::shared_ptr<GridPlanner>, std::optional<Pose>> found_for;
-    Routes routes;
-    for (const Configuration& parent : parents) {
-      const Configuration mapped = navigation_.child_of(parent, context);
-      const std::pair inputs{navigation_.planner_for(mapped, context), start_.pose_for(parent)};
+    const auto inputs_of = [&](const Configuration& parent) {
+      return std::pair{navigation_.planner_for(navigation_.child_of(parent, context), context),
+                       start_.pose_for(parent)};
+    };
+    while (!parents.empty()) {
+      const auto [alike, inputs] = take_alike(parents, inputs_of);
       const auto& [planner, start] = inputs;
-      if (std::exchange(found_for, inputs) != inputs) {
-        Search search{*planner, raster_on(*planner, start, parent), parent, children, context.warnings};
-        routes = co_await (goal_count_ == 1 ? find_pairs(search) : find_tours(search));
-      }
-      for (const std::shared_ptr<const Route>& route : clear_of_obstacles(routes, *planner, parent, context.warnings)) {
-        std::vector<Pose> poses;
-        for (const Vec2 stop_m : route->stops_m) poses.push_back({stop_m});
-        poses.front() = start.value_or(poses.front());
-        Configuration child = mapped;
-        child.set_route(route, poses, names_);
-        children.add(std::move(child));
+      Search search{*planner, raster_on(*planner, start, alike.front()), alike, children, context.warnings};
+      Routes routes;
+      if (!is_hopeless(search)) routes = co_await (goal_count_ == 1 ? find_pairs(search) : find_tours(search));
+      for (const Configuration& parent : alike) {
+        const Configuration mapped = navigation_.child_of(parent, context);
+        for (const auto& route : clear_of_obstacles(routes, *planner, parent, context.warnings)) {
+          std::vector<Pose> poses;
+          for (const Vec2 stop_m : route->stops_m) poses.push_back({stop_m});
+          poses.front() = start.value_or(poses.front());
+          Configuration child = mapped;
+          child.set_route(route, poses, names_);
+          children.add_uncounted(std::move(child));
+        }
+        children.count(1);
+        co_yield Progress{};
       }
     }
   }
@@ -93,16 +100,39 @@ class RasterizedPaths final : public Variation {
 
   void warn_of_none(Search& search, double length_m, std::string_view more) const {
     search.warnings.push_back(navigation_.remark(
-        search.parent, fmt::format("no route between raster points has a path_length of {:g} m, within a "
-                                   "path_length_tolerance of {:g} m{}.",
-                                   length_m, tolerance_m_, more)));
+        search.parents.front(), fmt::format("no route between raster points has a path_length of {:g} m, within a "
+                                            "path_length_tolerance of {:g} m{}.",
+                                            length_m, tolerance_m_, more)));
+  }
+
+  /// Warns, and returns true, if it is plain without a search that there is no route of any of the lengths.
+  bool is_hopeless(Search& search) const {
+    const double cell_m = search.planner.map().frame.cell_m;
+    const auto is_between_steps = [&](double length_m) {
+      const Interval lengths = accepted_m(length_m);
+      return !most_diagonal_steps({lengths.low * (1 - 1e-9), lengths.high * (1 + 1e-9)}, cell_m);
+    };
+    std::string reason;
+    if (goal_count_ > search.raster.goal_count()) {
+      reason = fmt::format(". There are {} points for {} goals, so lower raster_size or num_goal_poses",
+                           search.raster.goal_count(), goal_count_);
+    } else if (std::ranges::all_of(lengths_m_, is_between_steps)) {
+      reason = fmt::format(". No steps between cells of {:g} m add up to that, so raise the tolerance", cell_m);
+    } else {
+      return false;
+    }
+    for (const double length_m : lengths_m_) warn_of_none(search, length_m, reason);
+    return true;
   }
 
   Job<Routes> find_pairs(Search& search) const {
     Raster& raster = search.raster;
     const Interval any_m{accepted_m(std::ranges::min(lengths_m_)).low, accepted_m(std::ranges::max(lengths_m_)).high};
     std::vector<Routes> by_length(lengths_m_.size());
-    for (const std::size_t from : raster.starts()) {
+    const std::vector<std::size_t> starts = raster.starts();
+    for (double done = 0; const std::size_t from : starts) {
+      search.report(done++ / static_cast<double>(starts.size()));
+      co_yield Progress{};
       // One search from each start serves every goal and every length.
       for (const Raster::Hop& hop : co_await raster.hops_within(from, any_m)) {
         for (std::size_t index = 0; index < by_length.size(); ++index) {
@@ -113,16 +143,20 @@ class RasterizedPaths final : public Variation {
     }
     Routes routes;
     for (std::size_t index = 0; index < by_length.size(); ++index) {
-      if (by_length[index].empty()) warn_of_none(search, lengths_m_[index], "");
+      if (by_length[index].empty())
+        warn_of_none(search, lengths_m_[index], ". Change the length, raise the tolerance, or lower raster_size");
       routes.insert(routes.end(), by_length[index].begin(), by_length[index].end());
     }
     co_return routes;
   }
 
-  /// Returns whether there were any.
-  Job<bool> add_tours(Search& search, double length_m, double radius_m, Routes& routes) const {
+  /// Returns whether there were any. `share` is the stretch of the search's progress that this takes.
+  Job<bool> add_tours(Search& search, double length_m, double radius_m, Interval share, Routes& routes) const {
     const std::size_t before = routes.size();
-    for (const std::size_t from : search.raster.starts()) {
+    const std::vector<std::size_t> starts = search.raster.starts();
+    for (double done = 0; const std::size_t from : starts) {
+      search.report(share.low + share.size() * done++ / static_cast<double>(starts.size()));
+      co_yield Progress{};
       std::vector<Vec2> stops_m = co_await search.raster.tour(from, goal_count_, radius_m, accepted_m(length_m));
       if (!stops_m.empty()) co_await search.add(std::move(stops_m), routes);
     }
@@ -131,17 +165,24 @@ class RasterizedPaths final : public Variation {
 
   Job<Routes> find_tours(Search& search) const {
     Routes routes;
-    for (const double length_m : lengths_m_) {
+    const double each = 1 / static_cast<double>(lengths_m_.size());
+    for (double index = 0; const double length_m : lengths_m_) {
       const double steps = std::max(length_m / lattice_.step_m / static_cast<double>(goal_count_ + 1), 1.0);
-      if (co_await add_tours(search, length_m, steps * lattice_.step_m, routes)) continue;
+      const double whole_steps = std::ceil(steps - 1e-9);
+      const Interval share{index * each, (index + 1) * each};
+      ++index;
+      const double midway = whole_steps > steps ? share.low + each / 2 : share.high;
+      if (co_await add_tours(search, length_m, steps * lattice_.step_m, {share.low, midway}, routes)) continue;
       // The legs add up to less than the length unless walls lengthen them, so this radius often finds nothing.
-      std::string more =
-          fmt::format(", with each of {} goals within the search radius of {:.3g} raster steps", goal_count_, steps);
-      if (const double whole_steps = std::ceil(steps - 1e-9); whole_steps > steps) {
-        const bool has_any = co_await add_tours(search, length_m, whole_steps * lattice_.step_m, routes);
-        if (has_any) more += fmt::format(". The radius was rounded up to {:g}", whole_steps);
+      std::string outcome = ". Raise the tolerance, or change raster_size or num_goal_poses";
+      if (whole_steps > steps) {
+        const bool has_any =
+            co_await add_tours(search, length_m, whole_steps * lattice_.step_m, {midway, share.high}, routes);
+        if (has_any) outcome = fmt::format(". The radius was rounded up to {:g}", whole_steps);
       }
-      warn_of_none(search, length_m, more);
+      warn_of_none(search, length_m,
+                   fmt::format(", with each of {} goals within the search radius of {:.3g} raster steps{}", goal_count_,
+                               steps, outcome));
     }
     co_return routes;
   }

@@ -38,7 +38,8 @@ class TriggeredObstacle final : public Variation {
         PythonRandom random(list_.seed + index);
         for (std::int64_t repeat = 0; repeat < list_.count; ++repeat) {
           Configuration child = routed;
-          const std::vector<Pose> placed = co_await list_.fill(child, *planner, batches, distance_m, random);
+          const std::vector<Pose> placed =
+              co_await list_.fill(child, *planner, batches, distance_m, random, children.under_way);
           set_trigger(child, {placed.front().position_m, distance_m});
           child.seeds.push_back({list_.navigation.type(), list_.seed + index});
           children.add(std::move(child));
