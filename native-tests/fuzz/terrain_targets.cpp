@@ -5,10 +5,12 @@
 #include "cairn/files/zip.hpp"
 #include "cairn/files/zstd.hpp"
 #include "cairn/rover/json.hpp"
+#include "cairn/terrain/index/ept.hpp"
 #include "cairn/terrain/loader.hpp"
 #include "cairn/terrain/sidecar.hpp"
 #include "cairn/terrain/site_file.hpp"
 #include "fuzz/target.hpp"
+#include "support/remote_host.hpp"
 
 namespace cairn::fuzz {
 namespace {
@@ -29,6 +31,22 @@ void load(Files files) {
 }
 
 void load_bundle(std::string_view input) { load(unbundle(input)); }
+
+/// As from an address, of which only a box is read.
+void load_box(std::string_view input) {
+  test::RemoteHost host(unbundle(input));
+  const auto description = std::ranges::find_if(host.files, [](const auto& file) { return is_ept(file.first); });
+  if (host.files.empty()) return;
+  const std::string address = (description == host.files.end() ? host.files.begin() : description)->first;
+  host.load({address}, {.bounds = {{38.4250, -110.7939, 38.4253, -110.7935}}},
+            [](auto job) { return briefly(std::move(job)); });
+}
+
+Texts indexed_seeds(const Texts& names) {
+  Texts seeds;
+  for (const std::string& name : names) seeds.push_back(bundle(test::indexed_files(name)));
+  return seeds;
+}
 
 /// Each with its sidecars.
 Texts fixtures_of(std::string_view extension) {
@@ -157,6 +175,12 @@ std::vector<Target> terrain_targets() {
        load_bundle,
        [] { return fixtures_of("la"); },
        {"terrain/lidar/las_header.cpp", "terrain/lidar/laz_framing.cpp"}},
+      {"copc", load_box, [] { return indexed_seeds({"paged", "survey.copc"}); }, {"terrain/index/copc.cpp"}},
+      {"ept",
+       load_box,
+       [] { return indexed_seeds({"ept-zstandard", "ept-binary", "ept-mercator-feet"}); },
+       {"terrain/index/ept.cpp", "terrain/index/ept_sources.cpp"}},
+      {"cog", load_box, [] { return indexed_seeds({"dem", "masked"}); }, {"terrain/raster/band_metadata.cpp"}},
       {"cairn", load_site_file, site_file_seeds, {"terrain/site_file.cpp", "rover/json/mission_json.cpp"}},
   };
 }

@@ -4,12 +4,14 @@
 #include <string>
 #include <vector>
 
+#include "cairn/base/error.hpp"
 #include "cairn/base/io.hpp"
 
 // Telling which of a set of files are terrain, and of what kind.
 namespace cairn {
 
 enum class FileKind : std::uint8_t {
+  /// LAS, LAZ, COPC, or the `ept.json` of an EPT survey.
   las,
   geotiff,
   ascii_grid,
@@ -31,6 +33,13 @@ struct TerrainFiles {
   /// The files that are neither terrain nor its companions.
   std::vector<std::string> left_out;
 };
+
+bool is_tiff(std::string_view head);
+
+/// The file's name, or for an EPT survey, its folder's. The path has no query string.
+std::string terrain_name_of(std::string_view path);
+
+Error different_kinds(std::string_view first_name, std::string_view second_name);
 
 /// Throws `unsupported_file` unless there is terrain of exactly one kind, none of it in a file that cannot be read.
 TerrainFiles find_terrain(const FileTree& files);

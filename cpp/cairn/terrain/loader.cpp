@@ -84,19 +84,42 @@ void shorten(std::vector<std::string>& warnings) {
 
 SiteLoader::SiteLoader(const FileTree& files, LoadOptions options)
     : files_(std::make_shared<const UnzippedTree>(files)), options_(std::move(options)) {
-  graph_folder_ = find_graph_folder(files_->paths());
+  open({});
+}
+
+SiteLoader::SiteLoader(const FileTree& files, const RemoteTerrain& remote)
+    : files_(std::make_shared<const UnzippedTree>(files)), options_(remote.options()), rasters_(remote.open_rasters()) {
+  open(remote.point_indexes());
+}
+
+void SiteLoader::open(const PointIndexes& remote_points) {
+  const bool has_remote = !remote_points.empty() || !rasters_.empty();
+  if (!has_remote) graph_folder_ = find_graph_folder(files_->paths());
   if (graph_folder_) {
     name_ = "nodes.npy";
     return;
   }
-  const auto [kind, chosen, left_out] = find_terrain(*files_);
+  const auto [kind, chosen, left_out] = has_remote && files_->paths().empty()
+                                            ? TerrainFiles{rasters_.empty() ? FileKind::las : FileKind::geotiff}
+                                            : find_terrain(*files_);
   // Folders of tiles nearly always hold notes and metadata.
   if (kind != FileKind::tile) left_out_ = left_out;
 
-  name_ = file_name_of(chosen.front()) + (chosen.size() > 1 ? fmt::format(" and {} more", chosen.size() - 1) : "");
+  std::vector<std::string> names;
+  std::ranges::transform(chosen, std::back_inserter(names), terrain_name_of);
+  for (const auto& raster : rasters_) names.push_back(raster->name);
+  for (const auto& index : remote_points) names.push_back(index->extent.name);
+  if ((!remote_points.empty() && kind != FileKind::las) || (!rasters_.empty() && kind != FileKind::geotiff)) {
+    throw different_kinds(names.front(), names.back());
+  }
+  name_ = names.front() + (names.size() > 1 ? fmt::format(" and {} more", names.size() - 1) : "");
+
   if (kind == FileKind::las) {
-    survey_.emplace(*files_, chosen, options_);
     is_survey_zipped_ = std::ranges::any_of(chosen, [&](const std::string& path) { return files_->is_zipped(path); });
+    if (is_survey_zipped_ && has_remote) {
+      throw Error(ErrorCode::unsupported_file, "A zip cannot be joined to {}. Unpack it first.", names.back());
+    }
+    survey_.emplace(*files_, chosen, options_, remote_points);
   } else if (kind == FileKind::point_file) {
     point_files_ = chosen;
   } else if (kind == FileKind::site) {
@@ -111,10 +134,10 @@ SiteLoader::SiteLoader(const FileTree& files, LoadOptions options)
       rasters_.push_back(
           in_file(file_name_of(path), [&, kind = kind] { return open_raster(kind, *files_, sidecars, path); }));
     }
+    // Where they overlap, the first stands.
+    if (has_remote) std::ranges::stable_sort(rasters_, {}, &Raster::name);
   }
 }
-
-SiteLoader::SiteLoader(const FileTree& files, const RemoteTerrain& remote) : SiteLoader(files, remote.options()) {}
 
 std::span<const Survey::Part> SiteLoader::parts() const {
   return survey_ && !is_survey_zipped_ ? std::span(survey_->parts()) : std::span<const Survey::Part>();

@@ -25,7 +25,7 @@ class SiteLoader {
   /// loader.
   SiteLoader(const FileTree& files, const RemoteTerrain& remote);
 
-  /// None but for LAS and LAZ files outside any zip: `finish` reads the rest itself.
+  /// None but for LAS, LAZ, COPC and EPT outside any zip: `finish` reads the rest itself.
   [[nodiscard]] std::span<const Survey::Part> parts() const;
   /// What to fetch for a part, whose replies go to `decode` in this order. None for a part of a file that is at hand.
   [[nodiscard]] std::span<const Piece> pieces(std::size_t part) const { return survey_.value().pieces(part); }
@@ -38,6 +38,8 @@ class SiteLoader {
   Job<Site> finish();
 
  private:
+  /// Adds the terrain among the files to any that is remote.
+  void open(const PointIndexes& remote_points);
   Job<Site> build();
   /// A worker opens its part by path, and cannot reach into an archive.
   Job<Site> build_zipped_survey();

@@ -19,11 +19,6 @@ struct Unit {
 constexpr std::array units{Unit{"m", "metres", 1}, Unit{"ft", "international feet", metres_per_foot},
                            Unit{"us-ft", "US survey feet", metres_per_us_foot}};
 
-std::string unit_name(double metres) {
-  const auto known = std::ranges::find_if(units, [&](Unit unit) { return std::abs(unit.metres - metres) < 1e-8; });
-  return known == units.end() ? fmt::format("units of {:g} m", metres) : std::string(known->plural);
-}
-
 double unit_from_option(const std::string& option) {
   const auto known = std::ranges::find(units, lowercase(option), &Unit::option);
   if (known != units.end()) return known->metres;
@@ -145,13 +140,6 @@ double height_unit(const DeclaredCrs& declared, double metres_per_unit, const Lo
   return metres_per_unit;
 }
 
-/// A file can claim any unit. One of zero would make every slope level.
-void check_unit(std::string_view of_what, double metres) {
-  if (Interval{1e-6, 1e6}.contains(metres)) return;
-  throw Error(ErrorCode::bad_crs, "The terrain gives its {} in units of {:g} m, which cannot be right.", of_what,
-              metres);
-}
-
 Box crop_in_crs(const std::array<double, 4>& corners, const Georeference& georeference) {
   Box given;
   given.include(Vec2{corners[0], corners[1]});
@@ -172,6 +160,17 @@ Box crop_in_crs(const std::array<double, 4>& corners, const Georeference& georef
 }
 
 }  // namespace
+
+std::string unit_name(double metres) {
+  const auto known = std::ranges::find_if(units, [&](Unit unit) { return std::abs(unit.metres - metres) < 1e-8; });
+  return known == units.end() ? fmt::format("units of {:g} m", metres) : std::string(known->plural);
+}
+
+void check_unit(std::string_view of_what, double metres) {
+  if (Interval{1e-6, 1e6}.contains(metres)) return;
+  throw Error(ErrorCode::bad_crs, "The terrain gives its {} in units of {:g} m, which cannot be right.", of_what,
+              metres);
+}
 
 Vec2 shift_in_crs(Vec2 east_north_m, const Placement& placement) {
   if (!(norm(east_north_m) <= 1000)) throw Error(ErrorCode::bad_setting, "The offset may be at most 1,000 m.");

@@ -36,6 +36,12 @@ struct Placement {
 
 Placement place(const std::vector<FileExtent>& files, const LoadOptions& options);
 
+/// Such as "US survey feet".
+std::string unit_name(double metres);
+
+/// A file can claim any unit, and one of zero would make every slope level. Throws `bad_crs` for such a one.
+void check_unit(std::string_view of_what, double metres);
+
 /// An offset on the ground as one in the CRS, in the middle of the bounds. Throws `bad_setting` if it is too large.
 Vec2 shift_in_crs(Vec2 east_north_m, const Placement& placement);
 

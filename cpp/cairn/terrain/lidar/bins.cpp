@@ -362,6 +362,7 @@ void PointBins::add(std::span<const LasPoint> points, const Binning& binning) {
 
 void PointBins::merge(PointBins other, const Binning& binning) {
   totals.merge(other.totals);
+  losses.merge(other.losses);
   for_each_layer([&](auto layer) { merge_blocks(this->*layer, other.*layer); });
   cloud.insert(cloud.end(), other.cloud.begin(), other.cloud.end());
   nodes.merge(std::move(other.nodes), binning.nodes);
@@ -369,7 +370,7 @@ void PointBins::merge(PointBins other, const Binning& binning) {
 
 std::string PointBins::to_bytes() const {
   constexpr std::size_t room_for_counts = 64;
-  std::size_t size = sizeof totals + room_for_counts + bytes_of(cloud).size();
+  std::size_t size = sizeof totals + 2 * room_for_counts + bytes_of(cloud).size();
   for_each_layer([&](auto layer) {
     for (const auto& [corner, block] : (this->*layer).blocks) size += room_for_counts + bytes_of(block.bins).size();
   });
@@ -379,6 +380,9 @@ std::string PointBins::to_bytes() const {
   append(bytes, totals);
   for_each_layer([&](auto layer) { append_blocks(bytes, this->*layer); });
   append_list(bytes, cloud);
+  append_list(bytes, losses.footprints);
+  append(bytes, losses.code);
+  append_list(bytes, std::vector(losses.cause.begin(), losses.cause.end()));
   for (const auto& [corner, block] : nodes.blocks) {
     append(bytes, corner);
     append_list(bytes, block.points);
@@ -390,6 +394,7 @@ PointBins PointBins::from_bytes(std::string_view bytes) {
   PointBins bins{.totals = consume<PointTotals>(bytes)};
   for_each_layer([&](auto layer) { consume_blocks(bytes, bins.*layer); });
   bins.cloud = consume_list<LasPoint>(bytes);
+  bins.losses = {consume_list<Box>(bytes), consume<ErrorCode>(bytes), std::string(bytes_of(consume_list<char>(bytes)))};
   while (!bytes.empty()) {
     const auto corner = consume<Cell>(bytes);
     bins.nodes.blocks[corner].points = consume_list<NodeBins::Point>(bytes);

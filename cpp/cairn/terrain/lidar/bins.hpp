@@ -11,6 +11,7 @@
 #include <string_view>
 
 #include "cairn/base/grid.hpp"
+#include "cairn/terrain/internal/losses.hpp"
 #include "cairn/terrain/lidar/las_points.hpp"
 #include "cairn/terrain/lidar/node_bins.hpp"
 
@@ -190,6 +191,12 @@ struct Binning {
   bool is_dense = false;
   /// As in `LasHeader`.
   bool has_extended_classes = true;
+
+  /// For point formats 0 to 5.
+  void use_legacy_classes() {
+    has_extended_classes = false;
+    dropped_classes.set(las_class::road);
+  }
 };
 
 struct PointTotals {
@@ -219,6 +226,7 @@ struct PointBins {
   Blocks<SampleBin> ground_samples;
   Blocks<SampleBin> deck_samples;
   Blocks<SampleBin> object_samples;
+  Losses losses;
 
   void add(std::span<const LasPoint> points, const Binning& binning);
   void merge(PointBins other, const Binning& binning);

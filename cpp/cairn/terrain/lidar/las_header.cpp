@@ -31,7 +31,14 @@ void take_crs_record(LasHeader& header, std::uint16_t id, std::string_view conte
   }
 }
 
-void read_records(ByteSource& source, RecordList list, LasHeader& header, LazRecord& compression) {
+/// The records that say how the points are cut into chunks.
+struct ChunkRecords {
+  LazRecord compression;
+  std::uint64_t hierarchy_offset = 0;
+  std::size_t hierarchy_bytes = 0;
+};
+
+void read_records(ByteSource& source, RecordList list, LasHeader& header, ChunkRecords& chunks) {
   constexpr std::uint16_t hierarchy_id = 1000;
   constexpr std::uint32_t most_records = 10'000;
   constexpr std::uint64_t longest_content = 32'000'000;
@@ -51,13 +58,17 @@ void read_records(ByteSource& source, RecordList list, LasHeader& header, LazRec
     }
     const std::string_view owner = until_null(std::string_view(prefix).substr(2, 16));
     const std::uint64_t start = list.offset + prefix_size;
-    const auto content = [&] {
-      return source.read(start, static_cast<std::size_t>(std::min(length, longest_content)));
-    };
+    const auto kept_length = static_cast<std::size_t>(std::min(length, longest_content));
     const auto id = value_at<std::uint16_t>(prefix, 18);
-    if (owner == "LASF_Projection" || owner == "liblas") take_crs_record(header, id, content());
-    if (owner == "laszip encoded" && !list.is_extended) compression = read_laz_record(content(), start);
-    if (owner == "copc" && id == hierarchy_id) header.chunk_starts = copc_chunk_starts(content());
+    if (owner == "LASF_Projection" || owner == "liblas") take_crs_record(header, id, source.read(start, kept_length));
+    if (owner == "laszip encoded" && !list.is_extended) {
+      header.laz_record = source.read(start, kept_length);
+      chunks.compression = read_laz_record(header.laz_record, start);
+    }
+    if (owner == "copc" && id == hierarchy_id) {
+      chunks.hierarchy_offset = start;
+      chunks.hierarchy_bytes = kept_length;
+    }
     list.offset += prefix_size + length;
   }
 }
@@ -111,6 +122,56 @@ void frame_points(ByteSource& source, std::uint64_t points_offset, const LazReco
   }
 }
 
+/// A table that lists one chunk more than a hierarchy, whose chunks fill the file, has one of no bytes.
+void drop_empty_last_chunk(ByteSource& source, std::uint64_t points_offset, std::string_view hierarchy,
+                           LasHeader& header) {
+  if (header.chunk_starts.empty()) return;
+  const auto node_count = static_cast<std::uint32_t>(header.chunk_starts.size() - 1);
+  const auto table_offset = value_at<std::uint64_t>(source.read(points_offset, 8), 0);
+  if (count_tabled_chunks(source, points_offset) == node_count + 1 &&
+      points_offset + 8 + copc_chunk_bytes(hierarchy) == table_offset) {
+    header.framing.miscounted_chunks_offset = table_offset + 4;
+    header.framing.true_chunk_count = node_count;
+  }
+}
+
+LasHeader header_in(std::string_view bytes) {
+  const auto major = value_at<std::uint8_t>(bytes, 24);
+  const auto minor = value_at<std::uint8_t>(bytes, 25);
+  if (bytes.size() < (minor >= 4 ? 375 : 227)) {
+    throw Error(ErrorCode::corrupt_file, "The file is cut short: its {} bytes end inside the header.", bytes.size());
+  }
+  if (major != 1 || minor > 4) {
+    throw Error(ErrorCode::unsupported_file, "This is LAS {}.{}; Cairn reads 1.0 to 1.4.", major, minor);
+  }
+  const auto number = [&](std::size_t offset) { return value_at<double>(bytes, offset); };
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (!std::isnormal(number(131 + 8 * axis)) || !std::isfinite(number(155 + 8 * axis))) {
+      throw Error(ErrorCode::corrupt_file, "The header's scale or offset is not a usable number, so it is damaged.");
+    }
+  }
+
+  LasHeader header{.point_count = minor >= 4 ? value_at<std::uint64_t>(bytes, 247) : 0,
+                   .bounds = {{number(187), number(179)}, {number(203), number(195)}},
+                   .heights = {number(219), number(211)},
+                   .xy_resolution = std::abs(number(131)),
+                   .prefers_wkt = (value_at<std::uint16_t>(bytes, 6) & 0x10U) != 0,
+                   // LAZ sets the top bits of the point format.
+                   .has_extended_classes = (value_at<std::uint8_t>(bytes, 104) & 0x3FU) >= 6};
+  if (header.point_count == 0) header.point_count = value_at<std::uint32_t>(bytes, 107);
+  return header;
+}
+
+RecordList first_records_in(std::string_view bytes) {
+  return {.offset = value_at<std::uint16_t>(bytes, 94), .count = value_at<std::uint32_t>(bytes, 100)};
+}
+
+/// They follow the points, and came with LAS 1.4.
+RecordList extended_records_in(std::string_view bytes) {
+  if (value_at<std::uint8_t>(bytes, 25) < 4) return {};
+  return {value_at<std::uint64_t>(bytes, 235), value_at<std::uint32_t>(bytes, 243), true};
+}
+
 }  // namespace
 
 std::uint64_t LasHeader::next_start(std::uint64_t point) const {
@@ -136,39 +197,26 @@ DeclaredCrs LasHeader::crs() const {
 
 LasHeader read_las_header(ByteSource& source) {
   const std::string bytes = source.read(0, 375);
-  const auto major = value_at<std::uint8_t>(bytes, 24);
-  const auto minor = value_at<std::uint8_t>(bytes, 25);
-  if (bytes.size() < (minor >= 4 ? 375 : 227)) {
-    throw Error(ErrorCode::corrupt_file, "The file is cut short: its {} bytes end inside the header.", bytes.size());
-  }
-  if (major != 1 || minor > 4) {
-    throw Error(ErrorCode::unsupported_file, "This is LAS {}.{}; Cairn reads 1.0 to 1.4.", major, minor);
-  }
-  const auto number = [&](std::size_t offset) { return value_at<double>(bytes, offset); };
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    if (!std::isnormal(number(131 + 8 * axis)) || !std::isfinite(number(155 + 8 * axis))) {
-      throw Error(ErrorCode::corrupt_file, "The header's scale or offset is not a usable number, so it is damaged.");
-    }
-  }
+  LasHeader header = header_in(bytes);
+  ChunkRecords chunks;
+  read_records(source, first_records_in(bytes), header, chunks);
+  check_length(source, bytes, header, chunks.compression);
+  read_records(source, extended_records_in(bytes), header, chunks);
+  const std::string hierarchy = source.read(chunks.hierarchy_offset, chunks.hierarchy_bytes);
+  const auto points_offset = value_at<std::uint32_t>(bytes, 96);
+  header.chunk_starts = copc_chunk_starts(hierarchy);
+  frame_points(source, points_offset, chunks.compression, header);
+  drop_empty_last_chunk(source, points_offset, hierarchy, header);
+  return header;
+}
 
-  LasHeader header{.point_count = minor >= 4 ? value_at<std::uint64_t>(bytes, 247) : 0,
-                   .bounds = {{number(187), number(179)}, {number(203), number(195)}},
-                   .heights = {number(219), number(211)},
-                   .xy_resolution = std::abs(number(131)),
-                   .prefers_wkt = (value_at<std::uint16_t>(bytes, 6) & 0x10U) != 0,
-                   // LAZ sets the top bits of the point format.
-                   .has_extended_classes = (value_at<std::uint8_t>(bytes, 104) & 0x3FU) >= 6};
-  if (header.point_count == 0) header.point_count = value_at<std::uint32_t>(bytes, 107);
-
-  LazRecord compression;
-  read_records(source, {.offset = value_at<std::uint16_t>(bytes, 94), .count = value_at<std::uint32_t>(bytes, 100)},
-               header, compression);
-  check_length(source, bytes, header, compression);
-  if (minor >= 4) {
-    read_records(source, {value_at<std::uint64_t>(bytes, 235), value_at<std::uint32_t>(bytes, 243), true}, header,
-                 compression);
+LasHeader read_las_records(ByteSource& source) {
+  const std::string bytes = source.read(0, 375);
+  LasHeader header = header_in(bytes);
+  ChunkRecords chunks;
+  for (const RecordList list : {first_records_in(bytes), extended_records_in(bytes)}) {
+    read_records(source, list, header, chunks);
   }
-  frame_points(source, value_at<std::uint32_t>(bytes, 96), compression, header);
   return header;
 }
 

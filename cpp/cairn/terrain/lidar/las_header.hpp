@@ -38,6 +38,8 @@ struct LasHeader {
   std::vector<std::uint64_t> chunk_starts;
   /// Point formats 6 to 10 give meanings to classes that the older formats reserve.
   bool has_extended_classes = true;
+  /// How the points are compressed, as the file has it.
+  std::string laz_record;
 
   [[nodiscard]] DeclaredCrs crs() const;
   /// The first point from `point` on at which decoding can start, or else the count of points.
@@ -46,5 +48,7 @@ struct LasHeader {
 
 /// Throws `corrupt_file` if the file is shorter than its header says, or the header makes no sense.
 LasHeader read_las_header(ByteSource& source);
+/// The same without the framing, for which it would have to read tables from all over the file.
+LasHeader read_las_records(ByteSource& source);
 
 }  // namespace cairn

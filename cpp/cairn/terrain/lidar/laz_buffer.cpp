@@ -38,6 +38,8 @@ void LazBuffer::Corrected::fill(std::uint64_t offset, std::span<char> into) {
     }
   };
   if (const auto place = framing_.mislabelled_version_offset) put(*place, "\x01");
+  if (const auto place = framing_.miscounted_chunks_offset)
+    put(*place, bytes_of(std::array{framing_.true_chunk_count}));
   // An offset that points at itself is how LASzip marks a file without a table.
   if (const auto place = framing_.broken_table_pointer_offset) put(*place, bytes_of(std::array{*place}));
 }

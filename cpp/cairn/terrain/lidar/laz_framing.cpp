@@ -90,20 +90,19 @@ std::optional<std::uint32_t> count_tabled_chunks(ByteSource& source, std::uint64
 }
 
 std::vector<std::uint64_t> copc_chunk_starts(std::string_view hierarchy) {
-  struct Entry {
-    std::array<std::int32_t, 4> voxel;
-    std::uint64_t offset;
-    std::int32_t bytes;
-    /// Below zero where the entry is another page of entries.
-    std::int32_t points;
-  };
-  std::vector entries = values_in<Entry>(hierarchy);
-  std::ranges::sort(entries, {}, &Entry::offset);
+  std::vector entries = values_in<CopcEntry>(hierarchy);
+  std::ranges::sort(entries, {}, &CopcEntry::offset);
   std::vector<std::uint64_t> starts{0};
-  for (const Entry& entry : entries) {
+  for (const CopcEntry& entry : entries) {
     if (entry.points > 0) starts.push_back(starts.back() + static_cast<std::uint64_t>(entry.points));
   }
   return starts;
+}
+
+std::uint64_t copc_chunk_bytes(std::string_view hierarchy) {
+  std::uint64_t bytes = 0;
+  for (const CopcEntry& entry : values_in<CopcEntry>(hierarchy)) bytes += entry.points > 0 ? entry.bytes : 0;
+  return bytes;
 }
 
 }  // namespace cairn

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -21,6 +22,10 @@ struct LazFraming {
   std::optional<std::uint64_t> mislabelled_version_offset;
   /// Where the file points to its table of chunks, if that is unusable. The chunks can still be read in turn.
   std::optional<std::uint64_t> broken_table_pointer_offset;
+  /// laz-rs can end a COPC file's table with a chunk of no bytes, and LASzip then refuses the table. This is where the
+  /// table gives its count of chunks, and the count without that one.
+  std::optional<std::uint64_t> miscounted_chunks_offset;
+  std::uint32_t true_chunk_count = 0;
 };
 
 /// The record that says how the points are compressed.
@@ -38,8 +43,21 @@ LazRecord read_laz_record(std::string_view content, std::uint64_t offset);
 /// How many chunks the table lists, or nothing if it is missing or damaged. The file points to it at `pointer_offset`.
 std::optional<std::uint32_t> count_tabled_chunks(ByteSource& source, std::uint64_t pointer_offset);
 
+/// A COPC file's hierarchy is pages of these, as they lie in the file.
+struct CopcEntry {
+  /// The level, x, y and z.
+  std::array<std::int32_t, 4> key;
+  std::uint64_t offset;
+  std::uint32_t bytes;
+  /// Below zero where the entry is another page.
+  std::int32_t points;
+};
+
 /// From a COPC file's hierarchy: the number of each chunk's first point, and lastly the count of all points.
 std::vector<std::uint64_t> copc_chunk_starts(std::string_view hierarchy);
+
+/// The size of all its chunks together.
+std::uint64_t copc_chunk_bytes(std::string_view hierarchy);
 
 /// An arithmetic code lies below the width of its interval, which starts as four bytes of 0xFF. Erased flash memory is
 /// just such bytes.

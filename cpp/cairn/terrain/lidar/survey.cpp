@@ -4,9 +4,12 @@
 
 #include "cairn/base/error.hpp"
 #include "cairn/base/text.hpp"
+#include "cairn/terrain/file_kind.hpp"
+#include "cairn/terrain/index/ept.hpp"
+#include "cairn/terrain/index/las_index.hpp"
+#include "cairn/terrain/index/node_points.hpp"
 #include "cairn/terrain/lidar/density.hpp"
 #include "cairn/terrain/lidar/ground.hpp"
-#include "cairn/terrain/lidar/las_header.hpp"
 #include "cairn/terrain/nodes.hpp"
 #include "cairn/terrain/sidecar.hpp"
 
@@ -14,13 +17,6 @@ namespace cairn {
 namespace {
 
 constexpr std::size_t points_per_pause = 4096;
-
-/// Each task costs a start and a merge, so the first are large. They shrink with what is left, to keep every worker
-/// busy to the end.
-std::uint64_t points_for_task(std::uint64_t points_left, std::uint64_t all_points) {
-  const auto most = std::max<std::uint64_t>(800'000, all_points / 96);
-  return std::clamp<std::uint64_t>(points_left / 12, 100'000, most);
-}
 
 /// Classes whose meaning differs from survey to survey, and what was made of them.
 constexpr auto doubtful_classes = std::to_array<std::pair<std::uint8_t, std::string_view>>({
@@ -33,78 +29,65 @@ constexpr auto doubtful_classes = std::to_array<std::pair<std::uint8_t, std::str
      "overlap."},
 });
 
-struct SurveyFile {
-  std::string path;
-  LasHeader header;
-  FileExtent extent;
-  /// Some writers leave the bounds at zero, or stale.
-  bool has_true_bounds = true;
-};
-
-SurveyFile inspect(const FileTree& files, const Sidecars& sidecars, const std::string& path) {
-  const std::unique_ptr<ByteSource> source = files.open(path);
-  SurveyFile file{.path = path, .header = read_las_header(*source)};
-  file.extent = {.name = file_name_of(path), .crs = file.header.crs(), .bounds = file.header.bounds};
-  file.extent.crs.complete_from(sidecars.crs(path));
-  if (file.header.point_count == 0) return file;
-
-  LasPoint first;
-  LasReader(*source, 0, file.header.framing).read({&first, 1});
-  Box& bounds = file.extent.bounds;
-  file.has_true_bounds = !bounds.empty() && std::isfinite(norm(bounds.size())) &&
-                         norm(bounds.nearest_to(first.xy) - first.xy) <= 100 * file.header.xy_resolution &&
-                         Interval{file.header.heights.low - 1, file.header.heights.high + 1}.contains(first.z);
-  if (!file.has_true_bounds) bounds = {{first.xy.x, first.xy.x}, {first.xy.y, first.xy.y}};
-  file.extent.could_be_degrees = file.header.xy_resolution <= 1e-5 && norm(bounds.size()) < 1;
-  return file;
+/// `files` and `fetcher` must outlive them.
+PointIndexes open_indexes(const FileTree& files, Fetcher& fetcher, const std::vector<std::string>& paths,
+                          const LoadOptions& options) {
+  PointIndexes indexes;
+  const Sidecars sidecars(files);
+  for (const std::string& path : paths) {
+    indexes.push_back(in_file(terrain_name_of(path), [&] {
+      return is_ept(path) ? open_ept(fetcher, path, "", options).finish() : open_las(files, fetcher, sidecars, path);
+    }));
+  }
+  return indexes;
 }
 
-/// By area.
-double share_within(const Box& bounds, const Box& crop) {
-  const Vec2 shares = bounds.within(crop).size() / bounds.size();
-  return std::isnan(shares.x * shares.y) ? 1 : shares.x * shares.y;
+/// The unit that the indexes which can convert their heights bring them to.
+std::optional<double> shared_height_unit_m(const PointIndexes& indexes) {
+  for (const bool converts : {false, true}) {
+    for (const auto& index : indexes) {
+      const std::optional<double> unit_m = index->extent.crs.metres_per_height_unit;
+      if (unit_m && index->converts_heights == converts) return unit_m;
+    }
+  }
+  return std::nullopt;
 }
 
-/// Points a square metre, by the headers, unless a look at the largest file shows that they hide a dense survey.
-double density_of(const FileTree& files, const std::vector<SurveyFile>& survey, Vec2 metres_per_unit) {
-  if (survey.empty()) return 0;
+double height_factor_of(const PointIndex& index, std::optional<double> shared_unit_m) {
+  const std::optional<double> found_m = index.selection.metres_per_height_unit;
+  const std::optional<double> own_m = found_m ? found_m : index.extent.crs.metres_per_height_unit;
+  if (!own_m || !shared_unit_m || !index.converts_heights) return 1;
+  in_file(index.extent.name, [&] { check_unit("heights", *own_m); });
+  return *own_m / *shared_unit_m;
+}
+
+/// Points a square metre, by the counts, unless a look at the largest index shows that they hide a dense survey.
+double density_of(const PointIndexes& indexes, Vec2 metres_per_unit) {
+  if (indexes.empty()) return 0;
   double count = 0;
   Box bounds;
-  for (const SurveyFile& file : survey) {
-    if (!file.has_true_bounds) continue;
-    count += static_cast<double>(file.header.point_count);
-    bounds.include(file.header.bounds);
+  for (const auto& index : indexes) {
+    count += index->selection.counted_points;
+    bounds.include(index->selection.counted_bounds);
   }
-  const double by_headers = density_within(count, bounds.size() * metres_per_unit);
-  if (by_headers >= least_very_dense_per_m2) return by_headers;
-  const SurveyFile& largest =
-      *std::ranges::max_element(survey, {}, [](const SurveyFile& file) { return file.header.point_count; });
-  const double probed = probe_density(*files.open(largest.path), largest.header, metres_per_unit);
-  // Headers are the same however the points are ordered, so they stand unless they are missing or plainly wrong.
-  return count == 0 || probed >= least_very_dense_per_m2 ? probed : by_headers;
+  const double by_counts = density_within(count, bounds.size() * metres_per_unit);
+  if (by_counts >= least_very_dense_per_m2) return by_counts;
+  const auto& largest =
+      *std::ranges::max_element(indexes, {}, [](const auto& index) { return index->selection.points_to_read; });
+  const double probed = largest->probed_density(metres_per_unit);
+  // Counts are the same however the points are ordered, so they stand unless they are missing or plainly wrong.
+  return count == 0 || probed >= least_very_dense_per_m2 ? probed : by_counts;
+}
+
+void check_point_count(double count, const LoadOptions& options) {
+  if (count <= max_survey_points) return;
+  throw Error(ErrorCode::too_large, "The survey has {} points, and the limit is {}. {}", with_thousands(count),
+              with_thousands(max_survey_points),
+              options.bounds ? "Load fewer tiles." : "Load fewer tiles, or only an area of it (--bounds).");
 }
 
 void check_size(const Box& bounds, const Binning& binning) {
   check_site_size(bounds.size() / binning.cell_size, {binning.cell_m, binning.cell_m});
-}
-
-/// For the whole file. The margins are wide, since editing a file can leave its header a little stale.
-DecodeTask task_for(const SurveyFile& file, const Binning& binning) {
-  DecodeTask task{.point_count = file.header.point_count,
-                  .points_in_file = file.header.point_count,
-                  .binning = binning,
-                  .framing = file.header.framing};
-  task.binning.has_extended_classes = file.header.has_extended_classes;
-  if (!file.header.has_extended_classes) task.binning.dropped_classes.set(las_class::road);
-  if (!file.has_true_bounds) return task;
-  const auto widened = [](Interval range, double margin) {
-    return Interval{range.low - range.size() - margin, range.high + range.size() + margin};
-  };
-  const Vec2 kilometre = binning.cell_size * (1000 / binning.cell_m);
-  task.plausible_bounds = {widened(file.header.bounds.x, kilometre.x), widened(file.header.bounds.y, kilometre.y)};
-  const auto [low, high] = file.header.heights;
-  task.plausible_height_m = widened({low * binning.metres_per_height_unit, high * binning.metres_per_height_unit}, 500);
-  return task;
 }
 
 void check_plausible(const PointTotals& totals, const DecodeTask& task, std::uint64_t sound_points) {
@@ -117,6 +100,53 @@ void check_plausible(const PointTotals& totals, const DecodeTask& task, std::uin
       "The file is damaged: its header promises {} points, and after about {} they fall far outside its bounds. "
       "Copy or download it again.",
       with_thousands(task.points_in_file), with_thousands(sound_points));
+}
+
+Job<PointBins> decode_run(ByteSource& source, DecodeTask task) {
+  PointBins bins;
+  LasReader reader(source, task.first_point, task.framing);
+  std::vector<LasPoint> points;
+  for (std::uint64_t done = 0; done < task.point_count; done += points.size()) {
+    points.resize(static_cast<std::size_t>(std::min<std::uint64_t>(points_per_pause, task.point_count - done)));
+    reader.read(points);
+    bins.add(points, task.binning);
+    check_plausible(bins.totals, task, task.first_point + done);
+    check_size(bins.totals.bounds, task.binning);
+    co_yield Progress{"Reading points", static_cast<double>(done) / static_cast<double>(task.point_count)};
+  }
+  // LASzip checks a chunk only on entering the next.
+  if (task.first_point + task.point_count < task.points_in_file) reader.read(std::span(points).first(1));
+  co_return bins;
+}
+
+using NodeBytes = std::function<std::string(const NodeBatch::Node&)>;
+
+Job<PointBins> decode_nodes(NodeBytes bytes_of_node, DecodeTask task) {
+  PointBins bins;
+  const NodeBatch& batch = task.batch;
+  double listed_points = 0;
+  for (const NodeBatch::Node& node : std::span(batch.nodes).first(batch.size)) {
+    const Progress progress{"Reading points", listed_points / static_cast<double>(task.point_count)};
+    listed_points += node.point_count;
+    co_yield progress;
+    NodePoints sound;
+    try {
+      sound = co_await read_node(bytes_of_node(node), node, batch, task.binning.crop);
+    } catch (const Error& error) {
+      bins.losses.add(batch.cube.part(node.key).footprint,
+                      Error(error.code, "Node {}: {}", node.key.text(), error.what()));
+    }
+    Binning binning = task.binning;
+    if (!sound.has_extended_classes) binning.use_legacy_classes();
+    for (std::span<const LasPoint> rest = sound.points; !rest.empty();) {
+      const std::size_t count = std::min(points_per_pause, rest.size());
+      bins.add(rest.first(count), binning);
+      check_size(bins.totals.bounds, binning);
+      rest = rest.subspan(count);
+      co_yield progress;
+    }
+  }
+  co_return bins;
 }
 
 }  // namespace
@@ -153,94 +183,119 @@ Binning binning_for(const Placement& placement, const LoadOptions& options, doub
   return binning;
 }
 
-Job<PointBins> decode(ByteSource& source, DecodeTask task) {
-  PointBins bins;
-  LasReader reader(source, task.first_point, task.framing);
-  std::vector<LasPoint> points;
-  for (std::uint64_t done = 0; done < task.point_count; done += points.size()) {
-    points.resize(static_cast<std::size_t>(std::min<std::uint64_t>(points_per_pause, task.point_count - done)));
-    reader.read(points);
-    bins.add(points, task.binning);
-    check_plausible(bins.totals, task, task.first_point + done);
-    check_size(bins.totals.bounds, task.binning);
-    co_yield Progress{"Reading points", static_cast<double>(done) / static_cast<double>(task.point_count)};
+Placement plan_survey(const PointIndexes& indexes, const LoadOptions& options) {
+  const std::optional<double> shared_unit_m = shared_height_unit_m(indexes);
+  std::vector<FileExtent> extents;
+  double point_count = 0;
+  for (const auto& index : indexes) {
+    std::optional<double>& unit_m = extents.emplace_back(index->extent).crs.metres_per_height_unit;
+    if (unit_m && index->converts_heights) unit_m = shared_unit_m;
+    point_count += static_cast<double>(index->point_count);
   }
-  // LASzip checks a chunk only on entering the next.
-  if (task.first_point + task.point_count < task.points_in_file) reader.read(std::span(points).first(1));
-  co_return bins;
+  Placement placement = place(extents, options);
+  if (!options.bounds) check_point_count(point_count, options);
+  // The sparsest survey has the fewest cells, so if that is too large there is no need to look at an index.
+  binning_for(placement, options, 1, 0);
+  return placement;
+}
+
+Job<PointBins> decode(ByteSource& source, DecodeTask task) {
+  if (task.batch.size == 0) return decode_run(source, task);
+  return decode_nodes([&source](const NodeBatch::Node& node) { return read_piece(source, node.range); }, task);
 }
 
 Job<PointBins> decode(std::vector<Reply> replies, DecodeTask task) {
-  MemorySource source(replies.at(0).bytes);
-  co_return co_await decode(source, task);
+  const auto bytes_of_node =
+      [replies = std::make_shared<const std::vector<Reply>>(std::move(replies))](const NodeBatch::Node& node) {
+        MemorySource piece(bytes_in(replies->at(node.piece)));
+        return read_piece(piece, node.range);
+      };
+  return decode_nodes(bytes_of_node, task);
 }
 
-Survey::Survey(const FileTree& files, const std::vector<std::string>& paths, const LoadOptions& options) {
-  std::vector<SurveyFile> inspected;
-  std::vector<FileExtent> extents;
-  const Sidecars sidecars(files);
-  for (const std::string& path : paths) {
-    SurveyFile file = in_file(file_name_of(path), [&] { return inspect(files, sidecars, path); });
-    if (file.header.point_count == 0) continue;
-    extents.push_back(file.extent);
-    inspected.push_back(std::move(file));
-  }
-  if (inspected.empty()) {
-    throw Error(ErrorCode::no_ground, "{}: The header says that there are no points.", file_name_of(paths.front()));
-  }
+Survey::Survey(const FileTree& files, const std::vector<std::string>& paths, const LoadOptions& options,
+               const PointIndexes& remote) {
+  LocalFetcher fetcher(files);
+  const PointIndexes local = open_indexes(files, fetcher, paths, options);
+  PointIndexes indexes = local;
+  indexes.insert(indexes.end(), remote.begin(), remote.end());
+  const std::string first_name = indexes.front()->extent.name;
+  std::erase_if(indexes, [](const auto& index) { return index->point_count == 0; });
+  if (indexes.empty()) throw Error(ErrorCode::no_ground, "{}: The header says that there are no points.", first_name);
 
-  placement_ = place(extents, options);
-
-  std::erase_if(inspected, [&](const SurveyFile& file) {
-    return file.has_true_bounds && file.header.bounds.within(placement_.crop).empty();
-  });
+  placement_ = plan_survey(indexes, options);
+  const std::optional<double> shared_unit_m = options.z_unit.empty() ? shared_height_unit_m(indexes) : std::nullopt;
+  for (const auto& index : local) {
+    if (index->point_count > 0) in_file(index->extent.name, [&] { index->select(placement_.crop).finish(); });
+  }
   double points_in_crop = 0;
-  for (const SurveyFile& file : inspected) {
-    point_count_ += static_cast<double>(file.header.point_count);
-    points_in_crop += static_cast<double>(file.header.point_count) * share_within(file.extent.bounds, placement_.crop);
+  for (const auto& index : indexes) {
+    index_losses_.merge(checked(index->selection.losses, {index->extent.name, index->extent.bounds}));
+    point_count_ += static_cast<double>(index->selection.points_to_read);
+    points_in_crop += index->selection.points_in_box;
   }
+  std::erase_if(indexes, [](const auto& index) { return index->selection.points_to_read == 0; });
   const Vec2 metres_per_unit = map_metres_per_unit(placement_.georeference, placement_.bounds.centre());
-  binning_ = binning_for(placement_, options, points_in_crop, density_of(files, inspected, metres_per_unit));
-  if (point_count_ > max_survey_points) {
-    throw Error(ErrorCode::too_large, "The survey has {} points, and the limit is {}. Load fewer tiles.",
-                with_thousands(point_count_), with_thousands(max_survey_points));
-  }
+  binning_ = binning_for(placement_, options, points_in_crop, density_of(indexes, metres_per_unit));
+  check_point_count(point_count_, options);
   // Growing would leave holes among the bins, in a heap that never shrinks. The count is a draw, hence the margin.
   bins_.cloud.reserve(static_cast<std::size_t>(std::min(point_count_, 1.02 * most_cloud_points)));
 
-  const auto all_points = static_cast<std::uint64_t>(point_count_);
-  std::uint64_t points_left = all_points;
-  for (const SurveyFile& file : inspected) {
-    for (DecodeTask task = task_for(file, binning_); task.first_point < task.points_in_file;
-         task.first_point += task.point_count) {
-      const std::uint64_t end = file.header.next_start(task.first_point + points_for_task(points_left, all_points));
-      task.point_count = end - task.first_point;
-      points_left -= task.point_count;
-      parts_.push_back({file.path, task});
-    }
+  parts_ = PartList(static_cast<std::uint64_t>(point_count_));
+  for (const auto& index : indexes) add_member(*index, height_factor_of(*index, shared_unit_m));
+}
+
+void Survey::add_member(const PointIndex& index, double height_factor) {
+  index.add_parts({.binning = binning_, .batch = {.height_factor = height_factor}}, parts_);
+  member_of_part_.resize(parts().size(), members_.size());
+  members_.push_back({index.extent.name, index.extent.bounds});
+  std::ranges::copy(index.selection.assumptions, std::back_inserter(placement_.facts.assumptions));
+  std::ranges::copy(index.selection.warnings, std::back_inserter(placement_.facts.warnings));
+}
+
+Losses Survey::checked(const Losses& losses, const Member& member) const {
+  Losses named = losses.of(member.name);
+  for (Box& footprint : named.footprints) {
+    footprint = footprint.within(member.bounds);
+    if (placement_.bounds.within(footprint) == placement_.bounds) throw named.failure();
   }
+  return named;
 }
 
 void Survey::merge(std::size_t part, PointBins bins) {
-  totals_by_path_[parts_.at(part).path].merge(bins.totals);
-  merged_share_ = std::min(1.0, merged_share_ + static_cast<double>(parts_[part].task.point_count) / point_count_);
+  Member& member = members_[member_of_part_.at(part)];
+  member.totals.merge(bins.totals);
+  if (!bins.losses.empty()) losses_by_part_[part] = checked(std::exchange(bins.losses, {}), member);
+  merged_share_ = std::min(1.0, merged_share_ + static_cast<double>(parts()[part].task.point_count) / point_count_);
   bins_.merge(std::move(bins), binning_);
   check_size(bins_.totals.bounds, binning_);
 }
 
-Job<Site> Survey::finish() {
-  for (const auto& [path, totals] : totals_by_path_) {
+void Survey::warn_of_classes() {
+  for (const auto& [name, bounds, totals] : members_) {
     if (totals.ground > 0 || totals.points == 0 || bins_.totals.ground == 0) continue;
     placement_.facts.warnings.push_back(fmt::format(
         "{} has no ground class, unlike the other files, so its ground is unknown. Load it alone to have it estimated.",
-        file_name_of(path)));
+        name));
   }
   for (const auto& [doubtful, warning] : doubtful_classes) {
     if (bins_.totals.other_classes[doubtful] && !binning_.dropped_classes[doubtful]) {
       placement_.facts.warnings.emplace_back(warning);
     }
   }
-  return build_site(std::move(bins_), binning_, placement_);
+}
+
+Job<Site> Survey::finish() {
+  Losses losses = index_losses_;
+  for (const auto& [part, more] : losses_by_part_) losses.merge(more);
+  if (bins_.totals.bounds.empty() && !losses.empty()) throw losses.failure();
+  if (bins_.totals.points == 0 && placement_.crop != Box::everywhere()) {
+    throw Error(ErrorCode::no_ground, "The bounds miss the survey: none of its points lie within them.");
+  }
+  warn_of_classes();
+  Site site = co_await build_site(std::move(bins_), binning_, placement_);
+  forget_lost_ground(site, losses, placement_.shift);
+  co_return site;
 }
 
 }  // namespace cairn

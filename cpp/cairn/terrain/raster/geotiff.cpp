@@ -74,10 +74,18 @@ std::optional<Lattice> lattice_in_world_file(const std::string& text) {
   return Lattice{{numbers[4], numbers[5]}, {numbers[0], numbers[1]}, {numbers[2], numbers[3]}};
 }
 
+/// Moves on to the image that masks one of `size`, if there is one. In a .msk file any image of that size does.
+bool find_mask(TiffFile& tiff, GridSize size, bool is_mask_file) {
+  while (tiff.size() != size || !(is_mask_file || tiff.number<std::uint32_t>(TIFFTAG_SUBFILETYPE) == FILETYPE_MASK)) {
+    if (!tiff.next_image()) return false;
+  }
+  return true;
+}
+
 class GeoTiff final : public Raster {
  public:
-  GeoTiff(const FileTree& files, const Sidecars& sidecars, std::string path)
-      : files_(files), path_(std::move(path)), mask_path_(sidecars.find(path_, ".msk")) {
+  GeoTiff(const FileTree& files, const Sidecars& sidecars, std::string path, OnDamage on_damage)
+      : files_(files), path_(std::move(path)), mask_path_(sidecars.find(path_, ".msk")), on_damage_(on_damage) {
     const TiffFile tiff(files.open(path_));
     name = file_name_of(path_);
     size = tiff.size();
@@ -100,18 +108,31 @@ class GeoTiff final : public Raster {
     const std::vector<bool> is_masked = co_await read_mask(window);
     std::vector<double> heights;
     TiffFile tiff(files_.open(path_));
-    co_await tiff.read(window, [&](Cell first, int count, const char* pixels) {
-      heights.clear();
-      for (Cell cell = first - window.first; std::ssize(heights) < count; ++cell.col, pixels += pixel_bytes_) {
-        const bool is_hidden =
-            !is_masked.empty() && window.size.contains(cell) && is_masked[window.size.index_of(cell)];
-        heights.push_back(is_hidden ? NAN : height_of(pixels));
-      }
-      sink(first, heights);
-    });
+    co_await tiff.read(
+        window,
+        [&](Cell first, int count, const char* pixels) {
+          heights.clear();
+          for (Cell cell = first - window.first; std::ssize(heights) < count; ++cell.col, pixels += pixel_bytes_) {
+            const bool is_hidden =
+                !is_masked.empty() && window.size.contains(cell) && is_masked[window.size.index_of(cell)];
+            heights.push_back(is_hidden ? NAN : height_of(pixels));
+          }
+          sink(first, heights);
+        },
+        loss_sink());
   }
 
  private:
+  TiffFile::LossSink loss_sink() {
+    if (on_damage_ == OnDamage::refuse) return {};
+    return [this](Window tile, const Error& error) {
+      const Box footprint =
+          Lattice{lattice.to_crs(as_vector(tile.first)), lattice.col_step, lattice.row_step}.bounds(tile.size);
+      // A tile and its mask are often lost together.
+      if (std::ranges::count(losses.footprints, footprint) == 0) losses.add(footprint, error);
+    };
+  }
+
   void read_layout(const TiffFile& tiff) {
     const int bits = tiff.number<std::uint16_t>(TIFFTAG_BITSPERSAMPLE);
     const int bands = tiff.number<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL);
@@ -225,26 +246,28 @@ class GeoTiff final : public Raster {
   }
 
   /// Some files mark no-data in an image of its own, inside or in a .msk file. The result is empty for the others.
-  Job<std::vector<bool>> read_mask(Window window) const {
+  Job<std::vector<bool>> read_mask(Window window) {
     TiffFile tiff(files_.open(mask_path_.value_or(path_)));
-    while (tiff.size() != size || !(mask_path_ || tiff.number<std::uint32_t>(TIFFTAG_SUBFILETYPE) == FILETYPE_MASK)) {
-      if (!tiff.next_image()) co_return {};
-    }
+    if (!find_mask(tiff, size, mask_path_.has_value())) co_return {};
     const int bits = tiff.number<std::uint16_t>(TIFFTAG_BITSPERSAMPLE);
     std::vector<bool> is_masked(window.size.cell_count(), true);
-    co_await tiff.read(window, [&](Cell first, int count, const char* pixels) {
-      for (int pixel = 0; pixel < count; ++pixel) {
-        const Cell cell = first - window.first + Cell{pixel, 0};
-        const int value = bits < 8 ? pixels[pixel / 8] & 0x80 >> pixel % 8 : pixels[pixel];
-        if (window.size.contains(cell)) is_masked[window.size.index_of(cell)] = value == 0;
-      }
-    });
+    co_await tiff.read(
+        window,
+        [&](Cell first, int count, const char* pixels) {
+          for (int pixel = 0; pixel < count; ++pixel) {
+            const Cell cell = first - window.first + Cell{pixel, 0};
+            const int value = bits < 8 ? pixels[pixel / 8] & 0x80 >> pixel % 8 : pixels[pixel];
+            if (window.size.contains(cell)) is_masked[window.size.index_of(cell)] = value == 0;
+          }
+        },
+        loss_sink());
     co_return is_masked;
   }
 
   const FileTree& files_;
   std::string path_;
   std::optional<std::string> mask_path_;
+  OnDamage on_damage_;
   SampleReader read_sample_ = nullptr;
   int pixel_bytes_ = 0;
   int alpha_offset_ = 0;
@@ -255,8 +278,23 @@ class GeoTiff final : public Raster {
 
 }  // namespace
 
-std::unique_ptr<Raster> open_geotiff(const FileTree& files, const Sidecars& sidecars, const std::string& path) {
-  return std::make_unique<GeoTiff>(files, sidecars, path);
+std::unique_ptr<Raster> open_geotiff(const FileTree& files, const Sidecars& sidecars, const std::string& path,
+                                     OnDamage on_damage) {
+  return std::make_unique<GeoTiff>(files, sidecars, path, on_damage);
+}
+
+bool is_tiled_geotiff(const FileTree& files, const std::string& path) {
+  TiffFile tiff(files.open(path));
+  return tiff.is_tiled() && (!find_mask(tiff, tiff.size(), /*is_mask_file=*/false) || tiff.is_tiled());
+}
+
+std::vector<ByteRange> geotiff_tiles_under(const FileTree& files, const std::string& path, Window window) {
+  TiffFile tiff(files.open(path));
+  std::vector<ByteRange> ranges = tiff.ranges_under(window);
+  if (find_mask(tiff, tiff.size(), /*is_mask_file=*/false)) {
+    std::ranges::copy(tiff.ranges_under(window), std::back_inserter(ranges));
+  }
+  return ranges;
 }
 
 }  // namespace cairn

@@ -202,11 +202,17 @@ void check_joins(const Rasters& rasters, const Canvas& canvas, std::vector<std::
   }
 }
 
-}  // namespace
+struct MosaicLayout {
+  Placement placement;
+  /// On the first raster's lattice.
+  Window source;
+  /// The size of the rasters' cells, and how many of them along each side make one of the site's.
+  Vec2 own_m;
+  Vec2 group;
+};
 
-Job<Site> mosaic(Rasters rasters, LoadOptions options) {
+MosaicLayout lay_out_mosaic(const Rasters& rasters, const LoadOptions& options) {
   Placement placement = place_rasters(rasters, options);
-  SiteFacts& facts = placement.facts;
   const Raster& base = *rasters.front();
   const Box wanted = wanted_cells(rasters, placement.bounds);
   const Vec2 own_m{placement.georeference.length_m(placement.bounds.centre(), base.lattice.col_step),
@@ -225,6 +231,26 @@ Job<Site> mosaic(Rasters rasters, LoadOptions options) {
   }
 
   const Window source{cell_at(wanted.low()), {static_cast<int>(wanted.size().x), static_cast<int>(wanted.size().y)}};
+  return {std::move(placement), source, own_m, group};
+}
+
+}  // namespace
+
+std::vector<Window> windows_under_bounds(const Rasters& rasters, const LoadOptions& options) {
+  const Window source = lay_out_mosaic(rasters, options).source;
+  std::vector<Window> windows;
+  for (const auto& raster : rasters) {
+    windows.push_back({source.first - cell_at(corner_on(*rasters.front(), *raster)), source.size});
+  }
+  return windows;
+}
+
+Job<Site> mosaic(Rasters rasters, LoadOptions options) {
+  MosaicLayout layout = lay_out_mosaic(rasters, options);
+  auto& [placement, source, own_m, group] = layout;
+  SiteFacts& facts = placement.facts;
+  const Raster& base = *rasters.front();
+  Losses losses;
   Canvas canvas(base.lattice, source, cell_at(group));
   HeightScale scale(placement);
   canvas.keep_inner_steps(own_m, rasters.size() > 1);
@@ -244,6 +270,7 @@ Job<Site> mosaic(Rasters rasters, LoadOptions options) {
       refuse_second_model(rasters, *raster, before, canvas.tally());
     }
     ++done;
+    losses.merge(raster->losses.of(raster->name));
     facts.warnings.insert(facts.warnings.end(), raster->warnings.begin(), raster->warnings.end());
   }
   check_joins(rasters, canvas, facts.warnings);
@@ -256,15 +283,18 @@ Job<Site> mosaic(Rasters rasters, LoadOptions options) {
     if (!std::isnan(height)) facts.height_m.include(height);
   }
   if (facts.height_m.empty()) {
+    if (!losses.empty()) throw losses.failure();
     throw Error(ErrorCode::no_ground, "{} has no heights here: every cell is no-data.", base.name);
   }
   Frame frame = placement.frame(canvas.lattice(), height_m.size());
   facts.bounds = frame.lattice().bounds(height_m.size());
   Grid<float> roughness_m = co_await canvas.take_inner_steps();
-  co_return Site{.frame = std::move(frame),
-                 .height_m = std::move(height_m),
-                 .roughness_m = std::move(roughness_m),
-                 .facts = std::move(facts)};
+  Site site{.frame = std::move(frame),
+            .height_m = std::move(height_m),
+            .roughness_m = std::move(roughness_m),
+            .facts = std::move(facts)};
+  forget_lost_ground(site, losses, placement.shift);
+  co_return site;
 }
 
 }  // namespace cairn

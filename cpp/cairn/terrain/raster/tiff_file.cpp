@@ -121,8 +121,7 @@ void TiffFile::check_readable() const {
                 known != nullptr ? known->name : std::to_string(codec));
   }
   std::uint64_t needed = 0;
-  const std::uint32_t pieces =
-      TIFFIsTiled(tiff_.get()) != 0 ? TIFFNumberOfTiles(tiff_.get()) : TIFFNumberOfStrips(tiff_.get());
+  const std::uint32_t pieces = is_tiled() ? TIFFNumberOfTiles(tiff_.get()) : TIFFNumberOfStrips(tiff_.get());
   for (std::uint32_t piece = 0; piece < pieces; ++piece) {
     needed = std::max(needed, TIFFGetStrileOffset(tiff_.get(), piece) + TIFFGetStrileByteCount(tiff_.get(), piece));
   }
@@ -141,61 +140,92 @@ Job<> TiffFile::verify_checksum(std::uint32_t piece) {
   const auto codec = number<std::uint16_t>(TIFFTAG_COMPRESSION);
   const std::uint64_t length = TIFFGetStrileByteCount(tiff_.get(), piece);
   if (length == 0 || (codec != COMPRESSION_ADOBE_DEFLATE && codec != COMPRESSION_DEFLATE)) co_return;
-  const bool is_tiled = TIFFIsTiled(tiff_.get()) != 0;
-  const DeflateBlock block{.offset = TIFFGetStrileOffset(tiff_.get(), piece),
-                           .length = length,
-                           .most_unpacked_bytes = is_tiled ? TIFFTileSize64(tiff_.get()) : TIFFStripSize64(tiff_.get()),
-                           .has_reversed_bits = number<std::uint16_t>(TIFFTAG_FILLORDER) == FILLORDER_LSB2MSB};
+  const DeflateBlock block{
+      .offset = TIFFGetStrileOffset(tiff_.get(), piece),
+      .length = length,
+      .most_unpacked_bytes = is_tiled() ? TIFFTileSize64(tiff_.get()) : TIFFStripSize64(tiff_.get()),
+      .has_reversed_bits = number<std::uint16_t>(TIFFTAG_FILLORDER) == FILLORDER_LSB2MSB};
   if (co_await is_intact(*source_, block)) co_return;
-  last_error_ = fmt::format("{} {} fails its checksum", is_tiled ? "tile" : "strip", piece);
+  last_error_ = fmt::format("{} {} fails its checksum", is_tiled() ? "tile" : "strip", piece);
   fail();
 }
 
-void TiffFile::read_tile(Cell first, GridSize tile_size, std::span<char> buffer, const PixelSink& sink) {
-  const std::uint32_t tile = tile_at(first);
+std::vector<Window> TiffFile::tiles_under(Window window) const {
+  const auto side = [&](std::uint32_t tag) {
+    return static_cast<int>(std::clamp(number<std::uint32_t>(tag), 1U, 1U << 29U));
+  };
+  const GridSize tile{side(TIFFTAG_TILEWIDTH), side(TIFFTAG_TILELENGTH)};
+  const Cell first{std::max(window.first.col, 0), std::max(window.first.row, 0)};
+  const Cell end{std::min(window.end().col, size().cols), std::min(window.end().row, size().rows)};
+  std::vector<Window> tiles;
+  if (!window.overlaps({{}, size()})) return tiles;
+  for (int row = first.row - first.row % tile.rows; row < end.row; row += tile.rows) {
+    for (int col = first.col - first.col % tile.cols; col < end.col; col += tile.cols) {
+      tiles.push_back({{col, row}, {std::min(tile.cols, size().cols - col), std::min(tile.rows, size().rows - row)}});
+    }
+  }
+  return tiles;
+}
+
+std::vector<ByteRange> TiffFile::ranges_under(Window window) const {
+  check_readable();
+  std::vector<ByteRange> ranges;
+  for (const Window& tile : tiles_under(window)) {
+    const std::uint32_t index = tile_at(tile.first);
+    const ByteRange range{TIFFGetStrileOffset(tiff_.get(), index), TIFFGetStrileByteCount(tiff_.get(), index)};
+    if (range.length > 0 && range.length <= max_piece_bytes && range.offset < max_file_offset) ranges.push_back(range);
+  }
+  return ranges;
+}
+
+void TiffFile::read_tile(Window tile, std::span<char> buffer, const PixelSink& sink) {
+  const std::uint32_t index = tile_at(tile.first);
   // A sparse file leaves out the pieces that hold no data.
-  if (TIFFGetStrileByteCount(tiff_.get(), tile) == 0) return;
-  if (TIFFReadEncodedTile(tiff_.get(), tile, buffer.data(), std::ssize(buffer)) < 0) fail();
+  if (TIFFGetStrileByteCount(tiff_.get(), index) == 0) return;
+  if (TIFFReadEncodedTile(tiff_.get(), index, buffer.data(), std::ssize(buffer)) < 0) fail();
   const tmsize_t row_bytes = TIFFTileRowSize(tiff_.get());
-  for (int row = 0; row < std::min(tile_size.rows, size().rows - first.row); ++row) {
-    sink(first + Cell{0, row}, std::min(tile_size.cols, size().cols - first.col), buffer.data() + row * row_bytes);
+  for (int row = 0; row < tile.size.rows; ++row) {
+    sink(tile.first + Cell{0, row}, tile.size.cols, buffer.data() + row * row_bytes);
   }
 }
 
-Job<> TiffFile::read(Window window, PixelSink sink) {
+Job<> TiffFile::read_tiles(Window window, std::span<char> buffer, PixelSink sink, LossSink on_loss) {
+  const std::vector<Window> tiles = tiles_under(window);
+  double done = 0;
+  for (const Window& tile : tiles) {
+    try {
+      co_await verify_checksum(tile_at(tile.first));
+      read_tile(tile, buffer, sink);
+    } catch (const Error& error) {
+      if (!on_loss) throw;
+      on_loss(tile, error);
+      source_failure_ = nullptr;
+    }
+    co_yield Progress{"Reading heights", ++done / static_cast<double>(tiles.size())};
+  }
+}
+
+Job<> TiffFile::read(Window window, PixelSink sink, LossSink on_loss) {
   check_readable();
-  const bool is_tiled = TIFFIsTiled(tiff_.get()) != 0;
-  const tmsize_t piece_bytes = is_tiled ? TIFFTileSize(tiff_.get()) : TIFFScanlineSize(tiff_.get());
+  const tmsize_t piece_bytes = is_tiled() ? TIFFTileSize(tiff_.get()) : TIFFScanlineSize(tiff_.get());
   if (piece_bytes <= 0 || piece_bytes > largest_piece_bytes) fail();
   std::vector<char> buffer(static_cast<std::size_t>(piece_bytes));
-  const Cell first{std::max(window.first.col, 0), std::max(window.first.row, 0)};
-  const Cell end{std::min(window.end().col, size().cols), std::min(window.end().row, size().rows)};
-  const auto progress_at = [&](int row) {
-    return Progress{"Reading heights", std::max(0.0, 1.0 * (row - first.row) / (end.row - first.row))};
-  };
-
-  if (is_tiled) {
-    const GridSize tile{static_cast<int>(number<std::uint32_t>(TIFFTAG_TILEWIDTH)),
-                        static_cast<int>(number<std::uint32_t>(TIFFTAG_TILELENGTH))};
-    for (int row = first.row - first.row % tile.rows; row < end.row; row += tile.rows) {
-      for (int col = first.col - first.col % tile.cols; col < end.col; col += tile.cols) {
-        co_await verify_checksum(tile_at({col, row}));
-        read_tile({col, row}, tile, buffer, sink);
-        co_yield progress_at(row);
-      }
-    }
+  if (is_tiled()) {
+    co_await read_tiles(window, buffer, std::move(sink), std::move(on_loss));
     co_return;
   }
+  const int first_row = std::max(window.first.row, 0);
+  const int end_row = std::min(window.end().row, size().rows);
   // A compressed strip can be decoded only from its first row.
   const auto strip_rows =
       std::clamp(number<std::uint32_t>(TIFFTAG_ROWSPERSTRIP), 1U, static_cast<std::uint32_t>(size().rows));
-  for (int row = first.row - first.row % static_cast<int>(strip_rows); row < end.row; ++row) {
+  for (int row = first_row - first_row % static_cast<int>(strip_rows); row < end_row; ++row) {
     const auto line = static_cast<std::uint32_t>(row);
     if (TIFFGetStrileByteCount(tiff_.get(), line / strip_rows) == 0) continue;
     if (line % strip_rows == 0) co_await verify_checksum(line / strip_rows);
     if (TIFFReadScanline(tiff_.get(), buffer.data(), line, 0) < 0) fail();
     sink({0, row}, size().cols, buffer.data());
-    co_yield progress_at(row);
+    co_yield Progress{"Reading heights", std::max(0.0, 1.0 * (row - first_row) / (end_row - first_row))};
   }
 }
 

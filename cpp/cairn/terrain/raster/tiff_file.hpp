@@ -32,13 +32,18 @@ class TiffFile {
   [[nodiscard]] std::vector<std::uint16_t> shorts(std::uint32_t tag) const;
   [[nodiscard]] std::string text(std::uint32_t tag) const;
   [[nodiscard]] GridSize size() const;
+  [[nodiscard]] bool is_tiled() const { return TIFFIsTiled(tiff_.get()) != 0; }
+  /// Of a tiled image: the bytes that `read` needs for the window.
+  [[nodiscard]] std::vector<ByteRange> ranges_under(Window window) const;
 
   /// Moves on to the next image in the file: an overview or a mask.
   bool next_image();
 
   /// Takes the bytes of `count` pixels along a row. With bands in separate planes, they are the first band's.
   using PixelSink = std::function<void(Cell first, int count, const char* pixels)>;
-  Job<> read(Window window, PixelSink sink);
+  /// Takes a tile that cannot be read. Without one, `read` throws.
+  using LossSink = std::function<void(Window tile, const Error& error)>;
+  Job<> read(Window window, PixelSink sink, LossSink on_loss = {});
 
  private:
   struct Closer {
@@ -51,10 +56,12 @@ class TiffFile {
 
   [[nodiscard]] std::string_view array_bytes(std::uint32_t tag, TIFFDataType type) const;
   void check_readable() const;
+  [[nodiscard]] std::vector<Window> tiles_under(Window window) const;
   [[nodiscard]] std::uint32_t tile_at(Cell cell) const;
   /// Of a strip or a tile. libtiff stops inflating once it has its pixels, which is before the checksum.
   Job<> verify_checksum(std::uint32_t piece);
-  void read_tile(Cell first, GridSize tile_size, std::span<char> buffer, const PixelSink& sink);
+  void read_tile(Window tile, std::span<char> buffer, const PixelSink& sink);
+  Job<> read_tiles(Window window, std::span<char> buffer, PixelSink sink, LossSink on_loss);
   [[noreturn]] void fail() const;
 
   std::unique_ptr<ByteSource> source_;

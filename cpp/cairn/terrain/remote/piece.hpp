@@ -36,5 +36,7 @@ struct Reply {
 
 /// No piece is larger, so a host may give up on a reply that is.
 inline constexpr std::uint64_t max_piece_bytes = 256'000'000;
+/// No range starts later, so an offset is exact as a double.
+inline constexpr std::uint64_t max_file_offset = std::uint64_t{1} << 52U;
 
 }  // namespace cairn

@@ -5,7 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "cairn/terrain/index/point_index.hpp"
 #include "cairn/terrain/load_options.hpp"
+#include "cairn/terrain/raster/raster.hpp"
 #include "cairn/terrain/remote/piece.hpp"
 
 namespace cairn {
@@ -47,7 +49,11 @@ class RemoteTerrain {
   /// The runs of GeoTIFF tiles under the bounds.
   [[nodiscard]] std::vector<Piece> raster_pieces() const;
 
+  // For the loader.
+
   [[nodiscard]] const LoadOptions& options() const;
+  [[nodiscard]] PointIndexes point_indexes() const;
+  [[nodiscard]] Rasters open_rasters() const;
 
  private:
   struct State;
