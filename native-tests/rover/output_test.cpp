@@ -15,7 +15,7 @@ Route route_with_labels(const std::string& middle, const std::string& last) {
   return planner_for(site).plan({{moved(centre, {-8, -8})}, {centre, middle}, {moved(centre, {-8, 8}), last}}).finish();
 }
 
-std::string written(const Route& route, std::string_view format) {
+std::string exported_as(const Route& route, std::string_view format) {
   MemorySink sink;
   route_format(format).write(route, sink);
   return sink.bytes;
@@ -23,7 +23,7 @@ std::string written(const Route& route, std::string_view format) {
 
 TEST_CASE("The CSV lists every point and labels the end of each leg") {
   const Route route = route_with_labels("Post", "");
-  const std::string csv = written(route, "CSV");
+  const std::string csv = exported_as(route, "CSV");
   CHECK(csv.starts_with("lat,lon,label\n"));
   const std::vector<Waypoint> rows = read_waypoints(csv, FrameKind::geographic).waypoints;
   REQUIRE(rows.size() == route.points.size());
@@ -37,26 +37,26 @@ TEST_CASE("The CSV lists every point and labels the end of each leg") {
 
 TEST_CASE("Names stay text") {
   const Route route = route_with_labels("=1+1", "<b>&\"a\",\nb");
-  CHECK_THAT(written(route, "csv"), ContainsSubstring(",'=1+1\n") && ContainsSubstring(",\"<b>&\"\"a\"\",\nb\"\n"));
-  CHECK(Json::parse(written(route, "geojson"))["features"].back()["properties"]["name"] == "<b>&\"a\",\nb");
+  CHECK_THAT(exported_as(route, "csv"), ContainsSubstring(",'=1+1\n") && ContainsSubstring(",\"<b>&\"\"a\"\",\nb\"\n"));
+  CHECK(Json::parse(exported_as(route, "geojson"))["features"].back()["properties"]["name"] == "<b>&\"a\",\nb");
 }
 
 TEST_CASE("A NUL in a name does not spoil the CSV") {
   const Route route = route_with_labels("Post", std::string("a\0b", 3));
-  CHECK(read_waypoints(written(route, "csv"), FrameKind::geographic).waypoints.back().label == "a b");
+  CHECK(read_waypoints(exported_as(route, "csv"), FrameKind::geographic).waypoints.back().label == "a b");
 }
 
 TEST_CASE("GeoJSON puts longitude first") {
   const Route route = route_with_labels("Post", "");
-  const Json features = Json::parse(written(route, "geojson"))["features"];
+  const Json features = Json::parse(exported_as(route, "geojson"))["features"];
   CHECK(features[0]["geometry"]["coordinates"].size() == route.points.size());
   CHECK_THAT(features[2]["geometry"]["coordinates"][0].get<double>(), WithinAbs(centre.lon_deg, 1e-6));
 }
 
 TEST_CASE("A local frame is written as x and y, and never as GeoJSON") {
   const Route route = plan(dem({20, 20}, [](Vec2) { return 0; }), {Vec2{3, 4}, Vec2{13, 4}});
-  CHECK(written(route, "csv") == "x,y,label\n3.0000,4.0000,waypoint\n13.0000,4.0000,target 2\n");
-  CHECK_FAILS(written(route, "geojson"), "bad_crs");
+  CHECK(exported_as(route, "csv") == "x,y,label\n3.0000,4.0000,waypoint\n13.0000,4.0000,target 2\n");
+  CHECK_FAILS(exported_as(route, "geojson"), "bad_crs");
   CHECK_FAILS(route_format("docx"), "bad_usage.*\\.csv, \\.geojson");
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numbers>
+#include <numeric>
 
 #include "cairn/base/error.hpp"
 #include "cairn/base/portable_math.hpp"
@@ -56,21 +57,72 @@ bool is_a_shape(const Zone& zone) {
   return std::ranges::all_of(zone.rings, [&](const auto& ring) { return ring.size() >= (zone.is_fence ? 2U : 3U); });
 }
 
+/// A test that passes every box within `reach_m` of a line, and few others.
+auto may_be_near(const Segment& line_m, double reach_m) {
+  constexpr double rounding_m = 1e-6;
+  const Vec2 along_m = line_m.to - line_m.from;
+  return [=, around_m = widened(line_m.bounds(), reach_m + rounding_m)](const Box& box_m) {
+    const Box part_m = box_m.within(around_m);
+    if (part_m.empty()) return false;
+    // The box around a long slanting line is mostly far from it. All three terms are scaled by the line's length.
+    const Vec2 half_m = part_m.size() / 2;
+    return std::abs(cross(along_m, part_m.centre() - line_m.from)) <=
+           std::abs(along_m.x) * half_m.y + std::abs(along_m.y) * half_m.x + norm(along_m) * (reach_m + rounding_m);
+  };
+}
+
+/// The range of x over which a side is within a range of y.
+Interval x_range_within(const Segment& side, Interval y) {
+  const Vec2 along = side.to - side.from;
+  if (along.y == 0) return side.bounds().x;
+  Interval x;
+  for (const double end : {y.low, y.high})
+    x.include(side.from.x + along.x * std::clamp((end - side.from.y) / along.y, 0.0, 1.0));
+  return x;
+}
+
+/// The first and last of `count` cells along an axis whose centres are in a range, which is given in cells.
+std::pair<int, int> centres_in(Interval range, int count) {
+  return {static_cast<int>(std::floor(std::clamp(range.low, 0.0, 1.0 * count) + 0.5)),
+          static_cast<int>(std::floor(std::clamp(range.high, 0.0, 1.0 * count) - 0.5))};
+}
+
+/// A step that visits each of `count` items in a ring once, and spreads its first visits evenly.
+std::size_t spreading_step(std::size_t count) {
+  auto step = static_cast<std::size_t>(static_cast<double>(count) / std::numbers::phi);
+  while (std::gcd(step, count) != 1) ++step;
+  return step;
+}
+
 }  // namespace
 
-std::vector<double> Keepout::Shape::crossings(double y_m) const {
-  std::vector<double> xs_m;
-  for (const auto& [from, to] : sides) {
-    if ((from.y > y_m) != (to.y > y_m)) xs_m.push_back(from.x + (y_m - from.y) / (to.y - from.y) * (to.x - from.x));
-  }
-  std::ranges::sort(xs_m);
-  return xs_m;
+template <class Visit>
+void Keepout::Shape::for_each_crossing(double y_m, Interval x_m, Visit visit) const {
+  side_tree.search([&](const Box& box_m) { return box_m.y.contains(y_m) && !box_m.x.within(x_m).empty(); },
+                   [&](std::size_t side) {
+                     const auto& [from, to] = sides[side];
+                     if ((from.y > y_m) == (to.y > y_m)) return;
+                     const double crossing_m = from.x + (y_m - from.y) / (to.y - from.y) * (to.x - from.x);
+                     if (x_m.contains(crossing_m)) visit(crossing_m);
+                   });
+}
+
+template <class Visit>
+void Keepout::Shape::for_each_side_near(const Segment& line_m, double reach_m, Visit visit) const {
+  const auto is_near = may_be_near(line_m, reach_m + radius_m);
+  side_tree.search(is_near, [&](std::size_t side) {
+    if (is_near(sides[side].bounds())) visit(sides[side]);
+  });
 }
 
 bool Keepout::Shape::forbids(Vec2 point_m) const {
   if (!has_inside || !bounds_m.contains(point_m)) return false;
-  const auto crossed = std::ranges::count_if(crossings(point_m.y), [&](double x_m) { return x_m < point_m.x; });
-  return (crossed % 2 == 1) != is_keep_in;
+  // A ray to either side will do, and the shorter crosses fewer sides.
+  const bool looks_west = point_m.x < bounds_m.centre().x;
+  bool is_inside = false;
+  for_each_crossing(point_m.y, looks_west ? Interval{-HUGE_VAL, point_m.x} : Interval{point_m.x, HUGE_VAL},
+                    [&](double x_m) { is_inside = is_inside != ((x_m < point_m.x) == looks_west); });
+  return is_inside != is_keep_in;
 }
 
 Keepout::Keepout(std::vector<Zone> zones, const Frame& frame, GridSize size)
@@ -87,6 +139,31 @@ Keepout::Keepout(std::vector<Zone> zones, const Frame& frame, GridSize size)
                                       describe(zones_[index].rings[0][0])));
     }
   }
+  build_trees();
+}
+
+void Keepout::build_trees() {
+  std::vector<Box> boxes_m;
+  for (Shape& shape : shapes_) {
+    boxes_m.resize(shape.sides.size());
+    std::ranges::transform(shape.sides, boxes_m.begin(), &Segment::bounds);
+    shape.side_tree = BoxTree(boxes_m);
+  }
+  boxes_m.resize(shapes_.size());
+  std::ranges::transform(shapes_, boxes_m.begin(), &Shape::bounds_m);
+  shape_tree_ = BoxTree(boxes_m);
+}
+
+Keepout Keepout::cropped(Cell first, GridSize size) const {
+  const Vec2 offset_m = as_vector(first) * cell_m_ * -1;
+  Keepout part = *this;
+  part.size_ = size;
+  for (Shape& shape : part.shapes_) {
+    shape.bounds_m = shape.bounds_m.moved_by(offset_m);
+    for (Segment& side : shape.sides) side = {side.from + offset_m, side.to + offset_m};
+  }
+  part.build_trees();
+  return part;
 }
 
 std::string Keepout::name_of(std::size_t zone) const {
@@ -127,35 +204,41 @@ Keepout::Shape Keepout::shape_of(std::size_t index, const Frame& frame) const {
   return {.sides = std::move(shape.sides), .has_inside = true, .is_keep_in = true, .bounds_m = Box::everywhere()};
 }
 
+template <class Visit>
+void Keepout::for_each_shape_near(const Segment& line_m, double reach_m, Visit visit) const {
+  if (shapes_.empty()) return;
+  const auto is_near = may_be_near(line_m, reach_m);
+  shape_tree_.search(is_near, [&](std::size_t zone) {
+    if (is_near(shapes_[zone].bounds_m)) visit(zone, shapes_[zone]);
+  });
+}
+
 std::optional<std::size_t> Keepout::zone_near(Vec2 from, Vec2 to, double margin_m) const {
   const Segment line_m{from * cell_m_, to * cell_m_};
-  const Box reach_m = widened(line_m.bounds(), margin_m);
-  for (std::size_t index = 0; index < shapes_.size(); ++index) {
-    const Shape& shape = shapes_[index];
-    if (shape.bounds_m.within(reach_m).empty()) continue;
-    const Box side_reach_m = widened(reach_m, shape.radius_m);
-    const auto is_near = [&](const Segment& side) {
-      return !side.bounds().within(side_reach_m).empty() && Side{side, shape.radius_m}.gap_m(line_m) < margin_m;
-    };
-    if (std::ranges::any_of(shape.sides, is_near) || shape.forbids(line_m.from)) return index;
-  }
-  return std::nullopt;
+  std::optional<std::size_t> first;
+  for_each_shape_near(line_m, margin_m, [&](std::size_t zone, const Shape& shape) {
+    if (first && *first < zone) return;
+    bool is_near = false;
+    shape.for_each_side_near(line_m, margin_m, [&](const Segment& side) {
+      is_near = is_near || Side{side, shape.radius_m}.gap_m(line_m) < margin_m;
+    });
+    if (is_near || shape.forbids(line_m.from)) first = zone;
+  });
+  return first;
 }
 
 Keepout::Nearest Keepout::nearest(const Segment& line_m, double radius_m, double range_m, const GapTo& gap_m) const {
-  Nearest found{range_m};
-  const Box reach_m = widened(line_m.bounds(), radius_m + range_m);
-  for (std::size_t index = 0; index < shapes_.size(); ++index) {
-    const Shape& shape = shapes_[index];
-    if (shape.bounds_m.within(reach_m).empty()) continue;
-    if (shape.forbids(line_m.from)) return {-radius_m, index};
-    const Box side_reach_m = widened(reach_m, shape.radius_m);
-    for (const Segment& side : shape.sides) {
-      if (side.bounds().within(side_reach_m).empty()) continue;
-      if (const double side_gap_m = gap_m(side) - shape.radius_m; side_gap_m < found.gap_m) found = {side_gap_m, index};
-    }
-  }
-  return found;
+  // Of two zones that are as near, the first is named. No zone at all sorts before either.
+  std::pair<double, std::optional<std::size_t>> found{range_m, std::nullopt};
+  std::optional<std::size_t> around;
+  for_each_shape_near(line_m, radius_m + range_m, [&](std::size_t zone, const Shape& shape) {
+    if (shape.forbids(line_m.from)) around = std::min(zone, around.value_or(zone));
+    if (around) return;
+    shape.for_each_side_near(line_m, radius_m + range_m, [&](const Segment& side) {
+      found = std::min(found, {gap_m(side) - shape.radius_m, zone});
+    });
+  });
+  return around ? Nearest{-radius_m, around} : Nearest{found.first, found.second};
 }
 
 double Keepout::gap_m(Vec2 from, Vec2 to, double range_m) const {
@@ -179,54 +262,69 @@ Interval Keepout::rows_unlike(const Keepout& other) const {
   return rows;
 }
 
-/// Those whose centres are in the box.
-void Keepout::for_each_cell_in(const Box& box_m, const std::function<void(Cell)>& visit) const {
-  if (box_m.empty()) return;
-  const Box box = Segment{box_m.low() / cell_m_, box_m.high() / cell_m_}.bounds().within(size_.box());
-  if (box.empty()) return;
-  const Cell first = cell_at(box.low() + Vec2{0.5, 0.5});
-  const Cell last = cell_at(box.high() - Vec2{0.5, 0.5});
-  for (int row = first.row; row <= last.row; ++row) {
-    for (int col = first.col; col <= last.col; ++col) visit({col, row});
-  }
+template <class Visit>
+void Keepout::for_each_row_in(Interval y_m, Interval rows, Visit visit) const {
+  const auto [first, last] = centres_in(Interval{y_m.low / cell_m_.y, y_m.high / cell_m_.y}.within(rows), size_.rows);
+  for (int row = first; row <= last; ++row) visit(row, (row + 0.5) * cell_m_.y);
 }
 
-void Keepout::fill(const Shape& shape, Interval band_m, const std::function<void(Cell)>& inside) const {
-  for (int row = 0; row < size_.rows; ++row) {
-    const double y_m = (row + 0.5) * cell_m_.y;
-    if (!shape.bounds_m.y.within(band_m).contains(y_m)) continue;
-    std::vector<double> xs_m = shape.crossings(y_m);
-    if (shape.is_keep_in) {
-      xs_m.insert(xs_m.begin(), -HUGE_VAL);
-      xs_m.push_back(HUGE_VAL);
-    }
-    for (std::size_t entry = 0; entry + 1 < xs_m.size(); entry += 2) {
-      for_each_cell_in({{xs_m[entry], xs_m[entry + 1]}, {y_m - cell_m_.y / 4, y_m + cell_m_.y / 4}}, inside);
+Keepout::Run Keepout::run_in(int row, Interval x_m) const {
+  const auto [first, last] = centres_in({x_m.low / cell_m_.x, x_m.high / cell_m_.x}, size_.cols);
+  return {row, first, last};
+}
+
+void Keepout::fill(const Shape& shape, Interval rows, const std::function<void(Run)>& inside) const {
+  std::vector<double> xs_m;
+  for_each_row_in(shape.bounds_m.y, rows, [&](int row, double y_m) {
+    xs_m.clear();
+    if (shape.is_keep_in) xs_m = {-HUGE_VAL, HUGE_VAL};
+    shape.for_each_crossing(y_m, {-HUGE_VAL, HUGE_VAL}, [&](double x_m) { xs_m.push_back(x_m); });
+    std::ranges::sort(xs_m);
+    for (std::size_t entry = 0; entry + 1 < xs_m.size(); entry += 2)
+      inside(run_in(row, {xs_m[entry], xs_m[entry + 1]}));
+  });
+}
+
+Job<> Keepout::for_each_run_near(Interval rows, double reach_m, std::function<void(Run)> inside,
+                                 std::function<void(Run, const Side&)> beside) const {
+  constexpr std::string_view stage = "Marking no-go zones";
+  double side_count = 0;
+  for (const Shape& shape : shapes_) {
+    side_count += static_cast<double>(shape.sides.size());
+    if (shape.has_inside) fill(shape, rows, inside);
+    co_yield Progress{stage, 0};
+  }
+  double done = 0;
+  for (const Shape& shape : shapes_) {
+    const double around_m = shape.radius_m + reach_m;
+    // Taken in their own order, short sides would creep up on each cell, and every one would change it.
+    const std::size_t count = shape.sides.size();
+    for (std::size_t taken = 0, side = 0, step = spreading_step(count); taken < count; ++taken) {
+      const Segment& line_m = shape.sides[side = (side + step) % count];
+      for_each_row_in(widened(line_m.bounds(), around_m).y, rows, [&](int row, double y_m) {
+        const Interval x_m = x_range_within(line_m, {y_m - around_m, y_m + around_m});
+        beside(run_in(row, {x_m.low - around_m, x_m.high + around_m}), {line_m, shape.radius_m});
+      });
+      co_yield Progress{stage, ++done / side_count};
     }
   }
 }
 
 Job<> Keepout::for_each_cell_near(Interval rows, double reach_m, std::function<void(Cell)> inside,
                                   std::function<void(Cell, const Side&)> beside) const {
-  const Interval band_m{rows.low * cell_m_.y, rows.high * cell_m_.y};
-  double done = 0;
-  for (const Shape& shape : shapes_) {
-    if (shape.has_inside) fill(shape, band_m, inside);
-    for (const Segment& line_m : shape.sides) {
-      const Side side{line_m, shape.radius_m};
-      const Box near_m = widened(line_m.bounds(), shape.radius_m + reach_m);
-      for_each_cell_in({near_m.x, near_m.y.within(band_m)}, [&](Cell cell) {
-        const double centre_gap_m = side.gap_m(centre_of(cell) * cell_m_);
-        if (centre_gap_m < 0) {
-          inside(cell);
-        } else if (centre_gap_m <= reach_m) {
-          beside(cell, side);
-        }
-      });
-      co_yield Progress{"Marking no-go zones", done / static_cast<double>(shapes_.size())};
+  const auto fill_run = [&](Run run) {
+    for (int col = run.first_col; col <= run.last_col; ++col) inside({col, run.row});
+  };
+  co_await for_each_run_near(rows, reach_m, fill_run, [&](Run run, const Side& side) {
+    for (Cell cell{run.first_col, run.row}; cell.col <= run.last_col; ++cell.col) {
+      const double centre_gap_m = side.gap_m(centre_of(cell) * cell_m_);
+      if (centre_gap_m < 0) {
+        inside(cell);
+      } else if (centre_gap_m <= reach_m) {
+        beside(cell, side);
+      }
     }
-    ++done;
-  }
+  });
 }
 
 Job<> Keepout::survey(double reach_m, std::function<void(Cell)> inside,

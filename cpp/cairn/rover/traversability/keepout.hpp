@@ -7,6 +7,7 @@
 
 #include "cairn/geo/frame.hpp"
 #include "cairn/geo/zone.hpp"
+#include "cairn/rover/traversability/box_tree.hpp"
 #include "cairn/rover/vehicle/segment.hpp"
 
 namespace cairn {
@@ -19,6 +20,9 @@ class Keepout {
   Keepout() = default;
   /// Throws `bad_setting` for a zone that is no shape, or that the site's frame cannot place.
   Keepout(std::vector<Zone> zones, const Frame& frame, GridSize size);
+
+  /// The same zones over a part of the grid, of which `first` is the first cell.
+  [[nodiscard]] Keepout cropped(Cell first, GridSize size) const;
 
   [[nodiscard]] const std::vector<Zone>& zones() const { return zones_; }
   /// `zone 2 ("Wash")`.
@@ -53,6 +57,18 @@ class Keepout {
     [[nodiscard]] double gap_m(const auto& shape_m) const { return distance(shape_m, line_m) - radius_m; }
   };
 
+  /// The cells of one row from `first_col` to `last_col`.
+  struct Run {
+    int row = 0;
+    int first_col = 0;
+    int last_col = 0;
+  };
+
+  /// Calls `inside` for the cells of `rows` whose centres are in a polygon. Then it calls `beside` for each side, with
+  /// all cells whose centres are within `reach_m` of it, and a few more.
+  Job<> for_each_run_near(Interval rows, double reach_m, std::function<void(Run)> inside,
+                          std::function<void(Run, const Side&)> beside) const;
+
   /// Calls `inside` for each cell of `rows` whose centre is in a zone, and `beside` for each side and cell whose centre
   /// is within `reach_m` of it.
   Job<> for_each_cell_near(Interval rows, double reach_m, std::function<void(Cell)> inside,
@@ -76,17 +92,30 @@ class Keepout {
     bool is_keep_in = false;
     /// Around all that it forbids.
     Box bounds_m;
+    BoxTree side_tree;
 
-    [[nodiscard]] std::vector<double> crossings(double y_m) const;
+    /// Visits the x of each place where a side crosses a line from west to east.
+    template <class Visit>
+    void for_each_crossing(double y_m, Interval x_m, Visit visit) const;
+    /// Visits at least the sides that come within `reach_m` of a line.
+    template <class Visit>
+    void for_each_side_near(const Segment& line_m, double reach_m, Visit visit) const;
     [[nodiscard]] bool forbids(Vec2 point_m) const;
   };
 
   [[nodiscard]] Shape shape_of(std::size_t index, const Frame& frame) const;
-  void for_each_cell_in(const Box& box_m, const std::function<void(Cell)>& visit) const;
-  void fill(const Shape& shape, Interval band_m, const std::function<void(Cell)>& inside) const;
+  void build_trees();
+  template <class Visit>
+  void for_each_shape_near(const Segment& line_m, double reach_m, Visit visit) const;
+  /// Visits the rows of a band whose centres are in `y_m`, with the y of each.
+  template <class Visit>
+  void for_each_row_in(Interval y_m, Interval rows, Visit visit) const;
+  [[nodiscard]] Run run_in(int row, Interval x_m) const;
+  void fill(const Shape& shape, Interval rows, const std::function<void(Run)>& inside) const;
 
   std::vector<Zone> zones_;
   std::vector<Shape> shapes_;
+  BoxTree shape_tree_;
   std::vector<std::string> warnings_;
   Vec2 cell_m_;
   GridSize size_;

@@ -101,18 +101,29 @@ void grade_row(WindowRows& windows, int row, std::span<const Stencil> widest_fir
 }
 
 Job<> avoid_zones(MoveRows& found, const Keepout& keepout, Vec2 cell_m, Rover rover, double reach_m) {
+  constexpr double rounding_m = 1e-6;
   const MarginCost cost(rover);
   const Cell first{0, found.first_row};
   const auto avoid_side = [&](Cell cell, const Keepout::Side& side) {
     MoveSet& allowed = found.allowed[cell - first];
     const Vec2 centre_m = centre_of(cell) * cell_m;
-    const double centre_margin_m = side.gap_m(centre_m) - rover.width_m / 2;
+    const Vec2 to_side_m = lerp(side.line_m.from, side.line_m.to, side.line_m.share_at(centre_m)) - centre_m;
+    const double centre_gap_m = norm(to_side_m) - side.radius_m;
+    if (centre_gap_m > reach_m) return;
+    // The side lies wholly beyond its nearest point, so a move gets no nearer to it than it goes in that direction.
+    const Vec2 nearer_m = to_side_m * cell_m / std::max(norm(to_side_m), rounding_m);
+    const MoveGrades grades = cost.is_free() ? MoveGrades{} : found.grades[cell - first];
+    const double centre_margin_m = centre_gap_m - rover.width_m / 2 - rounding_m;
+    unsigned could_change = 0;
+#pragma GCC unroll 16
     for (std::size_t move = 0; move < moves.size(); ++move) {
-      const Segment line_m{centre_m, centre_of(cell + moves[move]) * cell_m};
-      const std::size_t grade = cost.is_free() ? 0 : found.grades[cell - first].of(move);
-      const bool could_matter = centre_margin_m - norm(line_m.to - line_m.from) <= cost.least_margin_m(grade);
-      if ((allowed >> move & 1U) == 0 || !could_matter) continue;
-      const double gap_m = side.gap_m(line_m);
+      const double least_margin_m = centre_margin_m - greater(dot(nearer_m, as_vector(moves[move])), 0.0);
+      could_change |= unsigned{least_margin_m <= cost.least_margin_m(grades.of(move))} << move;
+    }
+    for (unsigned left = allowed & could_change; left != 0; left &= left - 1) {
+      const auto move = static_cast<std::size_t>(std::countr_zero(left));
+      const std::size_t grade = grades.of(move);
+      const double gap_m = side.gap_m(Segment{centre_m, centre_of(cell + moves[move]) * cell_m});
       if (gap_m < rover.width_m / 2 + rover.min_margin_m) {
         allowed &= ~(1U << move);
       } else if (!cost.is_free()) {
@@ -121,8 +132,15 @@ Job<> avoid_zones(MoveRows& found, const Keepout& keepout, Vec2 cell_m, Rover ro
       }
     }
   };
+  const auto block = [&](Keepout::Run run) {
+    for (Cell cell{run.first_col, run.row}; cell.col <= run.last_col; ++cell.col) found.allowed[cell - first] = 0;
+  };
   const Interval rows{1.0 * found.first_row, 1.0 * found.first_row + found.allowed.size().rows};
-  co_await keepout.for_each_cell_near(rows, reach_m, [&](Cell cell) { found.allowed[cell - first] = 0; }, avoid_side);
+  co_await keepout.for_each_run_near(rows, reach_m, block, [&](Keepout::Run run, const Keepout::Side& side) {
+    for (Cell cell{run.first_col, run.row}; cell.col <= run.last_col; ++cell.col) {
+      if (found.allowed[cell - first] != 0) avoid_side(cell, side);
+    }
+  });
 }
 
 }  // namespace
