@@ -79,7 +79,21 @@ TEST_CASE("Beyond twelve targets the order is near the best") {
     CHECK(ratio > 1 - 1e-12);
     excess += (ratio - 1) / 20;
   }
-  CHECK(excess < 0.03);
+  CHECK(excess < 0.002);
+}
+
+TEST_CASE("Three hundred places on a lattice are toured within 1% of the known best") {
+  constexpr GridSize lattice{20, 15};
+  constexpr int count = 300;
+  // A stride that shares no factor with the count shuffles them.
+  const auto place = [&](int index) {
+    return as_vector(lattice.cell_of(static_cast<std::size_t>(index * 127 % count)));
+  };
+  Grid<double> costs({count, count});
+  for_each_cell("", costs.size(), [&](Cell leg) { costs[leg] = norm(place(leg.col) - place(leg.row)); }).finish();
+  const Order found = visiting_order(costs, Finish::start);
+  check_is_a_tour(found, count, Finish::start);
+  CHECK(total(costs, found) < 1.01 * count);
 }
 
 TEST_CASE("The heuristic leaves the foot of a one-way slope for last") {

@@ -8,6 +8,7 @@
 #include "cairn/rover/planning/leg_chain.hpp"
 #include "cairn/rover/planning/points/point_graph_cache.hpp"
 #include "cairn/rover/planning/points/points_model.hpp"
+#include "cairn/rover/planning/progress.hpp"
 #include "cairn/rover/vehicle/compass.hpp"
 
 namespace cairn {
@@ -15,8 +16,9 @@ namespace {
 
 std::vector<Zone> all_of(std::vector<Zone> zones, const std::vector<Zone>& more) {
   if (zones == more) return zones;
+  const std::size_t own_count = zones.size();
   for (const Zone& zone : more) {
-    if (std::ranges::count(zones, zone) == 0) zones.push_back(zone);
+    if (std::ranges::count(std::span(zones).first(own_count), zone) == 0) zones.push_back(zone);
   }
   return zones;
 }
@@ -26,7 +28,7 @@ Job<Route> measure(const Surface& surface, const std::vector<Visit>& visits, con
   RouteBuilder builder(surface, visits.front().anchor.point, start);
   for (std::size_t number = 0; number < visits.size(); ++number) {
     const Visit& visit = visits[number];
-    if (number > 0) co_await builder.drive(legs[number - 1].vertices);
+    if (number > 0) co_await as_part(builder.drive(legs[number - 1].vertices), share_of(number - 1, legs.size()));
     builder.add_stop(visit.waypoint, visit.index, visit.anchor.snap_m, number > 0 ? legs[number - 1].cost : 0);
   }
   co_return std::move(builder).finish();
@@ -43,11 +45,13 @@ struct Planner::State {
   Shortcuts shortcuts;
   /// By model.
   std::array<LegChain, 2> legs;
+  std::array<PathCosts, 2> path_costs;
 
   void forget_legs() {
     search.forget();
     shortcuts = {};
     legs = {};
+    path_costs = {};
   }
 
   Job<> avoid(std::vector<Zone> zones) {
@@ -67,7 +71,7 @@ struct Planner::State {
     const Visit& from = visits[failure.leg];
     const Visit& to = visits[failure.leg + 1];
     Blockage found = co_await model.blockage_of(failure.request, failure.impasse);
-    const std::string cause = co_await model.cause_of(failure.request, failure.impasse);
+    const std::string cause = co_await model.cause_of(failure.request, failure.impasse, found);
     found.from = from.index;
     found.to = to.index;
     blockage = std::move(found);
@@ -86,23 +90,29 @@ struct Planner::State {
     const std::optional<Approach> start =
         approach_at(surface.site().frame, visits.front().anchor.point, options.heading_deg);
     LegChain& chain = legs.at(static_cast<std::size_t>(kind));
+    const bool is_ordered = options.order == Order::best;
+    // An order takes many searches, which would each have a bar of their own.
+    const auto shown = [&]<class Result>(Job<Result> job, Interval share) {
+      return is_ordered ? as_stage(std::move(job), "Finding the best order", share) : std::move(job);
+    };
     OrderMethod order_method = OrderMethod::given;
-    if (options.order == Order::best) {
-      order_method =
-          co_await find_best_order(*model, chain, visits, options) ? OrderMethod::exact : OrderMethod::heuristic;
+    if (is_ordered) {
+      PathCosts& known = path_costs.at(static_cast<std::size_t>(kind));
+      const bool is_exact = co_await shown(find_best_order(*model, chain, known, visits, options), {0, 0.75});
+      order_method = is_exact ? OrderMethod::exact : OrderMethod::heuristic;
     }
 
-    const LegChain::Outcome outcome = co_await chain.find(*model, visits, start, surface.cell_m());
+    const LegChain::Outcome outcome = co_await shown(chain.find(*model, visits, start, surface.cell_m()), {0.75, 0.95});
     if (const auto* failure = std::get_if<LegChain::Failure>(&outcome))
       throw co_await refusal(*model, visits, *failure);
     const auto& paths = std::get<std::vector<LegPath>>(outcome);
 
-    Route route = co_await measure(surface, visits, paths, start);
+    Route route = co_await shown(measure(surface, visits, paths, start), {0.95, 1});
     const std::vector<std::string> snaps = snap_warnings(*model, visits);
     route.warnings.insert(route.warnings.begin(), snaps.begin(), snaps.end());
     route.order_method = order_method;
     const std::size_t targets = visits.size() - (options.finish == Finish::start ? 2 : 1);
-    if (options.order == Order::best && targets > most_targets_ordered_exactly) {
+    if (is_ordered && targets > most_targets_ordered_exactly) {
       route.warnings.push_back(
           fmt::format("With more than {} targets the order comes from a heuristic, and may not be the cheapest.",
                       most_targets_ordered_exactly));

@@ -2,146 +2,126 @@
 
 #include <algorithm>
 #include <numeric>
-#include <optional>
+
+#include "cairn/search/internal/tour.hpp"
 
 namespace cairn {
 namespace {
 
-using Order = std::vector<std::size_t>;
+using Places = std::vector<std::size_t>;
 
-/// Orders the places that are free to move, 1 to `count`, between place 0 and the finish.
-class Tour {
- public:
-  Tour(const Grid<double>& costs, Finish finish)
-      : costs_(costs), count_(static_cast<std::size_t>(costs.size().rows) - (finish == Finish::last ? 2 : 1)) {
-    if (finish != Finish::anywhere) end_ = finish == Finish::last ? count_ + 1 : 0;
-    for (const double cost : costs.values()) no_way_ += std::isfinite(cost) ? cost : 0;
-  }
+/// The places that are free to move are 1 to this.
+std::size_t movable_count(const Grid<double>& costs, Finish finish) {
+  return static_cast<std::size_t>(costs.size().rows) - (finish == Finish::last ? 2 : 1);
+}
 
-  [[nodiscard]] Order exact() const {
-    // By the set of targets visited, then the one visited last.
-    const std::size_t sets = std::size_t{1} << count_;
-    std::vector<std::pair<double, std::size_t>> best(sets * count_, {HUGE_VAL, 0});
-    const auto cheapest_before = [&](std::size_t set, const auto& cost_onward) {
-      std::pair<double, std::size_t> found{set == 0 ? cost_onward(0) : HUGE_VAL, 0};
-      for (std::size_t bit = 0; bit < count_; ++bit) {
-        found = std::min(found, {best[set * count_ + bit].first + cost_onward(bit + 1), bit + 1});
-      }
-      return found;
-    };
-    for (std::size_t set = 1; set < sets; ++set) {
-      for (std::size_t bit = 0; bit < count_; ++bit) {
-        if ((set >> bit & 1U) == 0) continue;
-        best[set * count_ + bit] =
-            cheapest_before(set ^ (std::size_t{1} << bit), [&](std::size_t from) { return cost(from, bit + 1); });
-      }
+/// The cost of a leg, where the place after the movable ones stands for the finish, whichever that is.
+double leg_cost(const Grid<double>& costs, Finish finish, std::size_t from, std::size_t to) {
+  const bool is_finishing = to > movable_count(costs, finish);
+  if (is_finishing && finish == Finish::anywhere) return 0;
+  return costs[{is_finishing && finish == Finish::start ? 0 : static_cast<int>(to), static_cast<int>(from)}];
+}
+
+Places with_finish(Places order, Finish finish) {
+  if (finish != Finish::anywhere) order.push_back(finish == Finish::last ? order.size() : 0);
+  return order;
+}
+
+Places exact_order(const Grid<double>& costs, Finish finish) {
+  const std::size_t count = movable_count(costs, finish);
+  // Stands for infinity. It is more than the cost of all the possible legs together.
+  double no_way = 1;
+  for (const double cost : costs.values()) no_way += std::isfinite(cost) ? cost : 0;
+
+  // By the set of targets visited, then the one visited last.
+  const std::size_t sets = std::size_t{1} << count;
+  std::vector<std::pair<double, std::size_t>> best(sets * count, {HUGE_VAL, 0});
+  const auto cheapest_to = [&](std::size_t to, std::size_t set) {
+    const auto cost_from = [&](std::size_t from) { return std::min(leg_cost(costs, finish, from, to), no_way); };
+    std::pair<double, std::size_t> found{set == 0 ? cost_from(0) : HUGE_VAL, 0};
+    for (std::size_t bit = 0; bit < count; ++bit)
+      found = std::min(found, {best[set * count + bit].first + cost_from(bit + 1), bit + 1});
+    return found;
+  };
+  for (std::size_t set = 1; set < sets; ++set) {
+    for (std::size_t bit = 0; bit < count; ++bit) {
+      if ((set >> bit & 1U) != 0) best[set * count + bit] = cheapest_to(bit + 1, set ^ (std::size_t{1} << bit));
     }
-    Order order{cheapest_before(sets - 1, [&](std::size_t from) { return cost_to_finish(from); }).second};
-    for (std::size_t set = sets - 1; set != 0;) {
-      const std::size_t bit = order.back() - 1;
-      order.push_back(best[set * count_ + bit].second);
-      set ^= std::size_t{1} << bit;
+  }
+  Places order{cheapest_to(count + 1, sets - 1).second};
+  for (std::size_t set = sets - 1; set != 0;) {
+    const std::size_t bit = order.back() - 1;
+    order.push_back(best[set * count + bit].second);
+    set ^= std::size_t{1} << bit;
+  }
+  std::ranges::reverse(order);
+  return with_finish(std::move(order), finish);
+}
+
+/// Between the start, the movable places and the finish. No leg leads to the first of those, or from the last.
+Grid<Tour::Cost> whole_costs(const Grid<double>& costs, Finish finish) {
+  Interval finite{0, 1};
+  for (const double cost : costs.values()) finite.include(std::isfinite(cost) ? cost : 0);
+  const std::size_t last = movable_count(costs, finish) + 1;
+  Grid<Tour::Cost> whole({static_cast<int>(last) + 1, static_cast<int>(last) + 1}, Tour::no_way);
+  for (std::size_t from = 0; from <= last; ++from) {
+    const std::span<Tour::Cost> row = whole.row(static_cast<int>(from));
+    for (std::size_t to = 1; from < last && to <= last; ++to) {
+      const double cost = leg_cost(costs, finish, from, to);
+      if (std::isfinite(cost)) row[to] = static_cast<Tour::Cost>(cost / finite.high * Tour::most_cost);
     }
-    std::ranges::reverse(order);
-    return order;
+    row[from] = 0;
   }
+  return whole;
+}
 
-  [[nodiscard]] Order heuristic() const {
-    Order given(count_ + 1);
-    std::iota(given.begin(), given.end(), 0);
-    return std::ranges::min({improved(given), improved(nearest_first(given))}, {},
-                            [&](const Order& order) { return total(order); });
+/// Targets at the foot of a one-way slope are left for last: fewer places can be reached from them.
+std::vector<int> nearest_first(const Grid<Tour::Cost>& costs, std::vector<int> order) {
+  std::vector<std::ptrdiff_t> cut_off(order.size());
+  for (const int place : order)
+    cut_off[static_cast<std::size_t>(place)] = std::ranges::count(costs.row(place), Tour::no_way);
+  for (auto next = order.begin() + 1; next < order.end() - 1; ++next) {
+    std::iter_swap(next, std::ranges::min_element(next, order.end() - 1, {}, [&](int place) {
+                     return std::pair(cut_off[static_cast<std::size_t>(place)], costs[{place, *(next - 1)}]);
+                   }));
   }
-
-  [[nodiscard]] Order finished(Order order) const {
-    if (end_) order.push_back(*end_);
-    return order;
-  }
-
- private:
-  [[nodiscard]] double cost(std::size_t from, std::size_t to) const {
-    return std::min(costs_[{static_cast<int>(to), static_cast<int>(from)}], no_way_);
-  }
-  [[nodiscard]] double cost_to_finish(std::size_t from) const { return end_ ? cost(from, *end_) : 0; }
-  /// From a place to whatever stands at `position` of `order`, which may be past its end.
-  [[nodiscard]] double cost_into(std::size_t from, const Order& order, std::size_t position) const {
-    return position < order.size() ? cost(from, order[position]) : cost_to_finish(from);
-  }
-  [[nodiscard]] double total(const Order& order) const {
-    double sum = 0;
-    for (std::size_t position = 0; position < order.size(); ++position)
-      sum += cost_into(order[position], order, position + 1);
-    return sum;
-  }
-
-  /// Targets at the foot of a one-way slope are left for last: fewer places can be reached from them.
-  [[nodiscard]] Order nearest_first(Order order) const {
-    std::vector<std::ptrdiff_t> cut_off;
-    for (const std::size_t place : order)
-      cut_off.push_back(std::ranges::count(costs_.row(static_cast<int>(place)), HUGE_VAL));
-    for (auto next = order.begin() + 1; next != order.end(); ++next) {
-      std::iter_swap(next, std::ranges::min_element(next, order.end(), {}, [&](std::size_t place) {
-                       return std::pair(cut_off[place], cost(*(next - 1), place));
-                     }));
-    }
-    return order;
-  }
-
-  /// Reverses a run, or moves it elsewhere either way round, if any of those saves cost. The run is `first` to `last`.
-  bool improve_run(Order& order, std::size_t first, std::size_t last, double cost_of_reversing) const {
-    constexpr std::size_t longest_moved_run = 3;
-    const auto at = [&](std::size_t position) { return order.begin() + static_cast<std::ptrdiff_t>(position); };
-    const double least_saving = 1e-12 * no_way_;
-    const double joins = cost(order[first - 1], order[first]) + cost_into(order[last], order, last + 1);
-    if (cost(order[first - 1], order[last]) + cost_of_reversing + cost_into(order[first], order, last + 1) <
-        joins - least_saving) {
-      std::reverse(at(first), at(last + 1));
-      return true;
-    }
-    if (last - first >= longest_moved_run) return false;
-    const double saving = joins - cost_into(order[first - 1], order, last + 1) - least_saving;
-    for (std::size_t gap = 1; gap <= order.size(); ++gap) {
-      if (gap >= first && gap <= last + 1) continue;
-      const std::size_t before = order[gap - 1];
-      const double forwards = cost(before, order[first]) + cost_into(order[last], order, gap);
-      const double backwards = cost(before, order[last]) + cost_of_reversing + cost_into(order[first], order, gap);
-      if (std::min(forwards, backwards) - cost_into(before, order, gap) >= saving) continue;
-      if (backwards < forwards) std::reverse(at(first), at(last + 1));
-      std::rotate(at(std::min(gap, first)), at(gap < first ? first : last + 1), at(std::max(gap, last + 1)));
-      return true;
-    }
-    return false;
-  }
-
-  [[nodiscard]] Order improved(Order order) const {
-    for (bool has_changed = true; std::exchange(has_changed, false);) {
-      for (std::size_t first = 1; first < order.size(); ++first) {
-        double cost_of_reversing = 0;
-        for (std::size_t last = first; last < order.size(); ++last) {
-          if (last > first)
-            cost_of_reversing += cost(order[last], order[last - 1]) - cost(order[last - 1], order[last]);
-          if (!improve_run(order, first, last, cost_of_reversing)) continue;
-          has_changed = true;
-          break;
-        }
-      }
-    }
-    return order;
-  }
-
-  const Grid<double>& costs_;
-  std::size_t count_;
-  std::optional<std::size_t> end_;
-  /// Stands for infinity. It is more than the cost of all the possible legs together.
-  double no_way_ = 1;
-};
+  return order;
+}
 
 }  // namespace
 
+std::vector<std::size_t> listed_order(const Grid<double>& costs, Finish finish) {
+  Places order(movable_count(costs, finish) + 1);
+  std::iota(order.begin(), order.end(), 0);
+  return with_finish(std::move(order), finish);
+}
+
+Job<std::vector<std::size_t>> improve_order(const Grid<double>& costs, Finish finish, std::vector<std::size_t> order,
+                                            int kicks) {
+  const Grid<Tour::Cost> whole = whole_costs(costs, finish);
+  const auto finish_place = static_cast<int>(movable_count(costs, finish)) + 1;
+  std::vector<int> given(order.begin(), order.begin() + finish_place);
+  given.push_back(finish_place);
+
+  Tour tour(whole);
+  std::vector<std::pair<Tour::Cost, std::vector<int>>> starts;
+  for (const std::vector<int>& start : {given, nearest_first(whole, given)}) {
+    tour.set_order(start);
+    tour.descend();
+    starts.emplace_back(tour.total(), tour.order());
+  }
+  tour.set_order(std::ranges::min(starts).second);
+  Random random(1);
+  co_await for_each_index("Comparing orders", kicks, [&](int) { tour.kick(random); });
+  std::copy_n(tour.order().begin(), finish_place, order.begin());
+  co_return order;
+}
+
 std::vector<std::size_t> visiting_order(const Grid<double>& costs, Finish finish) {
-  const Tour tour(costs, finish);
-  const auto targets = static_cast<std::size_t>(costs.size().rows) - 1;
-  return tour.finished(targets <= most_targets_ordered_exactly ? tour.exact() : tour.heuristic());
+  constexpr int kicks_per_target = 10;
+  const int targets = costs.size().rows - 1;
+  if (std::cmp_less_equal(targets, most_targets_ordered_exactly)) return exact_order(costs, finish);
+  return improve_order(costs, finish, listed_order(costs, finish), kicks_per_target * targets).finish();
 }
 
 }  // namespace cairn

@@ -18,4 +18,12 @@ inline constexpr std::size_t most_targets_ordered_exactly = 12;
 /// (Held and Karp's method), and beyond that a local optimum which is never costlier than the order given.
 std::vector<std::size_t> visiting_order(const Grid<double>& costs, Finish finish);
 
+/// The places as they are numbered, and the first again for a return.
+std::vector<std::size_t> listed_order(const Grid<double>& costs, Finish finish);
+
+/// An order that is no costlier than `order`, by an iterated local search that is kicked out of its optimum `kicks`
+/// times.
+Job<std::vector<std::size_t>> improve_order(const Grid<double>& costs, Finish finish, std::vector<std::size_t> order,
+                                            int kicks);
+
 }  // namespace cairn

@@ -1,86 +1,75 @@
 #include "cairn/rover/planning/best_order.hpp"
 
 #include "cairn/base/error.hpp"
+#include "cairn/rover/planning/progress.hpp"
 
 namespace cairn {
 namespace {
 
-/// The costs of the legs between places: the start, then the targets.
-class LegCosts {
- public:
-  // A return is the last visit already. It takes the start's column, since nothing else goes there.
-  LegCosts(const std::vector<Visit>& visits, Finish finish)
-      : visits_(visits), finish_(finish), count_(static_cast<int>(visits.size()) - (finish == Finish::start ? 1 : 0)) {}
+using Places = LegCosts::Places;
 
-  [[nodiscard]] std::size_t target_count() const { return static_cast<std::size_t>(count_ - 1); }
-  [[nodiscard]] const Visit& arrival(std::size_t place) const { return place == 0 ? visits_.back() : visits_[place]; }
-  [[nodiscard]] std::vector<std::size_t> cheapest_order() const { return visiting_order(costs_, finish_); }
+Job<Places> order_few(LegCosts& costs, LegChain& legs, Finish finish, bool are_legs_independent) {
+  co_await as_part(costs.search_all(), {0, 0.9});
+  Places order = visiting_order(costs.matrix(), finish);
+  // No path costs more than its leg, so an order that is still the cheapest once its legs are planned is the best.
+  while (are_legs_independent && co_await as_part(costs.plan_along(legs, order), {0.9, 1}))
+    order = visiting_order(costs.matrix(), finish);
+  co_return order;
+}
 
-  /// Estimates every leg's cost with one search tree from each place, ignoring turns.
-  Job<> estimate(RouteModel& model) {
-    costs_ = Grid<double>({count_, count_});
-    is_true_ = Grid<std::uint8_t>(costs_.size());
-    for (int from = 0; from < count_ - (finish_ == Finish::last ? 1 : 0); ++from) {
-      const Anchor start = visits_[static_cast<std::size_t>(from)].anchor;
-      PathSearch& search = model.begin_tree(start.node);
-      for (int to = finish_ == Finish::start ? 0 : 1; to < count_; ++to) {
-        const Anchor end = arrival(static_cast<std::size_t>(to)).anchor;
-        // The search's own progress would start again for every pair.
-        Job<> growing = model.grow_to(search, end.node);
-        while (!growing.step({})) co_yield Progress{"Comparing orders", (from + 1.0 * to / count_) / count_};
-        growing.finish();
-        if (start.point == end.point) continue;
-        costs_[{to, from}] =
-            search.is_settled(end.node) ? start.cost_out + search.cost_to(end.node) + end.cost_in : HUGE_VAL;
-      }
-    }
+/// Orders by estimates, searches the legs that the order uses, and orders again with what that has shown.
+Job<Places> order_many(LegCosts& costs, Finish finish) {
+  // Later rounds change few legs.
+  constexpr auto round_shares = std::to_array<Interval>({{0.6, 0.88}, {0.88, 0.94}, {0.94, 1}});
+  const int first_kicks = 1000 + 5 * costs.matrix().size().rows;
+  co_await as_part(costs.estimate(), {0, round_shares.front().low});
+
+  const Places listed = listed_order(costs.matrix(), finish);
+  Places best = listed;
+  for (std::size_t round = 0;; ++round) {
+    const Interval share = round < round_shares.size() ? round_shares[round] : Interval{1, 1};
+    const double middle = share.low + share.size() / 2;
+    const int kicks = round == 0 ? first_kicks : first_kicks / 4;
+    Places order = co_await as_part(improve_order(costs.matrix(), finish, best, kicks), {share.low, middle});
+    const LegCosts::Total expected = costs.total(order);
+    co_await as_part(costs.search_along(order), {middle, share.high});
+    const LegCosts::Total found = costs.total(order);
+    if (round == 0 || found < costs.total(best)) best = std::move(order);
+    // An impossible leg is always worth another round. Once one is known to be unavoidable, nothing else is.
+    if (found.impossible_legs > expected.impossible_legs) continue;
+    if (found == expected || found.impossible_legs > 0 || round + 1 >= round_shares.size()) break;
   }
 
-  /// Plans each leg of an order. Returns whether turning limits made any leg cost more than its estimate.
-  Job<bool> correct(RouteModel& model, LegChain& legs, std::vector<std::size_t> order) {
-    bool has_changed = false;
-    for (std::size_t leg = 1; leg < order.size(); ++leg) {
-      const Cell entry{static_cast<int>(order[leg]), static_cast<int>(order[leg - 1])};
-      if (std::isinf(costs_[entry]) || std::exchange(is_true_[entry], 1) != 0) continue;
-      const LegOutcome outcome =
-          co_await legs.find_leg(model, {visits_[order[leg - 1]].anchor, arrival(order[leg]).anchor});
-      const auto* path = std::get_if<LegPath>(&outcome);
-      const double cost = path != nullptr ? path->cost : HUGE_VAL;
-      if (cost <= costs_[entry] * (1 + 1e-9)) continue;
-      costs_[entry] = cost;
-      has_changed = true;
-    }
-    co_return has_changed;
+  // A list that is in a good order already must not lose to an error in the estimates.
+  constexpr double doubt = 1.25;
+  if (costs.total(listed).cost < doubt * costs.total(best).cost) {
+    co_await as_part(costs.search_along(listed), {1, 1});
+    if (costs.total(listed) < costs.total(best)) best = listed;
   }
-
- private:
-  const std::vector<Visit>& visits_;
-  Finish finish_;
-  int count_;
-  Grid<double> costs_;
-  Grid<std::uint8_t> is_true_;
-};
+  co_return best;
+}
 
 }  // namespace
 
-Job<bool> find_best_order(RouteModel& model, LegChain& legs, std::vector<Visit>& visits, const PlanOptions& options) {
-  LegCosts costs(visits, options.finish);
-  if (costs.target_count() <= 1) co_return model.is_exact();
-  if (costs.target_count() > max_targets_ordered) {
+Job<bool> find_best_order(RouteModel& model, LegChain& legs, PathCosts& known, std::vector<Visit>& visits,
+                          const PlanOptions& options) {
+  const std::size_t targets = visits.size() - (options.finish == Finish::start ? 2 : 1);
+  if (targets <= 1) co_return model.is_exact();
+  if (targets > max_targets_ordered) {
     throw Error(ErrorCode::too_large, "The best order is for up to {} targets, and there are {}.", max_targets_ordered,
-                costs.target_count());
+                targets);
   }
   const auto is_free = [&](const Visit& visit) {
     if (&visit == &visits.front()) return visit.anchor.can_turn || !options.heading_deg;
     return visit.anchor.can_turn || (&visit == &visits.back() && options.finish != Finish::anywhere);
   };
-  const bool is_exact =
-      model.is_exact() && costs.target_count() <= most_targets_ordered_exactly && std::ranges::all_of(visits, is_free);
+  const bool are_few = targets <= most_targets_ordered_exactly;
+  const bool is_exact = model.is_exact() && are_few && std::ranges::all_of(visits, is_free);
 
-  co_await costs.estimate(model);
-  std::vector<std::size_t> order = costs.cheapest_order();
-  // No estimate is too high, so an order that is still the cheapest with its legs' true costs is the best of all.
-  while (is_exact && co_await costs.correct(model, legs, order)) order = costs.cheapest_order();
+  LegCosts costs(model, known, visits, options.finish);
+  co_await as_part(costs.rule_out_pockets(), {0, 0});
+  const Places order =
+      co_await (are_few ? order_few(costs, legs, options.finish, is_exact) : order_many(costs, options.finish));
 
   std::vector<Visit> ordered{visits.front()};
   for (const std::size_t place : std::span(order).subspan(1)) ordered.push_back(costs.arrival(place));

@@ -5,6 +5,8 @@
 #include "cairn/base/text.hpp"
 #include "cairn/rover/audit/excess.hpp"
 #include "cairn/rover/mission.hpp"
+#include "cairn/rover/planning/grid/divide.hpp"
+#include "cairn/rover/planning/grid/reach.hpp"
 
 namespace cairn {
 namespace {
@@ -172,8 +174,13 @@ Error explain_unreachable(const MoveGraph& graph, const Waypoint& waypoint, std:
                                                      : with_noise_warning("Move the waypoint.", surface)};
 }
 
-Job<std::string> explain_no_way(const MoveGraph& graph, Node from, Node to) {
+Job<std::string> explain_no_way(const MoveGraph& graph, Node from, Node to, const Grid<std::uint8_t>& reachable) {
   const Surface& surface = graph.surface();
+  const bool is_start_sealed = !small_pocket(graph, from, Direction::outward).empty();
+  Grid<std::uint8_t> leads_to_goal(is_start_sealed ? graph.size() : GridSize{});
+  if (is_start_sealed) co_await mark_reach(graph, graph.size().cell_of(to), Direction::inward, leads_to_goal);
+  const Divide divide = is_start_sealed ? Divide{surface, graph.size().cell_of(from), Direction::outward, leads_to_goal}
+                                        : Divide{surface, graph.size().cell_of(to), Direction::inward, reachable};
   // The margin that is only wanted closes no way, and takes time to work out.
   Rover rover = surface.rover();
   rover.position_error_m = 0;
@@ -182,23 +189,18 @@ Job<std::string> explain_no_way(const MoveGraph& graph, Node from, Node to) {
     relaxed.*setting = value;
     return relaxed;
   };
-  const auto has_way = [&](Rover relaxed, bool keeps_zones) -> Job<bool> {
-    Surface assessed = co_await Surface::assess(surface.site(), relaxed);
-    if (keeps_zones) assessed.set_keepout(surface.keepout());
-    const MoveGraph other = co_await MoveGraph::build(std::move(assessed));
-    PathSearch search;
-    co_return (co_await search.find(other, from, to)).has_value();
-  };
-  if (rover.min_margin_m > 0 && co_await has_way(with(&Rover::min_margin_m, 0), true)) {
+  if (rover.min_margin_m > 0 && co_await divide.is_crossed_by(with(&Rover::min_margin_m, 0), surface.keepout())) {
     co_return fmt::format("every way has less margin than min_margin_m ({:g} m).", rover.min_margin_m);
   }
-  if (!surface.keepout().zones().empty() && co_await has_way(rover, false))
+  const Keepout no_zones;
+  if (!surface.keepout().zones().empty() && co_await divide.is_crossed_by(rover, no_zones))
     co_return "the no-go zones close every way.";
   const bool heeds_vegetation = !surface.site().clutter.empty() && rover.obstacle_min_points > 0;
-  if (heeds_vegetation && co_await has_way(with(&Rover::obstacle_min_points, 0), true)) {
+  if (heeds_vegetation && co_await divide.is_crossed_by(with(&Rover::obstacle_min_points, 0), surface.keepout())) {
     co_return "vegetation blocks every way. " + vegetation_advice(rover);
   }
-  if (co_await has_way(with(&Rover::max_step_m, std::min(3 * rover.max_step_m, 1000.0)), true)) {
+  if (co_await divide.is_crossed_by(with(&Rover::max_step_m, std::min(3 * rover.max_step_m, 1000.0)),
+                                    surface.keepout())) {
     co_return with_noise_warning(
         fmt::format("every way crosses a ledge or rough ground past max_step_m ({:g} m).", rover.max_step_m), surface);
   }

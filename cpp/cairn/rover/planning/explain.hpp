@@ -27,8 +27,9 @@ std::optional<Vec2> locate(const Site& site, const Position& position, double ma
 Error explain_unreachable(const MoveGraph& graph, const Waypoint& waypoint, std::size_t index);
 
 // Why a leg has no route, as the end of a sentence.
-/// Searches again with one rule lifted at a time, to name the setting that is in the way.
-Job<std::string> explain_no_way(const MoveGraph& graph, Node from, Node to);
+/// Looks again with one rule lifted at a time, to name the setting that is in the way. `reachable` is 1 where the rover
+/// can get to.
+Job<std::string> explain_no_way(const MoveGraph& graph, Node from, Node to, const Grid<std::uint8_t>& reachable);
 /// Where the ground has a way, but the rover's turns do not.
 std::string explain_no_turns(const Rover& rover, bool has_heading, bool was_search_cut_short);
 

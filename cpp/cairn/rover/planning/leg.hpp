@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <variant>
@@ -25,6 +26,17 @@ struct Anchor {
 
   [[nodiscard]] bool is_at(const Anchor& other) const { return point == other.point && node == other.node; }
 };
+
+/// Away from a place, or towards it.
+enum class Direction : std::uint8_t { outward, inward };
+
+/// All the nodes that the rover can get to from some place, or from which it can get there, in order. It is empty if
+/// they are too many to list.
+using Pocket = std::vector<Node>;
+
+inline bool is_sealed_from(const Pocket& pocket, Node node) {
+  return !pocket.empty() && !std::ranges::binary_search(pocket, node);
+}
 
 /// A set of headings, kept as which of sixteen equal sectors of the compass they fall in.
 class Sectors {

@@ -1,5 +1,7 @@
 #include "cairn/rover/planning/leg_chain.hpp"
 
+#include "cairn/rover/planning/progress.hpp"
+
 namespace cairn {
 namespace {
 
@@ -45,7 +47,7 @@ Job<LegChain::Outcome> LegChain::find(RouteModel& model, const std::vector<Visit
                        leg + 2 < visits.size() && !visits[leg + 1].anchor.can_turn};
     if (!request.from.can_turn)
       request.approach = leg == 0 ? start : approach_after(found.back().request, found.back().path, cell_m);
-    LegOutcome outcome = co_await find_leg(model, request);
+    LegOutcome outcome = co_await as_part(find_leg(model, request), share_of(leg, visits.size() - 1));
     if (auto* path = std::get_if<LegPath>(&outcome)) {
       found.push_back({request, std::move(*path)});
       continue;

@@ -27,6 +27,10 @@ class RouteModel {
   /// Begins a search tree at `start`, for estimating the costs of legs. It is valid until the next search.
   virtual PathSearch& begin_tree(Node start) = 0;
   virtual Job<> grow_to(PathSearch& search, Node goal) const = 0;
+  /// Rough costs between many nodes, as `VoronoiSearch` gives them.
+  [[nodiscard]] virtual Job<Grid<double>> estimate_costs(std::vector<Node> nodes) const = 0;
+  /// A quick look, which spares searches that would fail. A model need not take it.
+  [[nodiscard]] virtual Pocket pocket_at(Node /*node*/, Direction /*direction*/) const { return {}; }
 
   /// `is_goal_fixed` is a hint that the same goal will be asked for again from other starts.
   virtual Job<LegOutcome> find_leg(LegRequest request, bool is_goal_fixed) = 0;
@@ -38,7 +42,7 @@ class RouteModel {
   // These two explain the leg that `find_leg` has just failed on.
   virtual Job<Blockage> blockage_of(LegRequest request, const Impasse& impasse) = 0;
   /// The cause, worded to follow "There is no route: ".
-  virtual Job<std::string> cause_of(LegRequest request, const Impasse& impasse) = 0;
+  virtual Job<std::string> cause_of(LegRequest request, const Impasse& impasse, const Blockage& blockage) = 0;
 };
 
 }  // namespace cairn

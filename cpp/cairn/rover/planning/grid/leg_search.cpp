@@ -2,17 +2,24 @@
 
 #include <unordered_map>
 
+#include "cairn/rover/planning/grid/reach.hpp"
+
 namespace cairn {
 
 Job<std::optional<Path>> LegSearch::find(const MoveGraph& graph, Node start, Node goal, bool is_goal_fixed) {
+  // Or a tree would cover the whole site before it gave up.
+  if (is_sealed_from(small_pocket(graph, goal, Direction::inward), start) ||
+      is_sealed_from(small_pocket(graph, start, Direction::outward), goal)) {
+    co_return std::nullopt;
+  }
   const MoveGraph::Reversed reversed{graph};
   std::vector<Node> nodes;
   if (start_ != start && (goal_ == goal || is_goal_fixed)) {
     begin_tree_at_goal(graph, goal);
     co_await from_goal_.grow_to(reversed, start);
-    if (from_goal_.is_settled(start)) nodes = nodes_to_goal(graph, start);
-  }
-  if (nodes.empty()) {
+    if (!from_goal_.is_settled(start)) co_return std::nullopt;
+    nodes = nodes_to_goal(graph, start);
+  } else {
     if (start_ != start) from_start_.begin_tree(graph.node_count(), start);
     start_ = start;
     co_await from_start_.grow_to(graph, goal);

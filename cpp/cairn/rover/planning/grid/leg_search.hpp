@@ -32,14 +32,14 @@ struct CostToGo {
 /// the same whichever tree finds it.
 class LegSearch {
  public:
-  /// The cheapest path. If there is none, the tree from the start is grown in full, to show where the rover can get to.
+  /// The cheapest path, if there is one.
   Job<std::optional<Path>> find(const MoveGraph& graph, Node start, Node goal, bool is_goal_fixed);
 
   /// The costs to the goal, within the corridor of ways that cost at most `slack` more than the cheapest. A path must
   /// exist. The result is valid until the next search.
   Job<CostToGo> cost_to_go(const MoveGraph& graph, Node start, Node goal, double slack);
 
-  /// The tree from the last start that had no path.
+  /// The tree that was last grown in `scratch`.
   [[nodiscard]] const PathSearch& from_start() const { return from_start_; }
   /// Lends the memory of the start's tree to another search.
   PathSearch& scratch() {

@@ -36,6 +36,9 @@ class MoveGraph {
   [[nodiscard]] bool allows(Cell from, std::size_t move) const {
     return (moves_from_.value_or(from, 0) >> move & 1U) != 0;
   }
+  /// By cell. Bit k stands for the move to, or from, the cell at `moves[k]`.
+  [[nodiscard]] const Grid<MoveSet>& moves_from() const { return moves_from_; }
+  [[nodiscard]] const Grid<MoveSet>& moves_into() const { return moves_into_; }
   /// See `MarginCost`.
   [[nodiscard]] std::size_t margin_grade(std::size_t from, std::size_t move) const {
     return margin_cost_.is_free() ? 0 : grades_.values()[from].of(move);
@@ -113,7 +116,6 @@ class MoveGraph {
   Grid<MoveSet> moves_from_;
   /// Empty if margin costs nothing.
   Grid<MoveGrades> grades_;
-  /// Bit k stands for the move from the cell at `moves[k]`.
   Grid<MoveSet> moves_into_;
   Steps<moves> steps_;
   std::array<double, moves.size()> runs_m_{};

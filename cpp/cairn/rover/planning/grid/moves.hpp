@@ -24,6 +24,8 @@ inline Vec2 heading_of(std::size_t move, Vec2 cell_m) {
 /// Bit k stands for `moves[k]`.
 using MoveSet = std::uint16_t;
 inline constexpr MoveSet every_move = 0xFFFF;
+/// East, north, west and south.
+inline constexpr MoveSet straight_moves = 0x1111;
 
 /// A grade of `MarginCost` for each move from one cell.
 struct MoveGrades {

@@ -1,8 +1,8 @@
 #include "cairn/rover/planning/grid/snap.hpp"
 
 #include <algorithm>
-#include <set>
 
+#include "cairn/rover/planning/grid/reach.hpp"
 #include "cairn/rover/traversability/traversability.hpp"
 
 namespace cairn {
@@ -10,24 +10,6 @@ namespace {
 
 /// Ground from which the rover cannot get this far is a pocket: the top of a boulder, or a gap between bushes.
 constexpr double pocket_radius_m = 5;
-
-enum class Direction : std::uint8_t { outward, inward };
-
-/// Whether the rover can drive between `start` and somewhere more than `radius_m` from `origin`.
-bool gets_away(const MoveGraph& graph, Vec2 origin, Cell start, Direction direction, double radius_m) {
-  std::set<Cell> seen{start};
-  for (std::vector<Cell> open{start}; !open.empty();) {
-    const Cell cell = open.back();
-    open.pop_back();
-    for (std::size_t move = 0; move < moves.size(); ++move) {
-      const Cell next = direction == Direction::outward ? cell + moves[move] : cell - moves[move];
-      if (!graph.allows(direction == Direction::outward ? cell : next, move) || !seen.insert(next).second) continue;
-      if (norm((centre_of(next) - origin) * graph.surface().cell_m()) > radius_m) return true;
-      open.push_back(next);
-    }
-  }
-  return false;
-}
 
 /// A steered rover cannot turn round at a stop, so it needs a straight way in and out.
 bool can_drive_through(const Traversability& ground, Vec2 point) {
@@ -82,7 +64,7 @@ std::optional<Anchor> snap(const MoveGraph& graph, Vec2 grid_point, double max_s
     return turns_on_the_spot && ground.allows(Motion::full_turn(anchor.point));
   };
   const auto can_go = [&](const Anchor& anchor, Direction direction, double radius_m) {
-    return gets_away(graph, anchor.point, graph.size().cell_of(anchor.node), direction, radius_m);
+    return pocket_within(graph, anchor.node, direction, anchor.point, radius_m).empty();
   };
   const auto is_joined = [&](const Anchor& anchor) {
     return can_go(anchor, Direction::outward, pocket_radius_m) && can_go(anchor, Direction::inward, pocket_radius_m);

@@ -1,10 +1,12 @@
 #include "cairn/rover/planning/grid/surface_model.hpp"
 
 #include "cairn/rover/planning/explain.hpp"
+#include "cairn/rover/planning/grid/reach.hpp"
 #include "cairn/rover/planning/grid/snap.hpp"
 #include "cairn/rover/planning/grid/thin.hpp"
 #include "cairn/rover/planning/turns/turn_search.hpp"
 #include "cairn/rover/vehicle/sweep.hpp"
+#include "cairn/search/voronoi.hpp"
 
 namespace cairn {
 
@@ -28,6 +30,12 @@ PathSearch& SurfaceModel::begin_tree(Node start) {
 }
 
 Job<> SurfaceModel::grow_to(PathSearch& search, Node goal) const { return search.grow_to(graph_, goal); }
+
+Job<Grid<double>> SurfaceModel::estimate_costs(std::vector<Node> nodes) const {
+  return VoronoiSearch::estimate_costs(graph_, std::move(nodes));
+}
+
+Pocket SurfaceModel::pocket_at(Node node, Direction direction) const { return small_pocket(graph_, node, direction); }
 
 std::vector<Vertex> SurfaceModel::vertices_of(const LegRequest& request, const Path& path) const {
   std::vector<Vertex> vertices{{request.from.point}};
@@ -80,12 +88,8 @@ void SurfaceModel::annotate(Route& route, std::span<const LegPath> /*legs*/) con
 Job<Blockage> SurfaceModel::blockage_of(LegRequest request, const Impasse& impasse) {
   Grid<std::uint8_t> reachable(graph_.size());
   const bool is_pocket = impasse.cause == Impasse::Cause::pocket;
-  if (is_pocket) co_await begin_tree(request.from.node).grow_within(graph_);
-  if (is_pocket || impasse.cause == Impasse::Cause::ground) {
-    co_await for_each_cell("Finding what is in the way", graph_.size(), [&](Cell cell) {
-      reachable[cell] = search_.from_start().is_settled(graph_.node_at(cell)) ? 1 : 0;
-    });
-  }
+  if (is_pocket || impasse.cause == Impasse::Cause::ground)
+    co_await mark_reach(graph_, graph_.size().cell_of(request.from.node), Direction::outward, reachable);
   for (const Cell cell : impasse.cells) {
     if (reachable.contains(cell)) reachable[cell] = is_pocket ? 0 : 1;
   }
@@ -114,9 +118,9 @@ Hazard SurfaceModel::barrier(Cell from, Cell to) const {
   return surface.rover().min_turn_radius_m > 0 || in_turning == Hazard::none ? Hazard::turn_radius : in_turning;
 }
 
-Job<std::string> SurfaceModel::cause_of(LegRequest request, const Impasse& impasse) {
+Job<std::string> SurfaceModel::cause_of(LegRequest request, const Impasse& impasse, const Blockage& blockage) {
   if (impasse.cause == Impasse::Cause::ground)
-    co_return co_await explain_no_way(graph_, request.from.node, request.to.node);
+    co_return co_await explain_no_way(graph_, request.from.node, request.to.node, blockage.reachable);
   co_return explain_no_turns(ground_.rover(), request.approach.has_value(),
                              impasse.cause == Impasse::Cause::search_limit);
 }

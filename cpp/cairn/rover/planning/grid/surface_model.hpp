@@ -18,11 +18,13 @@ class SurfaceModel final : public RouteModel {
                                                             const Anchor& anchor) const override;
   PathSearch& begin_tree(Node start) override;
   Job<> grow_to(PathSearch& search, Node goal) const override;
+  [[nodiscard]] Job<Grid<double>> estimate_costs(std::vector<Node> nodes) const override;
+  [[nodiscard]] Pocket pocket_at(Node node, Direction direction) const override;
   Job<LegOutcome> find_leg(LegRequest request, bool is_goal_fixed) override;
   [[nodiscard]] bool is_exact() const override { return true; }
   void annotate(Route& route, std::span<const LegPath> legs) const override;
   Job<Blockage> blockage_of(LegRequest request, const Impasse& impasse) override;
-  Job<std::string> cause_of(LegRequest request, const Impasse& impasse) override;
+  Job<std::string> cause_of(LegRequest request, const Impasse& impasse, const Blockage& blockage) override;
 
  private:
   [[nodiscard]] std::vector<Vertex> vertices_of(const LegRequest& request, const Path& path) const;

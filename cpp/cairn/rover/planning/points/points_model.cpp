@@ -1,6 +1,7 @@
 #include "cairn/rover/planning/points/points_model.hpp"
 
 #include "cairn/rover/planning/explain.hpp"
+#include "cairn/search/voronoi.hpp"
 
 namespace cairn {
 namespace {
@@ -57,6 +58,12 @@ Job<> PointsModel::grow_to(PathSearch& search, Node goal) const {
   }
 }
 
+Job<Grid<double>> PointsModel::estimate_costs(std::vector<Node> nodes) const {
+  if (!graph_.is_bucketed()) co_return co_await VoronoiSearch::estimate_costs(*this, std::move(nodes));
+  const BucketedModel bucketed{*this, graph_};
+  co_return co_await VoronoiSearch::estimate_costs(bucketed, std::move(nodes));
+}
+
 Job<LegOutcome> PointsModel::find_leg(LegRequest request, bool /*is_goal_fixed*/) {
   PathSearch& tree = begin_tree(request.from.node);
   co_await grow_to(tree, request.to.node);
@@ -110,7 +117,8 @@ Job<Blockage> PointsModel::blockage_of(LegRequest request, const Impasse& /*impa
   });
 }
 
-Job<std::string> PointsModel::cause_of(LegRequest /*request*/, const Impasse& /*impasse*/) {
+Job<std::string> PointsModel::cause_of(LegRequest /*request*/, const Impasse& /*impasse*/,
+                                       const Blockage& /*blockage*/) {
   co_return "no chain of edges within max_slope_deg joins their nearest nodes. A node may be the top of a bush or a tree: "
       "move the waypoint a little, or drop that class (--ignore-classes).";
 }

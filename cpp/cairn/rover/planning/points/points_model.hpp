@@ -18,11 +18,12 @@ class PointsModel final : public RouteModel {
                                                             const Anchor& anchor) const override;
   PathSearch& begin_tree(Node start) override;
   Job<> grow_to(PathSearch& search, Node goal) const override;
+  [[nodiscard]] Job<Grid<double>> estimate_costs(std::vector<Node> nodes) const override;
   Job<LegOutcome> find_leg(LegRequest request, bool is_goal_fixed) override;
   [[nodiscard]] bool is_exact() const override { return ground_.surface().rover().z_scale <= 1; }
   void annotate(Route& route, std::span<const LegPath> legs) const override;
   Job<Blockage> blockage_of(LegRequest request, const Impasse& impasse) override;
-  Job<std::string> cause_of(LegRequest request, const Impasse& impasse) override;
+  Job<std::string> cause_of(LegRequest request, const Impasse& impasse, const Blockage& blockage) override;
 
   [[nodiscard]] std::size_t node_count() const { return graph_.node_count(); }
   template <class Visit>
