@@ -102,7 +102,10 @@ export class RouteMap {
     this.mission = new MissionLayer(this.leaflet, {
       onMove: (index, position) => draft.moveWaypoint(index, position, `waypoint ${index}`),
       onMoveRover: (from) => draft.edit({ from }, "rover"),
-      onDrop: () => work.history.endGesture(),
+      onDrop: () => {
+        work.history.endGesture();
+        workspace.planning.drop();
+      },
       onHover,
     });
     this.#findings = new FindingsLayer(this.leaflet);

@@ -1,9 +1,12 @@
 import type { Blockage, CairnError, CallOptions, Mission, Model, Route, SiteInfo, View } from "../../api/index.ts";
 import { Result } from "../../ui/documents/result.ts";
 import { viewOf } from "../positions.ts";
+import { hasSameStops, planInOrderOf } from "./held-order.ts";
 import type { RouteInputs } from "./inputs.ts";
 
 const DRAG_PATIENCE_MS = 50;
+/** A pointer that rests this long has its order settled, as if it had let go. */
+const REST_MS = 1000;
 
 export function modelOf({ model }: Mission, site?: SiteInfo): Model {
   return model ?? (site?.nodes?.has_edges ? "points" : "surface");
@@ -23,11 +26,17 @@ export class Planning extends Result<Route> {
   faulty: number[] = [];
   isComparing = false;
   readonly rival: Result<Route>;
+  /** Draws the routes of a drag in the best order. This result stays pending meanwhile, so none of them is final. */
+  readonly #preview: Result<void>;
+  /** The last route in the best order. */
+  #ordered?: { plan: Mission; route: Route };
+  #onDrop?: () => void;
 
   constructor(private readonly inputs: RouteInputs) {
     const basis = () => [inputs.site, inputs.plan];
     super(basis, inputs.onChange);
     this.rival = new Result(basis, inputs.onChange);
+    this.#preview = new Result(basis, inputs.onChange);
   }
 
   /** For drawing. While a plan is running, the route before it. Never one that the latest plan failed to replace. */
@@ -35,8 +44,13 @@ export class Planning extends Result<Route> {
     return this.isPending ? this.last : this.current;
   }
 
+  override cancel(): void {
+    this.#preview.cancel();
+    super.cancel();
+  }
+
   override clear(): void {
-    [this.blockage, this.faulty] = [undefined, []];
+    [this.blockage, this.faulty, this.#ordered] = [undefined, [], undefined];
     this.rival.clear();
     super.clear();
   }
@@ -45,14 +59,19 @@ export class Planning extends Result<Route> {
     const { site, plan, planner } = this.inputs;
     if (!site || !isPlannable(plan)) return this.clear();
     this.rival.clear();
+    const ordered = isDragging && plan.order === "best" ? this.#ordered : undefined;
+    const held = ordered && hasSameStops(ordered.plan, plan) ? ordered.route : undefined;
+    if (!held) this.#preview.cancel();
     const work = async (call: Required<CallOptions>) => {
       try {
+        if (held) await this.#followPointer(held);
         const mission = await this.inputs.acceptedMission();
         // Or it would cancel the plan that has replaced it.
         call.signal.throwIfAborted();
         const route = await planner.plan(mission, call);
         call.signal.throwIfAborted();
         [this.blockage, this.faulty] = [undefined, []];
+        this.#ordered = plan.order === "best" ? { plan, route } : undefined;
         if (this.isComparing && plan === this.inputs.plan) this.#compare(mission, site);
         return route;
       } catch (error) {
@@ -60,7 +79,28 @@ export class Planning extends Result<Route> {
         throw error;
       }
     };
-    await this.make(work, isDragging ? DRAG_PATIENCE_MS : 0);
+    await this.make(work, isDragging && !held ? DRAG_PATIENCE_MS : 0);
+  }
+
+  /** The drag is over. */
+  drop(): void {
+    this.#onDrop?.();
+  }
+
+  /** Draws the mission in the order of `held`, then waits for the drag to end. A failure is for the real plan to explain. */
+  async #followPointer(held: Route): Promise<void> {
+    const dropped = new Promise<void>((resolve) => {
+      this.#onDrop = resolve;
+      setTimeout(resolve, REST_MS);
+    });
+    await this.#preview.make(async (call) => {
+      const mission = await this.inputs.acceptedMission();
+      call.signal.throwIfAborted();
+      const route = await planInOrderOf(held, mission, this.inputs.planner, call);
+      call.signal.throwIfAborted();
+      [this.last, this.blockage, this.faulty] = [route, undefined, []];
+    }, DRAG_PATIENCE_MS);
+    if (!this.#preview.failure) await dropped;
   }
 
   async #explain({ code, waypoint }: CairnError, view: View, call: Required<CallOptions>): Promise<void> {
