@@ -14,6 +14,7 @@
 #include "cairn/base/error.hpp"
 #include "cairn/base/text.hpp"
 #include "cairn/terrain/sidecar.hpp"
+#include "cli/http.hpp"
 
 namespace cairn::cli {
 namespace {
@@ -83,10 +84,12 @@ DiskTree::DiskTree(const std::vector<std::string>& arguments) {
   std::set<std::string> found;
   std::map<fs::path, std::set<std::string>> sidecars_by_folder;
   for (const std::string& argument : arguments) {
+    if (is_address(argument)) continue;
     // Absolute, since a tile's position is in the names of the folders above it.
-    const fs::path path = fs::absolute(argument.empty() ? " " : argument).lexically_normal();
+    fs::path path = fs::absolute(argument.empty() ? " " : argument).lexically_normal();
     std::error_code error;
     if (!fs::exists(path, error)) throw unreadable(argument);
+    if (path.filename() == "ept.json") path = path.parent_path();
     if (fs::is_directory(path)) {
       for (const auto& entry : fs::recursive_directory_iterator(path, fs::directory_options::skip_permission_denied)) {
         if (entry.is_regular_file(error)) found.insert(entry.path().generic_string());

@@ -12,7 +12,8 @@
 // The core's interfaces, on the file system.
 namespace cairn::cli {
 
-/// The files named, those in the folders named, and the sidecars that stand beside them.
+/// The files named, those in the folders named, and the sidecars that stand beside them. An `ept.json` stands for its
+/// folder. Addresses are passed over.
 class DiskTree final : public FileTree {
  public:
   explicit DiskTree(const std::vector<std::string>& arguments);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <utility>
 
 #include "cairn/base/text.hpp"
 
@@ -46,20 +47,6 @@ std::string failure_of(const HttpResponse& response) {
   }
 }
 
-DownloadError too_long(const Downloads::Request& request) {
-  const std::uint64_t most_mb = request.most_bytes / 1'000'000;
-  if (request.length == 0) return {request.address, fmt::format("it has more than {} MB", most_mb)};
-  return {request.address, fmt::format("the server does not send parts of a file (it ignores Range), and the whole has "
-                                       "more than {} MB. Download it yourself, and open that copy",
-                                       most_mb)};
-}
-
-std::string cut_from(const std::string& whole, const Downloads::Request& request) {
-  if (request.offset >= whole.size()) return {};
-  const std::uint64_t length = std::min<std::uint64_t>(request.length, whole.size() - request.offset);
-  return whole.substr(static_cast<std::size_t>(request.offset), static_cast<std::size_t>(length));
-}
-
 }  // namespace
 
 bool is_address(std::string_view argument) {
@@ -71,13 +58,6 @@ void Downloads::add(std::size_t id, Request request) { attempts_.emplace(id, Att
 
 std::optional<Downloads::Arrival> Downloads::next(std::chrono::milliseconds patience) {
   if (attempts_.empty()) return std::nullopt;
-  for (const auto& [id, attempt] : attempts_) {
-    const std::string* held = whole(attempt.request.address);
-    if (held == nullptr || attempt.is_sent) continue;
-    Arrival arrival{id, attempt.request.length == 0 ? *held : cut_from(*held, attempt.request)};
-    attempts_.erase(arrival.id);
-    return arrival;
-  }
   send_due();
   std::optional<HttpResponse> response = transport_->receive(patience);
   std::optional<Arrival> arrival = response ? settle(std::move(*response)) : std::nullopt;
@@ -86,21 +66,16 @@ std::optional<Downloads::Arrival> Downloads::next(std::chrono::milliseconds pati
   return arrival;
 }
 
-std::optional<std::string> Downloads::get(Request request) {
+Downloads::Arrival Downloads::get(Request request) {
   add(0, std::move(request));
   for (;;) {
-    if (std::optional<Arrival> arrival = next(std::chrono::milliseconds(50))) return std::move(arrival->bytes);
+    if (std::optional<Arrival> arrival = next(std::chrono::milliseconds(50))) return std::move(*arrival);
   }
 }
 
 std::optional<std::uint64_t> Downloads::size_of(const std::string& address) const {
-  const auto file = files_.find(address);
-  return file == files_.end() ? std::nullopt : file->second.size;
-}
-
-const std::string* Downloads::whole(const std::string& address) const {
-  const auto file = files_.find(address);
-  return file != files_.end() && file->second.whole ? &file->second.whole.value() : nullptr;
+  const auto version = versions_.find(address);
+  return version == versions_.end() ? std::nullopt : version->second.size;
 }
 
 void Downloads::send_due() {
@@ -109,16 +84,15 @@ void Downloads::send_due() {
   auto places = static_cast<std::size_t>(std::ranges::count_if(
       attempts_, [](const auto& each) { return each.second.is_sent || each.second.failures > 0; }));
   for (auto& [id, attempt] : attempts_) {
-    const Request& request = attempt.request;
-    if (attempt.is_sent || attempt.due > Clock::now() || whole(request.address) != nullptr) continue;
+    if (attempt.is_sent || attempt.due > Clock::now()) continue;
     if (attempt.failures == 0 && places++ >= most_connections) continue;
-    HttpRequest sent{request.address, "", request.most_bytes};
-    if (request.length > 0 && !attempt.needs_whole) {
-      sent.range = fmt::format("{}-{}", request.offset, request.offset + request.length - 1);
-      // Only the first range may bring the whole file, or each of many would.
-      sent.most_bytes = files_.contains(request.address) ? request.length : std::max(request.length, sent.most_bytes);
+    const Request& request = attempt.request;
+    if (request.length == 0) {
+      transport_->send(id, {request.address, "", request.most_bytes});
+    } else {
+      const std::string range = fmt::format("{}-{}", request.offset, request.offset + request.length - 1);
+      transport_->send(id, {request.address, range, request.length});
     }
-    transport_->send(id, sent);
     attempt.is_sent = true;
   }
 }
@@ -127,58 +101,66 @@ std::optional<Downloads::Arrival> Downloads::settle(HttpResponse response) {
   Attempt& attempt = attempts_.at(response.id);
   const Request& request = attempt.request;
   attempt.is_sent = false;
-  if (response.status == 206 && !response.content_encoding.empty() && response.content_encoding != "identity" &&
-      !std::exchange(attempt.needs_whole, true)) {
-    return std::nullopt;
-  }
-  if (response.outcome == Outcome::too_long) {
-    if (!files_.contains(request.address)) throw too_long(request);
-    require_unchanged(request.address, response);
-    retry(attempt, response, "the server sent other bytes than were asked for");
-    return std::nullopt;
-  }
-  if (response.outcome == Outcome::complete) {
-    const bool is_success = response.status / 100 == 2;
-    if (request.length > 0 && (is_success || response.status == 416)) return settle_range(attempt, std::move(response));
-    has_succeeded_ = has_succeeded_ || is_success;
-    if (is_success) return Arrival{response.id, std::move(response.body)};
-    if (request.may_be_absent && (response.status == 404 || response.status == 403)) return Arrival{response.id};
+  const bool is_success = response.status / 100 == 2;
+  if (request.length > 0 && (is_success || response.status == 416)) return settle_range(attempt, std::move(response));
+  if (is_success) return settle_whole(attempt, std::move(response));
+  if (request.may_be_absent && (response.status == 404 || response.status == 403)) {
+    return Arrival{.id = response.id, .refusal = response.status};
   }
   if (!may_pass(response)) throw DownloadError(request.address, failure_of(response), response.status);
-  retry(attempt, response, failure_of(response));
-  return std::nullopt;
+  return retry(attempt, response, failure_of(response));
+}
+
+std::optional<Downloads::Arrival> Downloads::settle_whole(Attempt& attempt, HttpResponse response) {
+  const Request& request = attempt.request;
+  if (request.most_bytes == 0) {
+    versions_[request.address].size = number_after("", response.content_length);
+  } else if (response.outcome == Outcome::too_long) {
+    throw DownloadError(request.address, fmt::format("it has more than {} MB", request.most_bytes / 1'000'000));
+  } else if (response.outcome != Outcome::complete) {
+    return retry(attempt, response, failure_of(response));
+  }
+  has_succeeded_ = true;
+  return Arrival{response.id, std::move(response.body)};
 }
 
 std::optional<Downloads::Arrival> Downloads::settle_range(Attempt& attempt, HttpResponse response) {
   const Request& request = attempt.request;
-  require_unchanged(request.address, response);
-  File& file = files_.at(request.address);
-  has_succeeded_ = true;
-  if (response.status != 206 && response.status != 416) {
-    file.size = response.body.size();
-    return Arrival{response.id, cut_from(file.whole.emplace(std::move(response.body)), request)};
+  // A range of a compressed stream cannot be unpacked.
+  const bool is_compressed = !response.content_encoding.empty() && response.content_encoding != "identity";
+  const bool is_range = (response.status == 206 && !is_compressed) || response.status == 416;
+  if (!is_range && !versions_.contains(request.address)) {
+    versions_[request.address].size =
+        response.status == 206 ? number_after("/", response.content_range) : number_after("", response.content_length);
+    return Arrival{.id = response.id, .is_range_ignored = true};
+  }
+  const std::optional<std::uint64_t> size = require_unchanged(request.address, response);
+  if (response.outcome == Outcome::cut_short || response.outcome == Outcome::silent) {
+    return retry(attempt, response, failure_of(response));
   }
   const std::uint64_t end = request.offset + response.body.size();
   const bool starts_right = number_after("bytes ", response.content_range).value_or(request.offset) == request.offset;
-  const bool ends_right = response.body.size() == request.length ||
-                          (response.body.size() < request.length && end >= file.size.value_or(end));
-  if (starts_right && ends_right) return Arrival{response.id, std::move(response.body)};
-  if (response.status == 416) throw DownloadError(request.address, failure_of(response), response.status);
-  retry(attempt, response, "the server sent other bytes than were asked for");
-  return std::nullopt;
+  const bool ends_right = response.body.size() == request.length || end >= size.value_or(end);
+  if (response.status == 416 && !ends_right) throw DownloadError(request.address, failure_of(response), 416);
+  if (!is_range || response.outcome == Outcome::too_long || !starts_right || !ends_right) {
+    return retry(attempt, response, "the server sent other bytes than were asked for");
+  }
+  has_succeeded_ = true;
+  return Arrival{response.id, std::move(response.body)};
 }
 
-void Downloads::require_unchanged(const std::string& address, const HttpResponse& response) {
-  const File now{number_after("/", response.content_range), response.etag, response.last_modified};
-  const File& first = files_.try_emplace(address, now).first->second;
+std::optional<std::uint64_t> Downloads::require_unchanged(const std::string& address, const HttpResponse& response) {
+  const Version now{number_after("/", response.content_range), response.etag, response.last_modified};
+  const Version& first = versions_.try_emplace(address, now).first->second;
   const auto differ = [](const std::string& a, const std::string& b) { return !a.empty() && !b.empty() && a != b; };
   if ((first.size && now.size && first.size != now.size) || differ(first.etag, now.etag) ||
       differ(first.last_modified, now.last_modified)) {
     throw DownloadError(address, "the file changed on the server while it was being read. Try again");
   }
+  return first.size;
 }
 
-void Downloads::retry(Attempt& attempt, const HttpResponse& response, const std::string& reason) const {
+std::nullopt_t Downloads::retry(Attempt& attempt, const HttpResponse& response, const std::string& reason) const {
   const std::string& address = attempt.request.address;
   const int refusal = response.status >= 400 ? response.status : 0;
   const bool is_stalled_for_good =
@@ -193,11 +175,12 @@ void Downloads::retry(Attempt& attempt, const HttpResponse& response, const std:
   const int delay_ms = asked_s ? 1000 * static_cast<int>(*asked_s) : retry_delays_ms.at(attempt.failures);
   attempt.due = Clock::now() + std::chrono::milliseconds(delay_ms);
   ++attempt.failures;
+  return std::nullopt;
 }
 
 std::string download(const std::string& address, std::uint64_t most_bytes) {
   if (!is_address(address)) throw DownloadError(address, "it is not an http or https address");
-  return Downloads().get({.address = address, .most_bytes = most_bytes}).value();
+  return Downloads().get({.address = address, .most_bytes = most_bytes}).bytes;
 }
 
 }  // namespace cairn::cli

@@ -7,12 +7,11 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "cairn/base/error.hpp"
 #include "cli/transport.hpp"
 
-// Downloads, with their retries and checks. web/api/download.ts and remote-file.ts keep to the same rules, which
+// Downloads, with their retries and checks. web/api/download.ts and fetcher.ts keep to the same rules, which
 // docs/remote.md states.
 namespace cairn::cli {
 
@@ -37,30 +36,30 @@ class Downloads {
     std::uint64_t offset = 0;
     /// 0 for the whole file.
     std::uint64_t length = 0;
-    /// The largest whole file to accept, whether it was asked for or the server ignores ranges.
-    std::uint64_t most_bytes = 2'000'000'000;
+    /// Of a whole file. With 0, only its size is asked for.
+    std::uint64_t most_bytes = 0;
     /// Whether 404 or 403, which S3 also says of a file that it lacks, is an answer and no failure.
     bool may_be_absent = false;
   };
 
   struct Arrival {
     std::size_t id = 0;
-    /// Fewer than were asked for where the file ends, and none if it is absent.
-    std::optional<std::string> bytes;
+    /// Fewer than were asked for where the file ends.
+    std::string bytes;
+    /// The server's status, if the file is absent.
+    std::optional<int> refusal;
+    /// The first range of a file found that the server does not send its ranges. Nothing was read.
+    bool is_range_ignored = false;
   };
 
   void add(std::size_t id, Request request);
-  /// How many have been added and have not arrived.
-  [[nodiscard]] std::size_t pending() const { return attempts_.size(); }
   /// Any that arrives within `patience`. Throws a `DownloadError` for one that has failed for good.
   std::optional<Arrival> next(std::chrono::milliseconds patience);
-  /// Waits for one, while no other is pending.
-  std::optional<std::string> get(Request request);
+  /// Waits for one, while no other is under way.
+  Arrival get(Request request);
 
-  /// Known once a range has arrived, unless the server keeps it to itself.
+  /// Known once a range or the size has been asked for, if the server states it.
   [[nodiscard]] std::optional<std::uint64_t> size_of(const std::string& address) const;
-  /// The whole file, if the server sent that in answer to a range. Later ranges are cut from it.
-  [[nodiscard]] const std::string* whole(const std::string& address) const;
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -71,28 +70,27 @@ class Downloads {
     Clock::time_point due;
     bool is_sent = false;
     bool has_stalled = false;
-    /// The server compresses the file, so no range of it can be unpacked.
-    bool needs_whole = false;
   };
 
-  /// What the first range told of a file.
-  struct File {
+  /// What the first answer told of a file.
+  struct Version {
     std::optional<std::uint64_t> size;
     std::string etag;
     std::string last_modified;
-    std::optional<std::string> whole;
   };
 
   void send_due();
-  /// Nothing if it is to be tried again.
+  /// Each gives nothing if the request is to be tried again.
   std::optional<Arrival> settle(HttpResponse response);
+  std::optional<Arrival> settle_whole(Attempt& attempt, HttpResponse response);
   std::optional<Arrival> settle_range(Attempt& attempt, HttpResponse response);
-  void require_unchanged(const std::string& address, const HttpResponse& response);
-  void retry(Attempt& attempt, const HttpResponse& response, const std::string& reason) const;
+  std::nullopt_t retry(Attempt& attempt, const HttpResponse& response, const std::string& reason) const;
+  /// Returns the file's size, if that is known.
+  std::optional<std::uint64_t> require_unchanged(const std::string& address, const HttpResponse& response);
 
   std::unique_ptr<Transport> transport_;
   std::map<std::size_t, Attempt> attempts_;
-  std::map<std::string, File> files_;
+  std::map<std::string, Version> versions_;
   bool has_succeeded_ = false;
 };
 

@@ -68,7 +68,8 @@ void add_terrain_options(CLI::App& command, TerrainArguments& terrain) {
   LoadOptions& options = terrain.options;
   command
       .add_option("TERRAIN", terrain.paths,
-                  "LAS, LAZ, PCD, PLY, XYZ, GeoTIFF, .asc or .hgt files, a folder or zip of them, or z/x/y tiles")
+                  "LAS, LAZ, PCD, PLY, XYZ, GeoTIFF, .asc or .hgt files, a folder or zip of them, z/x/y tiles, "
+                  "or an address, such as that of a COPC file or an ept.json")
       ->required();
   command.add_option("--crs", options.crs, "Overrides the file's coordinate system: EPSG:26912, WKT, or local");
   command.add_option("--z-unit", options.z_unit, "Overrides the unit of heights: m, ft or us-ft");

@@ -26,6 +26,13 @@ std::string leg_row(const std::string& name, const Json& leg) {
 
 }  // namespace
 
+std::string download_report(const Json& size) {
+  const std::string points =
+      size["points"].is_null() ? "" : ", with " + with_thousands(number(size["points"])) + " points";
+  return fmt::format("The download is {}{:.2f} MB{}.\n", size["is_estimate"].get<bool>() ? "about " : "",
+                     number(size["bytes"]) / 1e6, points);
+}
+
 std::string site_report(const Json& site) {
   std::string report = text(site["name"]) + "\n";
   const auto add = [&](std::string_view name, const std::string& value) {

@@ -10,6 +10,7 @@ namespace cairn::cli {
 inline double number(const Json& json) { return json.get<double>(); }
 
 std::string site_report(const Json& site);
+std::string download_report(const Json& size);
 std::string route_report(const Json& route);
 std::string check_report(const Json& audit);
 std::string simulation_report(const Json& simulation);

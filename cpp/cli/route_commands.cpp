@@ -87,7 +87,9 @@ Json finish_route(const RouteArguments& arguments, Setup& setup, const Planner& 
 
 }  // namespace
 
-Json info(const RouteArguments& arguments) { return site_json(load(arguments.terrain)); }
+Json info(const RouteArguments& arguments) {
+  return arguments.wants_download_size ? download_size(arguments.terrain) : site_json(load(arguments.terrain));
+}
 
 Json build(RouteArguments arguments) {
   check_outputs(arguments, false);

@@ -15,6 +15,7 @@ struct RouteArguments {
   std::string route_path;
   std::vector<std::string> output_paths;
   std::string artifacts_folder;
+  bool wants_download_size = false;
 
   std::string follower = "ardupilot";
   double runs = 100;

@@ -44,7 +44,9 @@ void add_route_commands(Program& program) {
     add_terrain_options(added, arguments->terrain);
     return added;
   };
-  add({"info", "Describes terrain", [=] { return info(*arguments); }, site_report});
+  add({"info", "Describes terrain", [=] { return info(*arguments); },
+       [=](const Json& json) { return arguments->wants_download_size ? download_report(json) : site_report(json); }})
+      .add_flag("--download-size", arguments->wants_download_size, "Only tells how much the addresses would download");
 
   CLI::App& building =
       add({"build", "Saves terrain as a site that opens quickly", [=] { return build(*arguments); }, site_report});

@@ -4,30 +4,36 @@
 #include <string>
 #include <vector>
 
+#include "cairn/base/json.hpp"
 #include "cairn/terrain/load_options.hpp"
 
 namespace cairn {
+class Decoders;
 class FileTree;
+class SiteLoader;
 struct Site;
 }  // namespace cairn
 
 namespace cairn::cli {
 
 struct TerrainArguments {
+  /// Files, folders and addresses.
   std::vector<std::string> paths;
   LoadOptions options;
   /// 0 for one a core.
   unsigned threads = 0;
 };
 
-/// A folder may hold other files. One that is named beside the terrain is refused, since it was meant for something,
-/// such as a second file of no-go zones without its flag.
-std::unique_ptr<FileTree> terrain_files(const TerrainArguments& terrain);
+/// The native program and Node's each have their own, since their threads differ. `threads` is 0 for one a core.
+std::unique_ptr<Decoders> start_decoders(const FileTree& files, const SiteLoader& loader, unsigned threads);
 
-/// Shows progress. The native program and Node's each have their own, since their threads differ.
+/// Shows progress.
 Site load_quietly(const TerrainArguments& terrain);
 
 /// Also prints the site's warnings.
 Site load(const TerrainArguments& terrain);
+
+/// What loading it would download, as `bytes`, `points` and `is_estimate`. Only headers and indexes are fetched.
+Json download_size(const TerrainArguments& terrain);
 
 }  // namespace cairn::cli

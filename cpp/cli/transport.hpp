@@ -15,7 +15,7 @@ inline constexpr std::chrono::seconds most_silence{30};
 
 struct HttpRequest {
   std::string address;
-  /// Such as "0-588". Empty for the whole file.
+  /// Such as "0-588". Empty for the whole file. If the server ignores it, the body is not read.
   std::string range;
   /// A longer body is not read.
   std::uint64_t most_bytes = 0;
@@ -32,6 +32,7 @@ struct HttpResponse {
   /// 0 where no answer came.
   int status = 0;
   /// Headers, each empty if it is absent.
+  std::string content_length;
   std::string content_range;
   std::string content_encoding;
   std::string etag;

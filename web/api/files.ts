@@ -1,4 +1,4 @@
-import { DownloadError, download } from "./download.ts";
+import { DownloadError, download, withRetries } from "./download.ts";
 import { CairnError } from "./errors.ts";
 import { plain } from "./plain.ts";
 import { IS_NODE } from "./platform.ts";
@@ -28,6 +28,20 @@ export async function shareable(data: Bytes): Promise<FileData> {
   return shared;
 }
 
+export async function sizeOf(data: FileData): Promise<number> {
+  if (typeof data !== "string") return data instanceof Uint8Array ? data.length : data.size;
+  return (await import("node:fs")).statSync(data, { throwIfNoEntry: false })?.size ?? 0;
+}
+
+/** Nothing unless the input is an http or https address, which in a browser may be relative. */
+export function addressOf(input: TerrainInput): URL | undefined {
+  const base = globalThis.location?.href;
+  const url = (typeof input === "string" || input instanceof URL) && URL.canParse(input, base) && new URL(input, base);
+  return url && /^https?:$/.test(url.protocol) ? url : undefined;
+}
+
+export const addressesAmong = (inputs: TerrainInput[]) => inputs.flatMap((input) => addressOf(input)?.href ?? []);
+
 export async function gatherFiles(inputs: TerrainInput[], options: CallOptions): Promise<Files> {
   const entries: [string, FileData][] = [];
   for (const input of inputs) {
@@ -47,6 +61,10 @@ export async function gatherFiles(inputs: TerrainInput[], options: CallOptions):
       entries.push([input.webkitRelativePath || input.name, await shareable(input)]);
     }
   }
+  return byPath(entries);
+}
+
+export function byPath(entries: [string, FileData][]): Files {
   plain({ names: entries.map(([path]) => path) });
   // Tiles from different folders can share a name, and neither may be lost.
   const files: Files = Object.create(null);
@@ -54,14 +72,19 @@ export async function gatherFiles(inputs: TerrainInput[], options: CallOptions):
   return files;
 }
 
-async function downloaded(url: URL, options: CallOptions): Promise<[string, FileData][]> {
-  const entries: [string, FileData][] = [[url.pathname, await shareable(await download(url, options))]];
+/** A whole file with its sidecar, each with its path. */
+export async function downloaded(url: URL, { signal, onProgress }: CallOptions): Promise<[string, FileData][]> {
+  const entryOf = async (address: URL, call: CallOptions): Promise<[string, FileData]> => [
+    address.pathname,
+    await shareable(await withRetries(() => download(address, call), { signal })),
+  ];
+  const entries = [await entryOf(url, { signal, onProgress })];
   if (/\.(asc|xyz|pcd|ply)$/i.test(url.pathname)) {
     // These keep their coordinate system in a second file, which they may well lack.
     const prj = new URL(url);
     prj.pathname = prj.pathname.replace(/\w+$/, "prj");
     try {
-      entries.push([prj.pathname, await shareable(await download(prj, { signal: options.signal }))]);
+      entries.push(await entryOf(prj, { signal }));
     } catch (error) {
       if (!(error instanceof DownloadError)) throw error;
     }
@@ -69,7 +92,7 @@ async function downloaded(url: URL, options: CallOptions): Promise<[string, File
   return entries;
 }
 
-/** A file with its sidecars, or all that is in a folder. */
+/** A file with its sidecars, or all that is in a folder. An `ept.json` stands for its folder. */
 async function onDisk(input: string | URL): Promise<[string, FileData][]> {
   const [fs, { basename, dirname, join, parse, resolve, sep }, { fileURLToPath }] = await Promise.all([
     import("node:fs/promises"),
@@ -81,6 +104,7 @@ async function onDisk(input: string | URL): Promise<[string, FileData][]> {
     throw new CairnError({ code: "file_access", message: `There is no file ${path}.` });
   });
   const isFolder = stats.isDirectory();
+  if (!isFolder && basename(path) === "ept.json") return onDisk(dirname(path));
   const sidecars = [parse(path).name, basename(path)].flatMap((stem) =>
     SIDECAR_SUFFIXES.map((suffix) => (stem + suffix).toLowerCase()),
   );

@@ -1,13 +1,18 @@
 import { transfer } from "comlink";
-import { CairnError, unwrap } from "./errors.ts";
-import type { Files } from "./files.ts";
-import { inLanes } from "./lanes.ts";
-import { type RouteCore, startRouteCore } from "./route-core.ts";
-import type { CallOptions, SiteInfo, TerrainOptions, TerrainPreview } from "./types.ts";
-import type { Part } from "./worker/route-module.ts";
+import { decodeParts } from "./decode-parts.ts";
+import { DecoderPool } from "./decoders.ts";
+import { unwrap } from "./errors.ts";
+import { addressesAmong, addressOf, byPath, type Files, gatherFiles, sizeOf } from "./files.ts";
+import { type Index, RemoteInput } from "./remote.ts";
+import type { RouteCore } from "./route-core.ts";
+import type { CallOptions, SiteInfo, TerrainInput, TerrainOptions, TerrainPreview } from "./types.ts";
+
+/** A LAS or LAZ file has at least one part for so many bytes, until it has more parts than there are workers. */
+const BYTES_PER_PART = 3_000_000;
 
 export interface Terrain {
   files: Files;
+  remote?: RemoteInput;
   options: TerrainOptions;
 }
 
@@ -19,19 +24,63 @@ export interface Load extends CallOptions {
   commit(info: SiteInfo): void;
 }
 
+/** What is at an http or https address is left until the core has said how much of it is needed. */
+export async function gatherTerrain(inputs: TerrainInput[], options: TerrainOptions, call: CallOptions): Promise<Terrain> {
+  const files = await gatherFiles(inputs.filter((input) => !addressOf(input)), call);
+  const addresses = addressesAmong(inputs);
+  return { files, remote: addresses.length > 0 ? new RemoteInput(addresses, Boolean(options.bounds)) : undefined, options };
+}
+
 /** Builds a site in `home`, and makes it the one to plan on. */
-export async function loadSite(home: RouteCore, { files, options }: Terrain, call: Load): Promise<SiteInfo> {
+export async function loadSite(home: RouteCore, terrain: Terrain, call: Load): Promise<SiteInfo> {
   call.signal?.throwIfAborted();
-  const { loading, parts } = unwrap(await home.ask((service) => service.open(files, options)));
+  const { remote, options } = terrain;
+  const pool = new DecoderPool(call.workers);
+  try {
+    // They start while `home` starts PROJ and reads the headers.
+    pool.startFor((await pointBytesOf(terrain.files)) / BYTES_PER_PART);
+    if (!remote) return await buildSite(home, pool, terrain, call);
+    return await remote.withIndex(home, options, call, async (index) => {
+      const files = byPath([...Object.entries(terrain.files), ...(await remote.wholeFiles(index, call))]);
+      return buildSite(home, pool, { ...terrain, files }, call, index);
+    });
+  } finally {
+    pool.close();
+  }
+}
+
+async function pointBytesOf(files: Files): Promise<number> {
+  const surveys = Object.entries(files).filter(([path]) => /\.la[sz]$/i.test(path));
+  const sizes = await Promise.all(surveys.map(([, data]) => sizeOf(data)));
+  return sizes.reduce((total, each) => total + each, 0);
+}
+
+async function buildSite(
+  home: RouteCore,
+  pool: DecoderPool,
+  { files, remote, options }: Terrain,
+  call: Load,
+  index?: Index,
+): Promise<SiteInfo> {
+  const { loading, parts } = unwrap(await home.ask((service) => service.open(files, options, index?.ticket)));
   const showPreview = occasionally(async () => {
     if (!call.onPreview) return;
     const preview = unwrap(await home.ask((service) => service.preview(loading)));
     if (!call.signal?.aborted) call.onPreview(preview);
   });
   try {
-    await decodeParts(parts, files, home, call, async (index, bins) => {
-      unwrap(await home.ask((service) => service.merge(loading, index, transfer(bins, [bins.buffer]))));
-      await showPreview();
+    if (index) await remote?.supplyRasters(home, index, call);
+    await decodeParts({
+      ...call,
+      parts,
+      files,
+      download: remote && index && { bytes: index.bytes, fetch: ({ pieces }, how) => remote.fetchAll(pieces, how) },
+      home,
+      pool,
+      async merge(part, bins) {
+        unwrap(await home.ask((service) => service.merge(loading, part, transfer(bins, [bins.buffer]))));
+        await showPreview();
+      },
     });
     const info = await home.run((service) => service.build(loading), call);
     call.commit(info);
@@ -53,44 +102,4 @@ function occasionally(work: () => Promise<void>): () => Promise<void> {
     await work();
     dueMs = beganMs + Math.max(leastPauseMs, 20 * (performance.now() - beganMs));
   };
-}
-
-async function decodeParts(
-  parts: Part[],
-  files: Files,
-  home: RouteCore,
-  { workers, signal, onProgress }: Load,
-  merge: (index: number, bins: Uint8Array) => Promise<void>,
-): Promise<void> {
-  // The pool lasts for one load, since a worker's memory never shrinks.
-  const poolSize = Math.min(workers, parts.length);
-  const pool = poolSize > 1 ? Array.from({ length: poolSize }, () => ({ core: startRouteCore("decoder") })) : [];
-  let stage = "Reading points";
-  const sum = (values: number[]) => values.reduce((total, each) => total + each, 0);
-  const allPoints = sum(parts.map(({ points }) => points));
-  const pointsRead = parts.map(() => 0);
-  const report = (index: number, points: number) => {
-    pointsRead[index] = points;
-    onProgress?.({ stage, fraction: sum(pointsRead) / allPoints });
-  };
-  try {
-    await inLanes(parts, pool.length > 0 ? pool : [{ core: home }], async (part, index, lane) => {
-      const decode = () =>
-        lane.core.run((service) => service.decode(part, files[part.path] ?? ""), {
-          signal,
-          onProgress: ({ fraction }) => report(index, fraction * part.points),
-        });
-      // A decoder holds nothing but its part, so a new one can take that over. A part that kills two is the cause.
-      const bins = await decode().catch((error) => {
-        if (lane.core === home || !(error instanceof CairnError && error.code === "worker_failed")) throw error;
-        stage = "Reading points (a worker stopped, and was restarted)";
-        lane.core = startRouteCore("decoder");
-        return decode();
-      });
-      await merge(index, bins);
-      report(index, part.points);
-    });
-  } finally {
-    for (const { core } of pool) core.close();
-  }
 }

@@ -1,9 +1,10 @@
 import { CairnError, unwrap } from "./errors.ts";
-import { bytesOf, gatherFiles } from "./files.ts";
+import { addressesAmong, bytesOf } from "./files.ts";
 import { Latest } from "./latest.ts";
-import { loadSite, type Terrain } from "./load.ts";
+import { gatherTerrain, loadSite, type Terrain } from "./load.ts";
 import { plain, typed } from "./plain.ts";
 import { coreCount } from "./platform.ts";
+import { RemoteInput } from "./remote.ts";
 import { type RouteCore, startRouteCore } from "./route-core.ts";
 import type { Simulation, SimulationOptions } from "./simulation-types.ts";
 import type { Stress, StressOptions } from "./stress-types.ts";
@@ -33,6 +34,9 @@ export interface LoadOptions extends Data.TerrainOptions, Data.CallOptions {
 export interface TileOptions extends Data.CallOptions, Pick<Data.TerrainOptions, "zoom" | "cell_m" | "offset_m"> {
   source?: keyof typeof TILE_SOURCES | Data.TileSource;
 }
+
+const listOf = (input: Data.TerrainInput | Iterable<Data.TerrainInput>) =>
+  typeof input === "object" && Symbol.iterator in input ? [...input] : [input];
 
 /** With the core that holds it, and what it would take to fill another. */
 interface HeldSite {
@@ -64,16 +68,27 @@ export class Planner {
     return this.#site?.info;
   }
 
-  /** Several files are the tiles of one survey. The site is replaced only on success. */
+  /**
+   * Several files are the tiles of one survey. Of COPC, EPT or a cloud-optimised GeoTIFF at an address, only what lies
+   * within `bounds` is downloaded. The site is replaced only on success.
+   */
   load(
     input: Data.TerrainInput | Iterable<Data.TerrainInput>,
     { signal, onProgress, onPreview, ...options }: LoadOptions = {},
   ): Promise<Data.SiteInfo> {
-    const inputs = typeof input === "object" && Symbol.iterator in input ? [...input] : [input];
-    return this.#load({ signal, onProgress, onPreview }, async (call) => ({
-      options: plain(options),
-      files: await gatherFiles(inputs, call),
-    }));
+    const inputs = listOf(input);
+    return this.#load({ signal, onProgress, onPreview }, async (call) => gatherTerrain(inputs, plain(options), call));
+  }
+
+  /** What `load` would download. It fetches only headers and indexes, and leaves the site and any load alone. */
+  async downloadSize(
+    input: Data.TerrainInput | Iterable<Data.TerrainInput>,
+    { signal, onProgress, ...options }: Data.TerrainOptions & Data.CallOptions = {},
+  ): Promise<Data.DownloadSize> {
+    const remote = new RemoteInput(addressesAmong(listOf(input)), Boolean(options.bounds));
+    return remote.withIndex(this.#liveCore(), plain(options), { signal, onProgress }, (index) =>
+      remote.size(index, signal),
+    );
   }
 
   /** Loads the terrain between two opposite corners from a tile server. A tile that fails is unknown ground. */

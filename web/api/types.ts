@@ -77,6 +77,14 @@ export interface TerrainPreview {
   pixels: Uint8Array;
 }
 
+export interface DownloadSize {
+  bytes: number;
+  /** In the parts that touch the bounds, so more than the site will have. Null for a raster, or a file that comes whole. */
+  points: number | null;
+  /** EPT does not list the sizes of its parts, and a server need not state that of a file. */
+  is_estimate: boolean;
+}
+
 export type Bytes = Blob | Uint8Array;
 
 /** A string is a path in Node, and an address in a browser. A tile's `name` ends in `z/x/y.png`. */

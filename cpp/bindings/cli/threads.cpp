@@ -1,96 +1,111 @@
 // Under Node the command line has no threads, so copies of it decode points in workers; threads.js is the other side.
-// They only ever save time: whatever they fail at or are late with, the program decodes itself.
+#include <algorithm>
 #include <cstring>
 
 #include <emscripten/em_macros.h>
 
-#include "cairn/base/error.hpp"
-#include "cairn/terrain/loader.hpp"
-#include "cli/console.hpp"
+#include "cairn/terrain/schedule/decode_parts.hpp"
 #include "cli/disk.hpp"
+#include "cli/http.hpp"
 #include "cli/terrain.hpp"
 
+// A message is a list of byte strings, and is about one part.
 extern "C" {
-void pool_add_part(const char* path, const void* task, std::size_t task_size);
-/// With `threads` 0, one a core.
-void pool_start(unsigned threads);
-/// A part that nobody has begun, or one past the last.
-std::size_t pool_claim();
-/// The size of a worker's next result, or 0 if there is none.
-std::size_t pool_poll();
-/// Copies that result, and returns its part.
-std::size_t pool_take(char* into);
+/// With `threads` 0, one a core. Returns how many workers it started.
+std::size_t pool_start(unsigned threads, std::size_t parts);
 void pool_stop();
-void pool_deliver(const char* bytes, std::size_t size);
+/// Adds to the message that is being written.
+void pool_write(const void* bytes, std::size_t size);
+/// Sends it to a worker, or from one to the program.
+void pool_send(std::size_t worker, std::size_t part);
+/// Opens a worker's next message, and returns its part, or -1 if there is none.
+int pool_receive(std::size_t worker);
+/// The size of the next string of the open message, or -1 after the last.
+int pool_peek();
+void pool_read(char* into);
 }
 
 namespace cairn::cli {
 namespace {
 
-class DecoderPool {
+/// One to work on and one to go on with, so that a worker never waits for the program.
+constexpr std::size_t parts_per_worker = 2;
+
+void write_string(std::string_view bytes) { pool_write(bytes.data(), bytes.size()); }
+
+std::string read_string() {
+  std::string bytes(static_cast<std::size_t>(pool_peek()), '\0');
+  pool_read(bytes.data());
+  return bytes;
+}
+
+class DecoderPool final : public Decoders {
  public:
-  DecoderPool(SiteLoader& loader, unsigned threads) : loader_(loader), is_merged_(loader.parts().size()) {
-    for (const auto& [path, task] : loader.parts()) pool_add_part(path.c_str(), &task, sizeof task);
-    pool_start(threads);
-  }
+  DecoderPool(std::span<const Survey::Part> parts, unsigned threads)
+      : parts_(parts), held_(pool_start(threads, parts.size())) {}
   DecoderPool(const DecoderPool&) = delete;
   DecoderPool& operator=(const DecoderPool&) = delete;
-  ~DecoderPool() { pool_stop(); }
+  ~DecoderPool() override { pool_stop(); }
 
-  void decode_all(const std::function<void(Progress)>& on_progress) {
-    for (std::size_t part = pool_claim(); part < is_merged_.size(); part = pool_claim()) {
-      PointBins bins;
-      try {
-        bins = loader_.decode_part(part);
-      } catch (const Error&) {
-        // The failure to report is the first in the file, which the loop below comes to.
-        break;
-      }
-      merge(part, std::move(bins));
-      merge_arrivals();
-      if (on_progress) on_progress(loader_.merge_progress());
+  [[nodiscard]] std::size_t count() const override { return held_.size(); }
+
+  bool offer(std::size_t part, const std::vector<Reply>& replies) override {
+    const auto& [path, task] = parts_[part];
+    const auto worker = std::ranges::min_element(held_, {}, &std::vector<std::size_t>::size);
+    // A file that was downloaded whole is in this program's memory alone.
+    if (worker == held_.end() || worker->size() >= parts_per_worker || (replies.empty() && is_address(path))) {
+      return false;
     }
-    for (std::size_t part = 0; part < is_merged_.size(); ++part) {
-      merge_arrivals();
-      if (!is_merged_[part]) merge(part, loader_.decode_part(part));
+    write_string(path);
+    pool_write(&task, sizeof task);
+    for (const Reply& reply : replies) {
+      write_string(reply.bytes);
+      write_string(reply.failure);
     }
+    pool_send(static_cast<std::size_t>(worker - held_.begin()), part);
+    worker->push_back(part);
+    return true;
+  }
+
+  std::optional<Decoded> take(bool is_idle) override {
+    for (std::size_t worker = 0; worker < held_.size(); ++worker) {
+      const int received = pool_receive(worker);
+      if (received < 0) continue;
+      const auto part = static_cast<std::size_t>(received);
+      std::erase(held_[worker], part);
+      return Decoded{part, pool_peek() < 0 ? std::nullopt : std::optional(PointBins::from_bytes(read_string()))};
+    }
+    // Nothing tells this thread that a worker has died, so it never waits for one.
+    const auto busiest = std::ranges::max_element(held_, {}, &std::vector<std::size_t>::size);
+    if (!is_idle || busiest == held_.end() || busiest->empty()) return std::nullopt;
+    Decoded taken_back{busiest->back()};
+    busiest->pop_back();
+    return taken_back;
   }
 
  private:
-  void merge(std::size_t part, PointBins bins) {
-    if (is_merged_[part]) return;
-    is_merged_[part] = true;
-    loader_.merge(part, std::move(bins));
-  }
-
-  void merge_arrivals() {
-    for (std::string bytes; bytes.resize(pool_poll()), !bytes.empty();) {
-      const std::size_t part = pool_take(bytes.data());
-      merge(part, PointBins::from_bytes(bytes));
-    }
-  }
-
-  SiteLoader& loader_;
-  std::vector<bool> is_merged_;
+  std::span<const Survey::Part> parts_;
+  /// By worker, the parts that it has been given.
+  std::vector<std::vector<std::size_t>> held_;
 };
 
 }  // namespace
 
-Site load_quietly(const TerrainArguments& terrain) {
-  const std::unique_ptr<FileTree> files = terrain_files(terrain);
-  ProgressLine progress;
-  SiteLoader loader(*files, terrain.options);
-  DecoderPool(loader, terrain.threads).decode_all(progress.listener());
-  return run(loader.finish(), progress.listener());
+std::unique_ptr<Decoders> start_decoders(const FileTree& /*files*/, const SiteLoader& loader, unsigned threads) {
+  return std::make_unique<DecoderPool>(loader.parts(), threads);
+}
+
+/// What a worker runs for each message, in place of `main`.
+extern "C" EMSCRIPTEN_KEEPALIVE void pool_decode(std::size_t index) {
+  try {
+    Survey::Part part{read_string()};
+    std::memcpy(&part.task, read_string().data(), sizeof part.task);
+    std::vector<Reply> replies;
+    while (pool_peek() >= 0) replies.push_back({read_string(), read_string()});
+    write_string(decode_part(DiskTree({}), part, std::move(replies)).finish().to_bytes());
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): an empty answer gives the part back.
+  }
+  pool_send(0, index);
 }
 
 }  // namespace cairn::cli
-
-/// What a worker runs in place of `main`. An exception ends that worker.
-extern "C" EMSCRIPTEN_KEEPALIVE void pool_decode(const char* path, const void* task_bytes) {
-  using namespace cairn;
-  DecodeTask task;
-  std::memcpy(&task, task_bytes, sizeof task);
-  const std::string bytes = decode(*cli::DiskTree({}).open(path), task).finish().to_bytes();
-  pool_deliver(bytes.data(), bytes.size());
-}

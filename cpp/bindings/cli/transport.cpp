@@ -42,6 +42,7 @@ class FetchTransport final : public Transport {
                           .outcome = head["outcome"].get<HttpResponse::Outcome>(),
                           .cause = head.value("cause", ""),
                           .status = head.value("status", 0),
+                          .content_length = head.value("content-length", ""),
                           .content_range = head.value("content-range", ""),
                           .content_encoding = head.value("content-encoding", ""),
                           .etag = head.value("etag", ""),

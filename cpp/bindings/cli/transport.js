@@ -11,7 +11,7 @@ addToLibrary({
     async function get({ address, range, most_bytes }, signal, head, pieces, onHeard) {
       const response = await fetch(address, { signal, headers: range ? { range: `bytes=${range}` } : {} });
       Object.assign(head, Object.fromEntries(response.headers), { status: response.status });
-      if (!response.ok) return "complete";
+      if (!response.ok || (range && response.status !== 206)) return "complete";
       if (Number(response.headers.get("content-length")) > most_bytes) return "too_long";
       let bytes = 0;
       for await (const piece of response.body ?? []) {

@@ -1,12 +1,20 @@
 #include <emscripten/bind.h>
 
 #include "bindings/route/calls.hpp"
+#include "bindings/route/loading.hpp"
 
 EMSCRIPTEN_BINDINGS(route) {
   using namespace cairn::bindings;
   using emscripten::class_;
   using emscripten::function;
   const emscripten::return_value_policy::take_ownership owned;
+
+  class_<Remote>("Remote")
+      .smart_ptr<std::shared_ptr<Remote>>("SharedRemote")
+      .function("nextRound", &Remote::next_round)
+      .function("supply", &Remote::supply)
+      .function("fetchWhole", &Remote::fetch_whole)
+      .function("plan", &Remote::plan);
 
   class_<Loading>("Loading")
       .smart_ptr<std::shared_ptr<Loading>>("SharedLoading")
@@ -29,8 +37,9 @@ EMSCRIPTEN_BINDINGS(route) {
       .function("cloud", &Workspace::start<&Workspace::cloud>, owned)
       .function("locate", &Workspace::start<&Workspace::locate>, owned);
 
+  function("openRemote", &Remote::open);
   function("openTerrain", &Loading::open);
-  function("decodePart", &decode_part, owned);
+  function("decodePart", &start_decoding, owned);
   function("parseWaypoints", &parse_waypoints);
   function("parseRoute", &parse_route);
   function("parseZones", &parse_zones);

@@ -1,10 +1,6 @@
 #include "cairn/terrain/loader.hpp"
 
 #include <algorithm>
-#include <atomic>
-#include <map>
-#include <mutex>
-#include <thread>
 
 #include "cairn/base/error.hpp"
 #include "cairn/base/text.hpp"
@@ -196,37 +192,6 @@ Job<Site> SiteLoader::finish() {
     site->nodes = co_await nodes_of_cells(*site, *options_.nodes);
   }
   co_return std::move(*site);
-}
-
-Site load_site(const FileTree& files, const LoadOptions& options, unsigned threads,
-               const std::function<void(Progress)>& on_progress) {
-  SiteLoader loader(files, options);
-  const std::span<const Survey::Part> parts = loader.parts();
-  std::atomic<std::size_t> next = 0;
-  std::mutex merging;
-  // By part, so that the failure reported is the first in the file, however the threads ran.
-  std::map<std::size_t, std::exception_ptr> failures;
-
-  const auto decode_parts = [&] {
-    for (std::size_t index = next++; index < parts.size(); index = next++) {
-      try {
-        PointBins bins = loader.decode_part(index);
-        const std::scoped_lock lock(merging);
-        loader.merge(index, std::move(bins));
-        if (on_progress) on_progress(loader.merge_progress());
-      } catch (...) {
-        const std::scoped_lock lock(merging);
-        failures[index] = std::current_exception();
-        next = parts.size();
-      }
-    }
-  };
-  std::vector<std::thread> helpers;
-  while (helpers.size() + 1 < std::min<std::size_t>(threads, parts.size())) helpers.emplace_back(decode_parts);
-  decode_parts();
-  for (std::thread& helper : helpers) helper.join();
-  if (!failures.empty()) std::rethrow_exception(failures.begin()->second);
-  return run(loader.finish(), on_progress);
 }
 
 }  // namespace cairn

@@ -1,14 +1,12 @@
 #include <thread>
 
-#include "cairn/terrain/loader.hpp"
-#include "cli/console.hpp"
+#include "cairn/terrain/schedule/decode_parts.hpp"
 #include "cli/terrain.hpp"
 
 namespace cairn::cli {
 
-Site load_quietly(const TerrainArguments& terrain) {
-  const unsigned threads = terrain.threads > 0 ? terrain.threads : std::thread::hardware_concurrency();
-  return load_site(*terrain_files(terrain), terrain.options, threads, ProgressLine().listener());
+std::unique_ptr<Decoders> start_decoders(const FileTree& files, const SiteLoader& loader, unsigned threads) {
+  return start_decoder_threads(files, loader, threads > 0 ? threads : std::thread::hardware_concurrency());
 }
 
 }  // namespace cairn::cli

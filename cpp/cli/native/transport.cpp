@@ -7,6 +7,8 @@
 
 #include <curl/curl.h>
 
+#include "cairn/base/text.hpp"
+
 namespace cairn::cli {
 namespace {
 
@@ -17,9 +19,13 @@ using Outcome = HttpResponse::Outcome;
 class Transfer {
  public:
   Transfer(CURLM* multi, std::size_t id, const HttpRequest& request)
-      : multi_(multi), handle_(curl_easy_init()), most_bytes_(request.most_bytes), response_{.id = id} {
+      : multi_(multi),
+        handle_(curl_easy_init()),
+        is_range_(!request.range.empty()),
+        most_bytes_(request.most_bytes),
+        response_{.id = id} {
     if (handle_ == nullptr) throw std::bad_alloc();
-    curl_easy_setopt(handle_, CURLOPT_URL, request.address.c_str());
+    curl_easy_setopt(handle_, CURLOPT_URL, replace_all(request.address, " ", "%20").c_str());
     curl_easy_setopt(handle_, CURLOPT_USERAGENT, "cairn");
     curl_easy_setopt(handle_, CURLOPT_PROTOCOLS_STR, "http,https");
     curl_easy_setopt(handle_, CURLOPT_REDIR_PROTOCOLS_STR, "http,https");
@@ -29,8 +35,6 @@ class Transfer {
     if (request.range.empty()) {
       curl_easy_setopt(handle_, CURLOPT_ACCEPT_ENCODING, "");
     } else {
-      // A range of a compressed stream is of no use. This still unpacks a whole file that is sent so all the same.
-      curl_easy_setopt(handle_, CURLOPT_ACCEPT_ENCODING, "identity");
       curl_easy_setopt(handle_, CURLOPT_RANGE, request.range.c_str());
     }
     curl_easy_setopt(handle_, CURLOPT_WRITEFUNCTION, &Transfer::on_body);
@@ -49,6 +53,7 @@ class Transfer {
 
   HttpResponse finish(CURLcode result) {
     response_.status = status();
+    response_.content_length = header("content-length");
     response_.content_range = header("content-range");
     response_.content_encoding = header("content-encoding");
     response_.etag = header("etag");
@@ -69,7 +74,7 @@ class Transfer {
 
   bool take(std::string_view bytes) noexcept {
     last_heard_ = Clock::now();
-    if (!is_success()) return false;
+    if (!is_success() || (is_range_ && status() != 206)) return false;
     curl_off_t stated_bytes = 0;
     curl_easy_getinfo(handle_, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &stated_bytes);
     try {
@@ -109,6 +114,7 @@ class Transfer {
 
   CURLM* multi_;
   CURL* handle_;
+  bool is_range_;
   std::uint64_t most_bytes_;
   Clock::time_point last_heard_ = Clock::now();
   HttpResponse response_;

@@ -32,7 +32,7 @@ export type Step<T> = { progress: Progress } | Answer<T>;
 export class Engine<Module = unknown> {
   protected module!: Module;
   #tickets = 0;
-  readonly #jobs = new Map<number, Job<unknown>>();
+  readonly #jobs = new Map<number, { job: Job<unknown>; stepMs: number }>();
 
   constructor(
     private readonly create: CreateModule<Module>,
@@ -61,8 +61,8 @@ export class Engine<Module = unknown> {
   }
 
   step(ticket: number): Step<unknown> {
-    const job = required(this.#jobs.get(ticket));
-    if (!job.step(STEP_MS)) return { progress: job.progress() };
+    const { job, stepMs } = required(this.#jobs.get(ticket));
+    if (!job.step(stepMs)) return { progress: job.progress() };
     const answer = job.finish();
     this.release(ticket);
     return "value" in answer && answer.value instanceof Uint8Array ? transfer(answer, [answer.value.buffer]) : answer;
@@ -70,7 +70,7 @@ export class Engine<Module = unknown> {
 
   /** Cancels a job. */
   release(ticket: number): void {
-    this.#jobs.get(ticket)?.delete();
+    this.#jobs.get(ticket)?.job.delete();
     this.#jobs.delete(ticket);
   }
 
@@ -78,9 +78,9 @@ export class Engine<Module = unknown> {
     return ++this.#tickets;
   }
 
-  protected register<T>(job: Job<T>): Ticket<T> {
+  protected register<T>(job: Job<T>, stepMs = STEP_MS): Ticket<T> {
     const ticket = this.newTicket();
-    this.#jobs.set(ticket, job);
+    this.#jobs.set(ticket, { job, stepMs });
     return ticket;
   }
 }

@@ -18,10 +18,39 @@ export interface PlaceFile extends Record<"bytes" | "shx" | "dbf" | "prj", Uint8
   terrain_bounds?: Data.SiteInfo["bounds"];
 }
 
+/** A file at an address, or a part of one. */
+export interface Piece {
+  address: string;
+  range?: { offset: number; length: number };
+}
+
+/** Its bytes, or the sentence that says why there are none. */
+export type PieceReply = Uint8Array | string;
+
 export interface Part {
   path: string;
   task: Uint8Array;
   points: number;
+  points_in_file: number;
+  /** None for a part of a file that is at hand. */
+  pieces: Piece[];
+}
+
+/** What is left to download once the indexes are read. The counts leave out the files that come whole. */
+export interface RemotePlan {
+  whole_addresses: string[];
+  raster_pieces: Piece[];
+  bytes: number;
+  points: number;
+  is_exact: boolean;
+}
+
+/** `RemoteTerrain` of cpp/cairn/terrain/remote. */
+export interface Remote extends Handle {
+  nextRound(): Answer<Piece[]>;
+  supply(piece: Piece, reply: PieceReply): Answer<undefined>;
+  fetchWhole(address: string): Answer<undefined>;
+  plan(): Answer<RemotePlan>;
 }
 
 export interface Loading extends Handle {
@@ -53,8 +82,9 @@ export type Workspace = Handle & { info(): Data.SiteInfo } & Record<
 export interface RouteModule {
   FS: { writeFile(path: string, bytes: Uint8Array, options: { canOwn: boolean }): void };
   ENV: Record<string, string>;
-  openTerrain(files: Record<string, Source>, options: Data.TerrainOptions): Answer<Loading>;
-  decodePart(path: string, file: Source, task: Uint8Array): Job<Uint8Array>;
+  openRemote(addresses: string[], options: Data.TerrainOptions): Answer<Remote>;
+  openTerrain(files: Record<string, Source>, options: Data.TerrainOptions, remote: Remote | null): Answer<Loading>;
+  decodePart(path: string, task: Uint8Array, files: Record<string, Source>, replies: PieceReply[]): Job<Uint8Array>;
   parseWaypoints(file: PlaceFile): Answer<Data.WaypointList>;
   parseRoute(file: PlaceFile): Answer<Data.WaypointList>;
   parseZones(file: PlaceFile): Answer<Data.ZoneList>;

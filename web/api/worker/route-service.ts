@@ -1,14 +1,16 @@
 import createModule from "#module/route";
 import type { Answer } from "../errors.ts";
+import type { Reply } from "../fetcher.ts";
 import type { FileData, Files } from "../files.ts";
 import type { SiteInfo, TerrainOptions, TerrainPreview } from "../types.ts";
 import { type CreateModule, Engine, required, type Ticket } from "./engine.ts";
-import type { Loading, Part, RouteModule, SiteJobs, Workspace } from "./route-module.ts";
-import { sourceOf } from "./sources.ts";
+import type { Loading, Part, Piece, Remote, RemotePlan, RouteModule, SiteJobs, Workspace } from "./route-module.ts";
+import { replyOf, sourceOf } from "./sources.ts";
 
 /** The route module, with the site that it holds and the loads that are under way. */
 export class RouteService extends Engine<RouteModule> {
   #workspace?: Workspace;
+  readonly #remotes = new Map<number, Remote>();
   readonly #loadings = new Map<number, Loading>();
   /** By load. They wait to be adopted, since the caller may have been cancelled during the last step. */
   readonly #built = new Map<number, Workspace>();
@@ -22,17 +24,54 @@ export class RouteService extends Engine<RouteModule> {
     this.module.FS.writeFile("/proj.db", new Uint8Array(database), { canOwn: true });
   }
 
-  async open(files: Files, options: TerrainOptions): Promise<Answer<{ loading: number; parts: Part[] }>> {
+  openRemote(addresses: string[], options: TerrainOptions): Answer<number> {
+    const opened = this.module.openRemote(addresses, options);
+    if ("error" in opened) return opened;
+    const remote = this.newTicket();
+    this.#remotes.set(remote, opened.value);
+    return { value: remote };
+  }
+
+  nextRound(remote: number): Answer<Piece[]> {
+    return required(this.#remotes.get(remote)).nextRound();
+  }
+
+  /** With no reply, the piece's file is to come whole. */
+  async supply(remote: number, piece: Piece, reply?: Reply): Promise<Answer<undefined>> {
+    const given = reply && (await replyOf(reply));
+    // Another piece may have failed meanwhile, and ended the load.
+    const held = this.#remotes.get(remote);
+    if (!held) return { value: undefined };
+    return given === undefined ? held.fetchWhole(piece.address) : held.supply(piece, given);
+  }
+
+  remotePlan(remote: number): Answer<RemotePlan> {
+    return required(this.#remotes.get(remote)).plan();
+  }
+
+  async open(
+    files: Files,
+    options: TerrainOptions,
+    remote?: number,
+  ): Promise<Answer<{ loading: number; parts: Part[] }>> {
     const sources = await Promise.all(Object.entries(files).map(async ([path, data]) => [path, await sourceOf(data)]));
-    const opened = this.module.openTerrain(Object.fromEntries(sources), options);
+    const index = remote === undefined ? null : required(this.#remotes.get(remote));
+    const opened = this.module.openTerrain(Object.fromEntries(sources), options, index);
     if ("error" in opened) return opened;
     const loading = this.newTicket();
     this.#loadings.set(loading, opened.value);
     return { value: { loading, parts: opened.value.parts() } };
   }
 
-  async decode({ path, task }: Part, file: FileData): Promise<Ticket<Uint8Array>> {
-    return this.register(this.module.decodePart(path, await sourceOf(file), task));
+  /** From the replies to its pieces, or else from its file. */
+  async decode(
+    { path, task, points, points_in_file }: Part,
+    { file, replies }: { file?: FileData; replies: Reply[] },
+    stepMs?: number,
+  ): Promise<Ticket<Uint8Array>> {
+    const files = file === undefined ? {} : { [path]: await sourceOf(file, points / points_in_file) };
+    const job = this.module.decodePart(path, task, files, await Promise.all(replies.map(replyOf)));
+    return this.register(job, stepMs);
   }
 
   merge(loading: number, part: number, bins: Uint8Array): Answer<undefined> {
@@ -69,10 +108,10 @@ export class RouteService extends Engine<RouteModule> {
     return this.register(required(this.#workspace)[name](request ?? null, callKeys));
   }
 
-  /** Also frees a load. */
+  /** Also frees a load, or its index. */
   override release(ticket: number): void {
     super.release(ticket);
-    for (const handles of [this.#loadings, this.#built]) {
+    for (const handles of [this.#remotes, this.#loadings, this.#built]) {
       handles.get(ticket)?.delete();
       handles.delete(ticket);
     }
