@@ -6,7 +6,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { ERROR_CODES, Maze, Obstacles, Planner, Scenarios } from "../../dist/lib/cairn.js";
 import { fixture, ROOT } from "../support/files.ts";
 import { folder, serve } from "../support/server.ts";
-import { replyOf, Samples } from "../support/shapes.ts";
+import { argumentsOf, replyOf, Samples } from "../support/shapes.ts";
 
 const CLASSES = { Planner, Obstacles, Scenarios, Maze };
 const samples = new Samples();
@@ -86,15 +86,17 @@ async function planInLocalFrame() {
 
 async function planOnEarth() {
   await planner.load(fixture("same-ground/format-6.laz"));
-  await planner.load(fixture("same-ground/format-6.laz"), {
+  const options = {
     z_unit: "m",
     cell_m: 1,
     bounds: [38.4, -110.8, 38.41, -110.79],
     offset_m: [0, 0],
     ignore_classes: [12],
     nodes: { cell_m: 1, points_per_cell: 1 },
-    onPreview: () => {},
-  });
+  };
+  await planner.load(fixture("same-ground/format-6.laz"), { ...options, onPreview: () => {} });
+  const server = await serve(folder(fixture("same-ground")));
+  await planner.downloadSize(`${server.origin}/format-6.laz`, options).finally(server.close);
   const list = "lat,lon,name,radius\n38.40635,-110.79195,Base,1\n38.40643,-110.79188,Post,1";
   const { waypoints } = await planner.readWaypoints(list, { frame: "geographic", sidecars: NO_SIDECARS });
   const route = await planner.plan({ waypoints });
@@ -207,6 +209,8 @@ test("the core ignored none of the keys that it was given", () => {
 test("the declared types are those of what the core gives and takes", () => {
   // Keys that a call shares with another, and never gives itself. No sample runs out of memory.
   const excused = {
+    // It takes what `load` takes.
+    [argumentsOf("Planner", "downloadSize")]: [""],
     [replyOf("Planner", "plan")]: ["violations."],
     [replyOf("Planner", "loadTiles")]: ["mission.", "nodes.", "points."],
     [replyOf("Planner", "readWaypoints")]: [

@@ -18,7 +18,7 @@ type Paths<T> = T extends Opaque | null | undefined ? never
   : { [Key in Exclude<keyof T, Exempt> & string]: Key | \`\${Key}.\${Paths<T[Key]>}\` }[Exclude<keyof T, Exempt> & string];
 `;
 
-const argumentsOf = (name, method) => `Parameters<api.${name}["${method}"]>`;
+export const argumentsOf = (name, method) => `Parameters<api.${name}["${method}"]>`;
 export const replyOf = (name, method) => `Awaited<ReturnType<api.${name}["${method}"]>>`;
 
 /** As TypeScript source. Every number is 0, so that a long list shrinks to one item of each shape. */

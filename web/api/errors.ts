@@ -1,4 +1,4 @@
-/** See docs/cli.md for what each means. The last three arise only in JavaScript. */
+/** See docs/cli.md for what each means. The last three are not the core's. */
 export const ERROR_CODES = [
   "bad_usage",
   "bad_setting",

@@ -25,10 +25,21 @@ export interface Load extends CallOptions {
 }
 
 /** What is at an http or https address is left until the core has said how much of it is needed. */
-export async function gatherTerrain(inputs: TerrainInput[], options: TerrainOptions, call: CallOptions): Promise<Terrain> {
-  const files = await gatherFiles(inputs.filter((input) => !addressOf(input)), call);
+export async function gatherTerrain(
+  inputs: TerrainInput[],
+  options: TerrainOptions,
+  call: CallOptions,
+): Promise<Terrain> {
+  const files = await gatherFiles(
+    inputs.filter((input) => !addressOf(input)),
+    call,
+  );
   const addresses = addressesAmong(inputs);
-  return { files, remote: addresses.length > 0 ? new RemoteInput(addresses, Boolean(options.bounds)) : undefined, options };
+  return {
+    files,
+    remote: addresses.length > 0 ? new RemoteInput(addresses, Boolean(options.bounds)) : undefined,
+    options,
+  };
 }
 
 /** Builds a site in `home`, and makes it the one to plan on. */

@@ -34,7 +34,10 @@ export class RemoteInput {
   /** Those of which a part was wanted, and whose server ignores ranges. */
   readonly #unwillinglyWhole = new Set<string>();
 
-  constructor(addresses: string[], private readonly hasBounds: boolean) {
+  constructor(
+    addresses: string[],
+    private readonly hasBounds: boolean,
+  ) {
     this.#fetcher = new Fetcher([...new Set(addresses)]);
   }
 

@@ -87,7 +87,7 @@ export interface DownloadSize {
 
 export type Bytes = Blob | Uint8Array;
 
-/** A string is a path in Node, and an address in a browser. A tile's `name` ends in `z/x/y.png`. */
+/** A string is an address, or in Node a path unless it is http or https. A tile's `name` ends in `z/x/y.png`. */
 export type TerrainInput = File | URL | string | { name: string; data: Bytes };
 
 export type HeightUnit = "m" | "ft" | "us-ft";
