@@ -212,6 +212,14 @@ describe.each(Object.entries(HOSTS))("%s", (host, load) => {
     },
   );
 
+  test.runIf(isQuick()).for(["ept-hierarchy/0-0-0-0.json", "ept-data/0-0-0-0.laz"])(
+    "without its root %s, a survey fails to load",
+    async (root) => {
+      const bucket = await bucketWith(({ path }) => (path.endsWith(root) ? { status: 404 } : undefined));
+      expect((await load(`${bucket.origin}/${EPT}`)).error.message).toMatch(/answered 404/);
+    },
+  );
+
   test.runIf(IS_FULL || host === "package")("a stall is tried once more, and then named", async () => {
     hurry(300, 30_000);
     const bucket = await bucketWith(({ path }) => (path === LEAF ? { stall: "body" } : undefined));

@@ -1,3 +1,4 @@
+import { transfer } from "comlink";
 import { Core, sharedAsset } from "./core.ts";
 import type { WorkerHooks } from "./types.ts";
 import type { RouteModule } from "./worker/route-module.ts";
@@ -9,8 +10,14 @@ export type RouteCore = Core<RouteModule, RouteService>;
 export function startRouteCore(role: "site" | "decoder", hooks: WorkerHooks = {}): RouteCore {
   if (role === "decoder") return new Core("route", hooks);
   // Gzipped, but not named so: some servers would unpack a .gz on the way and others not.
-  const database = sharedAsset("proj-db.bin", (blob) => blob);
+  // It is unpacked here, while the module is compiled and the worker starts.
+  const database = sharedAsset("proj-db.bin", (blob) => blob).then((gzipped) =>
+    new Response(gzipped.stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer(),
+  );
   // Its failure is met below, unless the module's own comes first.
   database.catch(() => {});
-  return new Core("route", hooks, async (service) => service.installDatabase(await database));
+  return new Core("route", hooks, async (service) => {
+    const bytes = await database;
+    await service.installDatabase(transfer(bytes, [bytes]));
+  });
 }

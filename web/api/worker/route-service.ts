@@ -19,8 +19,7 @@ export class RouteService extends Engine<RouteModule> {
     super(createModule as CreateModule<RouteModule>, (module) => Object.assign(module.ENV, { PROJ_DATA: "/" }));
   }
 
-  async installDatabase(gzipped: Blob): Promise<void> {
-    const database = await new Response(gzipped.stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  installDatabase(database: ArrayBuffer): void {
     this.module.FS.writeFile("/proj.db", new Uint8Array(database), { canOwn: true });
   }
 
@@ -69,7 +68,9 @@ export class RouteService extends Engine<RouteModule> {
     { file, replies }: { file?: FileData; replies: Reply[] },
     stepMs?: number,
   ): Promise<Ticket<Uint8Array>> {
-    const files = file === undefined ? {} : { [path]: await sourceOf(file, points / points_in_file) };
+    // The nodes of an octree lie apart, and their part states no `points_in_file`.
+    const runShare = points_in_file > 0 ? points / points_in_file : 0;
+    const files = file === undefined ? {} : { [path]: await sourceOf(file, runShare) };
     const job = this.module.decodePart(path, task, files, await Promise.all(replies.map(replyOf)));
     return this.register(job, stepMs);
   }
