@@ -4,6 +4,7 @@ cairn_library(files cairn::base dependency::yaml PRIVATE dependency::zip depende
 cairn_library(search cairn::base)
 cairn_library(badlands cairn::base)
 cairn_library(obstacles cairn::files cairn::search PRIVATE cairn::badlands)
+cairn_embed(cairn_obstacles cairn/obstacles/score_report.css)
 cairn_library(maze cairn::files PRIVATE cairn::search dependency::eigen)
 cairn_library(floorplan cairn::files)
 cairn_library(variation cairn::floorplan cairn::search PRIVATE dependency::png)

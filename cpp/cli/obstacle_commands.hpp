@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "cairn/base/json.hpp"
 #include "cli/terrain.hpp"
@@ -21,6 +22,10 @@ struct ScenesArguments {
   TerrainArguments terrain;
   DrawArguments draw;
   std::optional<double> pixel_size_m;
+  std::optional<std::string> splits;
+  std::optional<int> guard_cells;
+  int block_cells = 0;
+  double min_relief_m = 0;
   std::string shard = "1/1";
   std::string folder;
 };
@@ -42,6 +47,11 @@ struct SolveArguments {
 struct ScoreArguments {
   std::string scenes_folder;
   std::string routes_folder;
+  std::optional<std::string> splits;
+  std::optional<int> size;
+  std::optional<std::string> indices;
+  std::optional<std::string> solvers;
+  std::vector<std::string> output_paths;
 };
 
 Json masks(const DrawArguments& arguments);

@@ -30,6 +30,33 @@ void add_solve_options(CLI::App& command, SolveArguments& solve) {
   command.add_option("-o,--output", solve.output_path, "Writes the route, one row,col a line")->excludes(scenarios);
 }
 
+void add_scenes_options(CLI::App& command, ScenesArguments& run) {
+  add_terrain_options(command, run.terrain);
+  add_draw_options(command, run.draw);
+  command.add_option("--pixel-size-m", run.pixel_size_m, "The distance between cells in costs (default: 30)");
+  command.add_option("--splits", run.splits, "Splits that share no ground, in percent, such as train=80,test=20");
+  command.add_option("--guard-cells", run.guard_cells, "The least gap between splits (default: 32)")->needs("--splits");
+  command.add_option("--block-cells", run.block_cells, "The side of the splits' blocks (default: as large as can be)")
+      ->needs("--splits");
+  command.add_option("--min-relief-m", run.min_relief_m, "Draws again a crop whose heights span less than this");
+  command.add_option("--shard", run.shard, "I/N makes every Nth scene. I may count from 0 or from 1");
+  command.add_option("-o,--output", run.folder, "The folder to write to, or to resume in")->required();
+}
+
+void add_score_options(CLI::App& command, ScoreArguments& score) {
+  command.add_option("SCENES", score.scenes_folder, "A folder that scenes wrote, or part of one")->required();
+  command.add_option("--routes", score.routes_folder, "A folder laid out like the scenes' paths/")->required();
+  command.add_option("--split", score.splits, "Only these splits, such as test or validation,test");
+  command.add_option("--size", score.size, "Only scenes of this size");
+  command.add_option("--indices", score.indices, "Only these scenes, such as 0-99,250");
+  command.add_option("--solver", score.solvers,
+                     "Such as astar_energy or astar_energy/free (default: those with routes)");
+  command
+      .add_option("-o,--output", score.output_paths,
+                  "Writes rows as .csv or .json, or a report as .html; may be repeated")
+      ->allow_extra_args(false);
+}
+
 }  // namespace
 
 void add_obstacle_commands(Program& program) {
@@ -44,19 +71,14 @@ void add_obstacle_commands(Program& program) {
       *problem);
 
   const auto run = std::make_shared<ScenesArguments>();
-  CLI::App& scenes_command = program.add(
-      {"scenes", "Writes obstacle scenes with their exact routes", [=] { return scenes(*run); }, scenes_report});
-  add_terrain_options(scenes_command, run->terrain);
-  add_draw_options(scenes_command, run->draw);
-  scenes_command.add_option("--pixel-size-m", run->pixel_size_m, "The distance between cells in costs (default: 30)");
-  scenes_command.add_option("--shard", run->shard, "I/N makes every Nth scene. I may count from 0 or from 1");
-  scenes_command.add_option("-o,--output", run->folder, "The folder to write to, or to resume in")->required();
+  add_scenes_options(program.add({"scenes", "Writes obstacle scenes with their exact routes",
+                                  [=] { return scenes(*run); }, scenes_report}),
+                     *run);
 
-  const auto folders = std::make_shared<ScoreArguments>();
-  CLI::App& score_command = program.add(
-      {"score", "Scores a planner's routes against those of scenes", [=] { return score(*folders); }, score_report});
-  score_command.add_option("SCENES", folders->scenes_folder, "A folder that scenes wrote, or part of one")->required();
-  score_command.add_option("--routes", folders->routes_folder, "A folder laid out like the scenes' paths/")->required();
+  const auto scoring = std::make_shared<ScoreArguments>();
+  add_score_options(program.add({"score", "Scores a planner's routes against those of scenes",
+                                 [=] { return score(*scoring); }, score_report}),
+                    *scoring);
 }
 
 }  // namespace cairn::cli

@@ -2,9 +2,10 @@
 
 #include "cairn/base/text.hpp"
 #include "cairn/obstacles/scene_files.hpp"
-#include "cairn/obstacles/score.hpp"
+#include "cairn/obstacles/warnings.hpp"
 #include "cli/obstacle_commands.hpp"
 #include "cli/obstacle_terrain.hpp"
+#include "cli/report.hpp"
 
 namespace cairn::cli {
 namespace {
@@ -23,6 +24,17 @@ Recipe recipe_of(const DrawArguments& draw) {
     const std::string text = read_input(draw.config_path, max_config_bytes);
     recipe.settings = in_file(draw.config_path, [&] { return read_settings(text); });
   }
+  return recipe;
+}
+
+Recipe recipe_of(const ScenesArguments& arguments) {
+  Recipe recipe = recipe_of(arguments.draw);
+  recipe.rules.pixel_size_m = arguments.pixel_size_m.value_or(passage_pixel_size_m);
+  if (arguments.splits) recipe.splits.shares = read_splits(*arguments.splits);
+  recipe.splits.guard_cells = arguments.guard_cells.value_or(recipe.splits.guard_cells);
+  recipe.splits.block_cells = arguments.block_cells;
+  recipe.min_relief_m = arguments.min_relief_m;
+  validate(recipe);
   return recipe;
 }
 
@@ -54,36 +66,65 @@ bool has_every_file(const ScenePaths& scene) {
          });
 }
 
-/// Those of the sorted `indices` that an earlier run finished. Refuses a folder that holds scenes of another recipe.
-std::set<int> finished_among(const std::vector<int>& indices, const fs::path& split, const std::string& provenance) {
-  std::set<int> finished;
-  if (!fs::is_directory(split / "metadata")) return finished;
-  bool is_checked = false;
-  for (const std::string& path : DiskTree({(split / "metadata").string()}).paths()) {
-    const std::optional<ScenePaths> scene = ScenePaths::of_metadata(path);
-    if (!scene) continue;
-    if (!std::exchange(is_checked, true) && peek_at_output(path).find(provenance) == std::string::npos) {
-      throw Error(ErrorCode::bad_usage,
-                  "{} holds scenes made with other terrain, another seed or other settings. Choose another folder.",
-                  split.string());
-    }
-    if (std::ranges::binary_search(indices, scene->index) && has_every_file(*scene)) finished.insert(scene->index);
+std::vector<fs::path> folders_in(const fs::path& parent) {
+  std::vector<fs::path> folders;
+  std::error_code absent;
+  for (const auto& entry : fs::directory_iterator(parent, absent)) {
+    if (entry.is_directory(absent)) folders.push_back(entry.path());
   }
-  return finished;
+  return folders;
 }
 
-Json metrics_json(const Metrics& metrics) {
-  return {{"tasks", metrics.tasks},
-          {"missing", metrics.missing},
-          {"success_rate", metrics.success_rate},
-          {"obstacle_violation_rate", metrics.obstacle_violation_rate},
-          {"cost_regret_median", metrics.cost_regret_median},
-          {"cost_regret_p90", metrics.cost_regret_p90},
-          {"path_assd", metrics.path ? Json(metrics.path->assd) : Json()},
-          {"path_hausdorff_p95", metrics.path ? Json(metrics.path->hausdorff_p95) : Json()}};
+/// The metadata of any one scene in a split's folder. Empty if it has none.
+std::string any_metadata_in(const fs::path& split) {
+  std::error_code absent;
+  for (const auto& entry : fs::recursive_directory_iterator(split / "metadata", absent)) {
+    if (ScenePaths::of_metadata(entry.path().generic_string())) return peek_at_output(entry.path().string());
+  }
+  return "";
 }
 
-double number(const Json& json) { return json.get<double>(); }
+/// Scenes of the same size must be of the same recipe. Those of other sizes must at least divide the ground alike, or
+/// their training scenes could lie on this run's test ground.
+void refuse_other_scenes(const fs::path& root, const Terrain& terrain, const Recipe& recipe) {
+  for (const fs::path& size : folders_in(root)) {
+    for (const fs::path& split : folders_in(size)) {
+      const std::string metadata = any_metadata_in(split);
+      if (metadata.empty()) continue;
+      const auto has = [&](std::string_view text) { return metadata.find(text) != std::string::npos; };
+      if (recipe.splits.shares.empty() ? has(split_map_key) : !has(split_map_id(terrain, recipe.splits))) {
+        throw Error(ErrorCode::bad_usage,
+                    "{} holds scenes made with other splits or other terrain, whose ground these could share. Give "
+                    "the same --splits, --guard-cells and --block-cells, or choose another folder.",
+                    split.string());
+      }
+      if (size.filename() == std::to_string(recipe.side) && !has(provenance_id(terrain, recipe))) {
+        throw Error(ErrorCode::bad_usage,
+                    "{} holds scenes made with other terrain, another seed or other settings. Choose another folder.",
+                    split.string());
+      }
+    }
+  }
+}
+
+/// Those of the sorted `indices` that an earlier run finished.
+Job<std::set<int>> finished_among(const std::vector<int>& indices, fs::path size, const Recipe& recipe) {
+  std::vector<ScenePaths> found;
+  for (const fs::path& split : folders_in(size)) {
+    if (!fs::is_directory(split / "metadata")) continue;
+    for (const std::string& path : DiskTree({(split / "metadata").string()}).paths()) {
+      const std::optional<ScenePaths> scene = ScenePaths::of_metadata(path);
+      if (!scene || !std::ranges::binary_search(indices, scene->index)) continue;
+      if (split.filename() == recipe.split_of(scene->index)) found.push_back(*scene);
+    }
+  }
+  std::set<int> finished;
+  co_await for_each_index("Checking earlier scenes", static_cast<int>(found.size()), [&](int number) {
+    const ScenePaths& scene = found[static_cast<std::size_t>(number)];
+    if (has_every_file(scene)) finished.insert(scene.index);
+  });
+  co_return finished;
+}
 
 }  // namespace
 
@@ -101,33 +142,37 @@ Json masks(const DrawArguments& arguments) {
 }
 
 Json scenes(const ScenesArguments& arguments) {
-  Recipe recipe = recipe_of(arguments.draw);
-  recipe.rules.pixel_size_m = arguments.pixel_size_m.value_or(passage_pixel_size_m);
+  const Recipe recipe = recipe_of(arguments);
   std::vector<int> indices = indices_of(arguments.shard, arguments.draw.count);
   const Site site = load_for_grids(arguments.terrain);
   const Terrain terrain = terrain_of(site);
   validate(recipe, terrain);
+  refuse_other_scenes(arguments.folder, terrain, recipe);
 
-  const fs::path split = fs::path(arguments.folder) / split_folder(recipe.side);
-  const std::set<int> finished = finished_among(indices, split, provenance_id(terrain, recipe));
+  std::vector<std::string> warnings = empty_split_warnings(recipe, arguments.draw.count);
+  if (!arguments.pixel_size_m) {
+    std::ranges::copy(cell_size_warnings(site.frame.cell_m(), "--pixel-size-m"), std::back_inserter(warnings));
+  }
+  warn(warnings);
+
+  const std::vector<std::size_t> counts = count_by_split(recipe, indices);
+  const fs::path size = fs::path(arguments.folder) / std::to_string(recipe.side);
+  const std::set<int> finished = run_with_progress(finished_among(indices, size, recipe));
   std::erase_if(indices, [&](int index) { return finished.contains(index); });
   DiskFolder folder(arguments.folder);
-  const std::size_t redrawn = run_with_progress(write_scenes(terrain, recipe, indices, folder));
-  return {{"scenes", indices.size() + finished.size()},
-          {"written", indices.size()},
-          {"redrawn", redrawn},
-          {"folder", split.string()}};
-}
+  const Batch batch = run_with_progress(write_scenes(terrain, recipe, indices, folder));
+  const std::vector<std::string> found = batch_warnings(recipe, indices, batch, "--min-relief-m");
+  warn(found);
+  std::ranges::copy(found, std::back_inserter(warnings));
 
-Json score(const ScoreArguments& arguments) {
-  const DiskTree scene_files({arguments.scenes_folder});
-  const DiskTree route_files({arguments.routes_folder});
-  const Score found = run_with_progress(obstacles::score(scene_files, route_files));
-  warn(found.warnings);
-  Json json = {{"scenes", found.scenes}};
-  json.update(metrics_json(found.overall));
-  for (const auto& [solver, metrics] : found.by_solver) json["by_solver"][solver] = metrics_json(metrics);
-  json["warnings"] = found.warnings;
+  const std::vector<Split>& shares = recipe.splits.shares;
+  Json json = {{"scenes", indices.size() + finished.size()},
+               {"written", indices.size()},
+               {"redrawn", batch.redrawn},
+               {"flat", batch.flat},
+               {"folder", ((shares.empty() ? size / default_split : size) / "").string()},
+               {"warnings", warnings}};
+  for (std::size_t own = 0; own < shares.size(); ++own) json["splits"][shares[own].name] = counts[own];
   return json;
 }
 
@@ -145,28 +190,14 @@ std::string masks_report(const Json& masks) {
 }
 
 std::string scenes_report(const Json& scenes) {
-  return fmt::format("{}\n  Written        {}\n  Already there  {}\n  Draws rejected {}\n",
-                     scenes["folder"].get<std::string>(), with_thousands(number(scenes["written"])),
-                     with_thousands(number(scenes["scenes"]) - number(scenes["written"])),
-                     with_thousands(number(scenes["redrawn"])));
-}
-
-std::string score_report(const Json& score) {
-  constexpr std::string_view layout = "{:<26}{:>8}{:>9}{:>11}{:>12}{:>12}{:>10}{:>11}\n";
-  std::string report =
-      fmt::format(layout, "", "Tasks", "Success", "Violation", "Regret p50", "Regret p90", "ASSD", "Hausdorff");
-  const auto add_row = [&](const std::string& name, const Json& row) {
-    const auto figure = [&](const char* key) {
-      if (row[key].is_null()) return std::string("-");
-      return fmt::format("{:.{}f}", number(row[key]), number(row[key]) < 100 ? 4 : 0);
-    };
-    const auto percent = [&](const char* key) { return fmt::format("{:.1f}%", 100 * number(row[key])); };
-    report += fmt::format(layout, name, with_thousands(number(row["tasks"])), percent("success_rate"),
-                          percent("obstacle_violation_rate"), figure("cost_regret_median"), figure("cost_regret_p90"),
-                          figure("path_assd"), figure("path_hausdorff_p95"));
-  };
-  for (const auto& row : score["by_solver"].items()) add_row(row.key(), row.value());
-  add_row("All", score);
+  std::string report = fmt::format("{}\n  Written        {}\n  Already there  {}\n  Draws rejected {}\n",
+                                   scenes["folder"].get<std::string>(), with_thousands(number(scenes["written"])),
+                                   with_thousands(number(scenes["scenes"]) - number(scenes["written"])),
+                                   with_thousands(number(scenes["redrawn"])));
+  const Json splits = scenes.value("splits", Json::object());
+  for (const auto& entry : splits.items()) {
+    report += fmt::format("  {:<14} {}\n", "In " + entry.key(), with_thousands(number(entry.value())));
+  }
   return report;
 }
 

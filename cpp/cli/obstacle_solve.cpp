@@ -1,7 +1,8 @@
 #include "cairn/base/text.hpp"
 #include "cairn/files/pgm.hpp"
 #include "cairn/obstacles/moving_ai.hpp"
-#include "cairn/obstacles/scene_files.hpp"
+#include "cairn/obstacles/route_file.hpp"
+#include "cairn/obstacles/warnings.hpp"
 #include "cli/obstacle_commands.hpp"
 #include "cli/obstacle_terrain.hpp"
 
@@ -27,13 +28,16 @@ Cell cell_in(std::string_view flag, std::string_view text) {
 
 bool is_moving_ai(const SolveArguments& arguments) { return extension_of(arguments.grid_path) == "map"; }
 
-World load_world(const SolveArguments& arguments) {
+World load_world(const SolveArguments& arguments, std::vector<std::string>& warnings) {
   Rules rules = is_moving_ai(arguments) ? moving_ai_rules : Rules{};
   if (arguments.corners) rules.corners = corners_named(*arguments.corners);
   rules.pixel_size_m = arguments.cell_m.value_or(rules.pixel_size_m);
   check_range("--cell-m", rules.pixel_size_m, pixel_sizes_m);
-  if (!is_moving_ai(arguments))
-    return {north_up<double>(load_for_grids({.paths = {arguments.grid_path}}).height_m), rules};
+  if (!is_moving_ai(arguments)) {
+    const Site site = load_for_grids({.paths = {arguments.grid_path}});
+    if (!arguments.cell_m) warnings = cell_size_warnings(site.frame.cell_m(), "--cell-m");
+    return {north_up<double>(site.height_m), rules};
+  }
 
   const std::string text = read_input(arguments.grid_path, max_moving_ai_bytes);
   const Mask walls = in_file(arguments.grid_path, [&] { return read_moving_ai_map(text); });
@@ -88,7 +92,8 @@ Json solve(const SolveArguments& arguments) {
       is_listed ? Endpoints{} : Endpoints{cell_in("--from", arguments.from), cell_in("--to", arguments.to)};
 
   if (!arguments.output_path.empty()) check_output(arguments);
-  World world = load_world(arguments);
+  std::vector<std::string> warnings;
+  World world = load_world(arguments, warnings);
   Mask mask(world.size());
   if (!arguments.mask_path.empty()) {
     const std::string bytes = read_input(arguments.mask_path, max_mask_bytes);
@@ -99,6 +104,9 @@ Json solve(const SolveArguments& arguments) {
 
   check_on_grid("The start (--from)", ends.start, world.size());
   check_on_grid("The goal (--to)", ends.goal, world.size());
+  // A search would learn it only by trying all the ground that it can reach.
+  if (!are_connected(world.blocked(), ends, world.rules().corners)) throw no_route(world, ends);
+  warn(warnings);
   PathSearch search;
   const std::optional<GridRoute> route = run_with_progress(find_route(search, world, objective, ends));
   if (!route) throw no_route(world, ends);
@@ -113,7 +121,8 @@ Json solve(const SolveArguments& arguments) {
           {"cost", route->cost},
           {"expansions", route->expansions},
           {"crosses_obstacles", touches(route->cells, mask)},
-          {"cells", cells}};
+          {"cells", cells},
+          {"warnings", warnings}};
 }
 
 std::string solve_report(const Json& solved) {

@@ -18,6 +18,8 @@ void check_output(const std::string& output, const TerrainArguments& terrain) {
     throw Error(ErrorCode::bad_usage, "{} cannot be written: the heat map goes in .png or .tif.", output);
   }
   refuse_to_overwrite("terrain", DiskTree(terrain.paths).paths(), output);
+  // A path that cannot be written fails now, and not after the last trial.
+  const FileSink probe(output);
 }
 
 std::string distribution_row(std::string_view name, const Json& shares) {

@@ -11,6 +11,8 @@
 #include "cairn/maze/scene_file.hpp"
 #include "cairn/obstacles/internal/stored_scene.hpp"
 #include "cairn/obstacles/moving_ai.hpp"
+#include "cairn/obstacles/route_file.hpp"
+#include "cairn/obstacles/selection.hpp"
 #include "cairn/rover/rover.hpp"
 #include "cairn/variation/campaign.hpp"
 #include "cairn/variation/map.hpp"
@@ -177,6 +179,8 @@ Texts settings_seeds() {
 /// The tensor is made here, so that the metadata is what varies.
 void read_stored_scene(std::string_view input) {
   attempt([&] { obstacles::read_route_csv(input); });
+  attempt([&] { obstacles::read_splits(input); });
+  attempt([&] { obstacles::read_indices(input); });
   attempt([&] { obstacles::ScenePaths::of_metadata(input); });
   constexpr std::size_t cells = std::size_t{obstacles::min_scene_side} * obstacles::min_scene_side;
   static const std::string tensor = zstd_compress(std::string(cells * sizeof(obstacles::TensorCell), '\0'), 1);
@@ -187,7 +191,7 @@ void read_stored_scene(std::string_view input) {
 Texts stored_scene_seeds() {
   MemoryFolder folder;
   obstacles::write_scenes(obstacles::Terrain::built_in(), {.side = obstacles::min_scene_side}, {0}, folder).finish();
-  Texts seeds;
+  Texts seeds{"train=80,test=20", "0-99,250", "Title\n,col,row\n0,4,3\n"};
   for (const auto& [path, bytes] : folder.files) seeds.insert(seeds.end(), {path, bytes});
   return seeds;
 }

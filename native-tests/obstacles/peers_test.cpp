@@ -2,8 +2,8 @@
 #include "cairn/base/json.hpp"
 #include "cairn/obstacles/draw.hpp"
 #include "cairn/obstacles/internal/blake2b.hpp"
+#include "cairn/obstacles/judge.hpp"
 #include "cairn/obstacles/moving_ai.hpp"
-#include "cairn/obstacles/score.hpp"
 #include "obstacles/support.hpp"
 #include "support/sites.hpp"
 
@@ -69,6 +69,7 @@ TEST_CASE("Exponents have the deciles of SciPy's distributions", "[obstacles]") 
 
 TEST_CASE("Scene seeds are PASSAGE's, and digests are hashlib's", "[obstacles]") {
   CHECK(sample_seed(42, 64, 0) == 3665393705694730169U);
+  CHECK(sample_seed(42, 256, 24, "validation") == 5548993472998125396U);
   const Json digests = peer("digests");
   for (const auto& digest : digests.items()) {
     CHECK(fmt::format("{:016x}", blake2b_64(std::string(std::stoul(digest.key()), 'x'))) ==

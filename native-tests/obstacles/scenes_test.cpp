@@ -1,8 +1,8 @@
 #include "cairn/base/text.hpp"
 #include "cairn/obstacles/internal/stored_scene.hpp"
-#include "cairn/obstacles/score.hpp"
+#include "cairn/obstacles/route_file.hpp"
+#include "cairn/obstacles/score_output.hpp"
 #include "obstacles/support.hpp"
-#include "support/files.hpp"
 
 namespace cairn::test {
 namespace {
@@ -11,18 +11,12 @@ constexpr Recipe small{.side = 64};
 
 Terrain rough_terrain() { return Terrain(rough_ground<float>({90, 80})); }
 
-Files written(const Terrain& terrain, const Recipe& recipe, std::vector<int> indices) {
-  MemoryFolder folder;
-  write_scenes(terrain, recipe, std::move(indices), folder).finish();
-  return folder.files;
-}
-
 ScenePaths paths_of(int index, int side = 64) {
   return {split_folder(side), fmt::format("N000/E000/{:010}", index), index};
 }
 
-Score score_of(const Files& scenes, const Files& routes) {
-  return score(MemoryTree(scenes), MemoryTree(routes)).finish();
+Score score_of(const Files& scenes, const Files& routes, const Selection& selection = {}) {
+  return score(MemoryTree(scenes), MemoryTree(routes), selection).finish();
 }
 
 TEST_CASE("A scene depends only on its seed, size and index", "[obstacles]") {
@@ -141,7 +135,8 @@ TEST_CASE("A missing route fails, and routes are matched to scenes of their own 
   Files routes = scenes;
   routes.erase(paths_of(1, 70).route("astar_slope", true));
   const Score found = score_of(scenes, routes);
-  CHECK(std::tuple(found.scenes, found.overall.missing, found.overall.success_rate) == std::tuple(4, 1, 23.0 / 24));
+  CHECK(std::tuple(found.scenes.size(), found.overall.missing, found.overall.success_rate) ==
+        std::tuple(4, 1, 23.0 / 24));
   CHECK_THAT(found.by_solver.at("astar_slope/obstacles").cost_regret_p90, WithinRel(0.7 * 999999, 1e-12));
 
   CHECK_FAILS(score_of({}, routes), "There is no scene");
@@ -150,6 +145,102 @@ TEST_CASE("A missing route fails, and routes are matched to scenes of their own 
   CHECK_FAILS(score_of(scenes, routes), "corrupt_file: 64/train/tensors.*damaged");
   scenes.at(paths_of(0).metadata()) = "resolution: 64";
   CHECK_FAILS(score_of(scenes, routes), "calibration.min is missing");
+}
+
+TEST_CASE("A split, a size, indices and a solver each narrow the score", "[obstacles]") {
+  const Terrain terrain(rough_ground<float>({180, 180}));
+  const Splits splits{read_splits("train=80,test=20")};
+  Files scenes = written(terrain, {.side = 64, .splits = splits}, {0, 1, 2, 3});
+  scenes.merge(written(terrain, {.side = 66, .splits = splits}, {2}));
+  const auto names = [&](const Selection& selection) {
+    std::string text;
+    for (const ScenePaths& scene : score_of(scenes, scenes, selection).scenes) {
+      text += fmt::format("{}{} ", scene.split_folder, scene.index);
+    }
+    return text;
+  };
+  CHECK(names({.splits = {"test"}}) == "64/test/2 66/test/2 ");
+  CHECK(names({.side = 64, .indices = read_indices("3, 1-2,2")}) == "64/test/2 64/train/1 64/train/3 ");
+  CHECK(score_of(scenes, scenes).by_split.at("train").tasks == 18);
+  CHECK_THAT(score_of(scenes, scenes).warnings.at(0), ContainsSubstring("mix several splits"));
+  CHECK_FAILS(names({.splits = {"val"}}), "No scene has the split \"val\". They have test, train");
+  CHECK_FAILS(names({.splits = {"test"}, .indices = read_indices("0-1")}), "indices has 0-1, but no scene");
+  CHECK_FAILS(names({.solvers = {"astar"}}), "solver is \"astar\"");
+  CHECK_FAILS(read_indices("5-3"), "indices has \"5-3\"");
+
+  // A route needs no folders above it where only one scene has its name.
+  const std::string tail = "astar_energy/free/" + paths_of(2).stem + ".csv";
+  Files routes{{"mine/" + tail, scenes.at("66/test/paths/" + tail)}};
+  const Score one = score_of(scenes, routes, {.side = 66});
+  CHECK(std::tuple(one.overall.tasks, one.overall.valid_rate, one.unscored.size()) == std::tuple(1, 1, 5));
+  CHECK(score_of(scenes, routes, {.side = 66, .solvers = {"astar_energy"}}).overall.valid_rate == 0.5);
+  CHECK_FAILS(score_of(scenes, routes), "No route belongs");
+  routes["older/" + tail] = "";
+  CHECK_FAILS(score_of(scenes, routes, {.side = 66}), "Two routes are for the same scene");
+}
+
+TEST_CASE("Leaving routes out never improves the rates or the regrets, and is always said", "[obstacles]") {
+  const Files scenes = written(rough_terrain(), {.settings = {.ratio_max = 0.6}, .side = 64}, {0, 1, 2, 3, 4, 5});
+  Files routes;
+  for (int index = 0; index < 6; ++index) {
+    routes[paths_of(index).route("astar_energy", true)] = scenes.at(paths_of(index).route("astar_slope", index < 2));
+  }
+  const Metrics whole = score_of(scenes, routes).overall;
+  REQUIRE(Interval{0.1, 0.9}.contains(whole.obstacle_violation_rate));
+  for (const auto& [path, text] : routes) {
+    Files fewer = routes;
+    fewer.erase(path);
+    const Score found = score_of(scenes, fewer);
+    CHECK(std::tuple(found.rows.size(), found.overall.missing) == std::tuple(6, 1));
+    CHECK(found.overall.success_rate < whole.success_rate);
+    CHECK(found.overall.valid_rate <= whole.valid_rate);
+    CHECK(found.overall.cost_regret_median >= whole.cost_regret_median);
+    CHECK(found.overall.cost_regret_p90 >= whole.cost_regret_p90);
+    CHECK_THAT(found.warnings.at(0), ContainsSubstring("1 of 6. The violation rate"));
+  }
+}
+
+TEST_CASE("The rows and the report show each failure, and keep users' text as text", "[obstacles]") {
+  Files scenes;
+  for (const auto& [path, bytes] : written(rough_terrain(), small, {0, 1, 2, 3})) {
+    scenes[replace_all(path, "64/train/", "64/=<b>/")] = bytes;
+  }
+  const auto route = [](int index, const char* solver) {
+    return ScenePaths{"64/=<b>/", paths_of(index).stem}.route(solver, false);
+  };
+  const Score found = score_of(scenes, {{route(0, "astar_energy"), scenes.at(route(0, "astar_energy"))},
+                                        {route(1, "astar_energy"), scenes.at(route(1, "astar_elevation"))},
+                                        {route(2, "astar_energy"), "<script>"}});
+  REQUIRE(found.worst.size() == 2);
+  CHECK(std::tuple(found.worst[0].row.scene, found.worst[1].row.scene) == std::tuple(2, 1));
+  CHECK(route_csv(found.worst[1].reference) == scenes.at(route(1, "astar_energy")));
+
+  const auto text_of = [&](auto write) {
+    MemorySink sink;
+    write(found, sink);
+    return sink.bytes;
+  };
+  CHECK_THAT(text_of(write_score_csv),
+             ContainsSubstring("0000000003,'=<b>,64,3,astar_energy,free,missing,false,false,,"));
+  const Json rows = Json::parse(text_of(write_score_json))["rows"];
+  CHECK(std::tuple(rows.size(), rows[0]["cost_regret"], rows[2]["status"]) == std::tuple(4, 0, "unreadable"));
+  CHECK_THAT(text_of(write_score_html),
+             ContainsSubstring("&lt;script&gt;") && !ContainsSubstring("<script") && !ContainsSubstring("=<b>"));
+}
+
+TEST_CASE("A route is read however it was saved, or else the line is named", "[obstacles]") {
+  for (const char* text : {"3,4\n5,6", "3 4\r\n\r\n5\t6\r\n", "col,row\n4,3\n6,5", "X;Y;cost\n4;3;0,5\n;;\n6;5;1",
+                           ",row,col\n0,3,4\n1,5,6", "My route, run 2\n\n\"Row\",\"Col\"\n\"3\",\"4\"\n5,6",
+                           "# col row\n4.0e+00 3.0e+00\n6 5", "(3, 4)\n(5, 6)", "sep=;\n3;4\n5;6",
+                           "# the col and row of each step\n3,4,\n5,6,"}) {
+    CAPTURE(text);
+    CHECK(route_csv(read_route_csv(text)) == "3,4\r\n5,6\r\n");
+  }
+  CHECK_FAILS(read_route_csv("0,3,4"), "Line 1 .* a heading must name row and col");
+  CHECK_FAILS(read_route_csv("3,4\n#REF!,6"), "Line 2");
+  CHECK_FAILS(read_route_csv("lat,lon\n3,4"), "Line 1");
+  CHECK_FAILS(read_route_csv("3,4\nrow,col\n5,6"), "Line 2");
+  CHECK_FAILS(read_route_csv("row,col\n3,4\n5"), "Line 3");
 }
 
 }  // namespace

@@ -3,8 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "cairn/obstacles/scene.hpp"
+#include "cairn/obstacles/scene_files.hpp"
 #include "support/checks.hpp"
+#include "support/files.hpp"
 
 namespace cairn::test {
 
@@ -26,6 +27,12 @@ Grid<Height> rough_ground(GridSize size) {
         static_cast<Height>((cell.row * 37 + cell.col * 91 + cell.row * cell.col * 13) % 101 + 3 * cell.col);
   }).finish();
   return height_m;
+}
+
+inline Files written(const Terrain& terrain, const Recipe& recipe, std::vector<int> indices) {
+  MemoryFolder folder;
+  write_scenes(terrain, recipe, std::move(indices), folder).finish();
+  return folder.files;
 }
 
 inline std::optional<GridRoute> route_in(const World& world, std::string_view objective, Endpoints ends) {

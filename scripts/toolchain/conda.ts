@@ -44,7 +44,7 @@ export async function install(name: string, title: string, packages: string[]): 
 
 /** Other people's programs, which only the full tests run. Returns the folder that holds them. */
 export async function peerPrograms(): Promise<string> {
-  const readers = ["pyyaml", "zstandard", "gpxpy", "pillow", "pyproj", "rasterio", "shapely"];
+  const readers = ["pyyaml", "zstandard", "gpxpy", "pillow", "pyarrow", "pyproj", "rasterio", "shapely"];
   const packages = ["parallel", "python=3.12", "numpy", "scipy", ...readers];
   return join(await install("peers", "Install the programs that the full tests compare with", packages), "bin");
 }

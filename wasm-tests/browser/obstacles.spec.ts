@@ -111,6 +111,7 @@ test("a bad setting, file or link is named, and the scene stays", async ({ page,
   const open = (text) =>
     page
       .locator("input[type=file]")
+      .last()
       .setInputFiles({ name: "config.yaml", mimeType: "text/yaml", buffer: Buffer.from(text) });
   await open("obstacles:\n  ratio_max: 30");
   await expect(alert).toContainText("obstacles.ratio_max is 30");
@@ -123,6 +124,33 @@ test("a bad setting, file or link is named, and the scene stays", async ({ page,
   await expect(page.locator(".route")).toHaveCount(6);
   await page.goto(`${address}#obstacles?v=2`);
   await expect(alert).toContainText(["“Seed” is 0.5", "newer version"]);
+});
+
+test("a dropped route is drawn and scored on whichever scene is shown", async ({ page, address }) => {
+  await page.goto(`${address}#obstacles?v=1&size=64&index=2&splits=train=80,test=20`);
+  await expect(page.locator(".split")).toContainText("in the split test");
+  const { cells } = (await sceneOn(page)).routes[5];
+  const drop = async (text) => {
+    const dataTransfer = await page.evaluateHandle((text) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([text], "mine.csv"));
+      return transfer;
+    }, text);
+    await page.locator(".scene").dispatchEvent("drop", { dataTransfer });
+  };
+  const section = page.getByRole("region", { name: "Your route" });
+  await drop(`row;col\n${cells.map((cell) => cell.join(";")).join("\n")}`);
+  await expect(section.getByRole("row", { name: "Energy" }).getByRole("cell").last()).toHaveText("+0.0%");
+  await expect(page.locator(".own").last()).toHaveAttribute("points", cells.map(([r, c]) => `${c},${r}`).join(" "));
+
+  await drop("1,2\nthree,4");
+  await expect(page.getByRole("alert")).toContainText("Line 2");
+  await expect(section.getByRole("table")).toBeVisible();
+  await page.getByRole("button", { name: "Next" }).click();
+  await expect(section).toContainText(`It goes from ${cells[0]} to ${cells.at(-1)}, and not from`);
+  await expect(page.locator(".own-fault")).toHaveCount(1);
+  await section.getByRole("button", { name: "Remove" }).click();
+  await expect(page.locator(".own")).toHaveCount(0);
 });
 
 test("it crops the terrain that its host offers", async ({ page, address: _ }) => {

@@ -1,7 +1,7 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { Obstacles } from "../../dist/lib/cairn.js";
 import { cairn, HAS_SAMPLES, PROGRAMS, ROOT, sample, scratchFolder } from "../support/files.ts";
@@ -12,9 +12,12 @@ const PEERS = process.env.CAIRN_PEERS;
 
 let scratch;
 let terrain;
+/** Large enough for splits. */
+let wide;
 beforeAll(() => {
   scratch = scratchFolder();
   terrain = written("rolling.asc", rollingGrid(100));
+  wide = written("wide.asc", rollingGrid(200));
 });
 afterAll(() => scratch.remove());
 
@@ -42,6 +45,9 @@ const scenesWords = (name, count) => [
   scratch.file(name),
 ];
 const scenes = (program, name, count, ...more) => cairn(program, [...scenesWords(name, count), ...more, "--json"]);
+const SPLITS = ["--splits", "train=80,test=20", "--min-relief-m", "0.1"];
+const splitScenes = (program, name, count, ...more) =>
+  cairn(program, [...scenesWords(name, count).with(1, wide), ...more, "--json"]);
 
 describe.each(["native", "wasm"])("the %s program", (program) => {
   const MAP = "type octile\nheight 3\nwidth 4\nmap\n.@@.\n..@.\n..@.\n";
@@ -59,6 +65,9 @@ describe.each(["native", "wasm"])("the %s program", (program) => {
       ],
     });
     expect(solve(grid, ...along, "--cell-m", "1").json.cost).toBeCloseTo(2 + 2 * 1125.3, 9);
+
+    expect(solve(grid, ...along).json.warnings).toEqual([expect.stringMatching(/are 1 m\. .* give --cell-m 1;/)]);
+    expect(solve(grid, ...along, "--cell-m", "30").json.warnings).toEqual([]);
 
     const mask = ["--mask", written("mask.pgm", "P2 3 2 1\n0 1 0\n0 0 0\n")];
     expect(solve(grid, ...along, ...mask, "-o", scratch.file("route.csv")).status).toBe(0);
@@ -96,6 +105,8 @@ describe.each(["native", "wasm"])("the %s program", (program) => {
     [/I of shard I\/N is 5/, () => scenes(program, "no", 1, "--shard", "5/4")],
     [/would overwrite/, () => solve(terrain, "--from", "1,0", "--to", "3,3", "-o", terrain)],
     [/goes in \.csv/, () => solve(terrain, "--from", "1,0", "--to", "3,3", "-o", scratch.file("route.json"))],
+    [/too small for these splits.* takes 160 rows of 160/, () => scenes(program, "no", 1, ...SPLITS)],
+    [/no crop of size 64 has that much relief/, () => scenes(program, "no", 1, "--min-relief-m", "900")],
     [/count is 0/, () => scenes(program, "no", 0)],
     [
       /n\.min is 99/,
@@ -149,6 +160,69 @@ test("shards together equal one run, whether they count from 0 or from 1", () =>
   for (const shard of [1, 2, 3]) scenes("native", "from-1", 7, "--shard", `${shard}/3`);
   expect(filesIn("from-0")).toEqual(filesIn("whole"));
   expect(filesIn("from-1")).toEqual(filesIn("whole"));
+});
+
+test("with splits, shards and resumed runs of either program equal one run", () => {
+  const { json } = splitScenes("native", "split", 10, ...SPLITS);
+  expect(json).toMatchObject({ splits: { train: 8, test: 2 }, warnings: [expect.stringContaining("--pixel-size-m")] });
+  splitScenes("native", "pieces", 4, ...SPLITS);
+  splitScenes("wasm", "pieces", 10, ...SPLITS, "--shard", "0/2");
+  expect(splitScenes("native", "pieces", 10, ...SPLITS.with(1, "test=0.2,train=0.8")).json.written).toBe(3);
+  expect(filesIn("pieces")).toEqual(filesIn("split"));
+});
+
+test("a folder takes no scenes that divide the ground otherwise, even of another size", () => {
+  const larger = (name, ...more) =>
+    cairn("native", [...scenesWords(name, 1).with(1, wide).with(3, "70"), ...more, "--json"]).json;
+  splitScenes("native", "divided", 3, ...SPLITS);
+  splitScenes("native", "undivided", 1);
+  const before = filesIn("divided");
+  for (const json of [
+    splitScenes("native", "divided", 3, ...SPLITS.with(1, "train=70,test=30")).json,
+    splitScenes("native", "divided", 3, ...SPLITS, "--guard-cells", "8").json,
+    splitScenes("native", "divided", 3).json,
+    larger("divided"),
+    larger("undivided", ...SPLITS),
+  ]) {
+    expect(json.error.message).toMatch(/made with other splits/);
+  }
+  expect(splitScenes("native", "divided", 3, ...SPLITS.with(3, "0.2")).json.error.message).toMatch(/other settings/);
+  expect(filesIn("divided")).toEqual(before);
+  expect(larger("divided", ...SPLITS).written).toBe(1);
+});
+
+test("the command and the package write the same rows and report, and overwrite no route", async () => {
+  splitScenes("native", "scored", 8, ...SPLITS);
+  const route = (solver, index) => scratch.file(`scored/64/test/paths/${solver}/free/N000/E000/000000000${index}.csv`);
+  const mine = { "astar_energy/free/N000/E000/0000000002.csv": readFileSync(route("astar_elevation", 2)) };
+  const [[path, bytes]] = Object.entries(mine);
+  mkdirSync(dirname(scratch.file(`mine/${path}`)), { recursive: true });
+  const score = (...outputs) =>
+    cairn("native", [
+      ...["score", scratch.file("scored"), "--routes", scratch.file("mine"), "--split", "test", "--json"],
+      ...outputs.flatMap((name) => ["-o", scratch.file(name)]),
+    ]).json;
+  written(`mine/${path}`, bytes);
+  expect(score("rows.csv", "rows.json", "report.html")).toMatchObject({ scenes: 2, missing: 1, valid_rate: 0.5 });
+  expect(score(`mine/${path}`).error.message).toMatch(/would overwrite/);
+  expect(score("rows.xlsx").error.message).toMatch(/rows go in \.csv or \.json/);
+
+  const obstacles = new Obstacles();
+  const files = Object.entries(filesIn("scored")).map(([name, text]) => [name, Buffer.from(text, "latin1")]);
+  const { csv, html, ...json } = await obstacles.score(Object.fromEntries(files), mine, { split: "test" });
+  obstacles.close();
+  const read = (name) => readFileSync(scratch.file(name), "utf8");
+  expect([csv, html, json]).toEqual([read("rows.csv"), read("report.html"), JSON.parse(read("rows.json"))]);
+  expect(json.rows.map(({ index, status }) => `${index} ${status}`)).toEqual(["2 ok", "7 missing"]);
+});
+
+test.skipIf(!HAS_SAMPLES)("the sea of a real coast is warned of, and can be left out", () => {
+  const coast = (name, ...more) =>
+    cairn("native", [...scenesWords(name, 30).with(1, sample("dem/N43E006.hgt")), ...more, "--json"]).json;
+  const { flat, warnings } = coast("sea");
+  expect(flat).toBeGreaterThan(1);
+  expect(warnings.at(-1)).toMatch(new RegExp(`^${flat} of the 30 scenes written are flat.* --min-relief-m`));
+  expect(coast("land", "--min-relief-m", "50")).toMatchObject({ flat: 0, written: 30 });
 });
 
 test("a run that was killed resumes, and ends as if it had not been", async () => {

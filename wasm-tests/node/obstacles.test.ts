@@ -84,3 +84,41 @@ test.each([
 ])("a bad option is an error that names it: %s", async (pattern, call) => {
   await expect(call()).rejects.toMatchObject({ name: "CairnError", message: expect.stringMatching(pattern) });
 });
+
+test("a route is scored against each exact route of a scene", async () => {
+  const options = { size: 64, seed: 3, obstacles: { ratio_max: 0.5 }, start: [0, 0], goal: [63, 63] };
+  const { routes, mask } = await obstacles.scene(options);
+  const scores = await obstacles.scoreRoute(await obstacles.readRoute(routes[5].cells.join("\n")), options);
+  expect(scores.map(({ reference_cost }) => reference_cost)).toEqual(routes.map(({ cost }) => cost));
+  expect(scores[5]).toMatchObject({ objective: "energy", status: "ok", cost_regret: 0, path_assd: 0 });
+
+  const diagonal = Array.from({ length: 64 }, (_, at) => [at, at]);
+  const straight = await obstacles.scoreRoute(diagonal, options);
+  expect([straight[0].status, straight[3].status, straight[3].fault]).toEqual([
+    "ok",
+    "forbidden_step",
+    diagonal.find(([at]) => mask[at * 65]),
+  ]);
+  await expect(obstacles.scoreRoute([[0, 0], [1]], options)).rejects.toThrow("route[1] must be [row, col]");
+});
+
+test("an archive has splits, and can be scored as it is", async () => {
+  const zip = await obstacles.exportScenes({ size: 64, count: 5, splits: "train=80,test=20" });
+  expect(await obstacles.score(zip, new Blob([zip]), { split: "test" })).toMatchObject({ scenes: 1, valid_rate: 1 });
+  await expect(obstacles.score(zip, "routes")).rejects.toThrow("routes must be a ZIP archive");
+});
+
+test("flat scenes and cells that are not 30 m are warned of, and a least relief is kept", async () => {
+  const own = new Obstacles();
+  expect((await own.scene({ size: 64, min_relief_m: 150 })).relief_m).toBeGreaterThanOrEqual(150);
+  await expect(own.scene({ size: 64, min_relief_m: 5000 })).rejects.toMatchObject({ settings: ["min_relief_m"] });
+
+  const sea = { cells: [64, 64], cell_m: [1, 1], height_m: new Float32Array(64 * 64) };
+  await own.useTerrain(sea);
+  const warnings = [];
+  await own.exportScenes({ size: 64, count: 2 }, { onWarning: (warning) => warnings.push(warning) });
+  expect(warnings).toEqual([expect.stringContaining("pixel_size_m 1;"), expect.stringMatching(/^2 of the 2 .* flat/)]);
+  expect((await own.scene({ size: 64, pixel_size_m: 1 })).warnings).toEqual([expect.stringContaining("is flat")]);
+  expect((await own.solve({ ...sea, start: [0, 0], goal: [1, 1] })).warnings).toEqual([warnings[0]]);
+  own.close();
+});

@@ -128,12 +128,22 @@ async function loadTiles() {
 }
 
 async function makeObstacles() {
-  const grid = { cells: [64, 64], height_m: new Float32Array(64 * 64) };
+  const grid = { cells: [64, 64], cell_m: [1, 1], height_m: new Float32Array(64 * 64) };
+  const crops = { splits: "test=100", guard_cells: 0, block_cells: 64, min_relief_m: 0 };
   const rules = { corners: "strict", pixel_size_m: 1, start: [1, 1], goal: [60, 60] };
-  const options = { ...rules, size: 64, seed: 1, index: 1, obstacles: await obstacles.readConfig("obstacles: {}") };
+  const options = {
+    ...rules,
+    ...crops,
+    size: 64,
+    seed: 1,
+    index: 1,
+    obstacles: await obstacles.readConfig("obstacles: {}"),
+  };
   await obstacles.useTerrain(grid);
   await obstacles.scene(options);
-  await obstacles.exportScenes({ ...options, count: 1 });
+  const zip = await obstacles.exportScenes({ ...options, count: 1 }, { onWarning: () => {} });
+  await obstacles.score(zip, zip, { split: "test", size: 64, indices: "1", solver: "astar_energy" });
+  await obstacles.scoreRoute(await obstacles.readRoute("1,1\n2,2"), options);
   await obstacles.solve({ ...grid, ...rules, mask: new Uint8Array(64 * 64), objective: "energy", penalty_m: 5 });
   await obstacles.rasterize({ center: [4, 4], a: 3, b: 2, angle_deg: 10, n: 2 }, 8);
 }

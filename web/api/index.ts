@@ -1,7 +1,7 @@
 export { CairnError, ERROR_CODES, type ErrorCode, type Failure, type Remark } from "./errors.ts";
 export { Maze } from "./maze.ts";
 export * from "./maze-types.ts";
-export { type ExportScenesOptions, Obstacles } from "./obstacles.ts";
+export { type ExportScenesCall, type ExportScenesOptions, Obstacles, type SceneFiles } from "./obstacles.ts";
 export type * from "./obstacles-types.ts";
 export { type LoadOptions, Planner, type PlannerOptions, type ReadOptions, type TileOptions } from "./planner.ts";
 export { Scenarios } from "./scenarios.ts";

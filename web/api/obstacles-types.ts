@@ -39,6 +39,14 @@ export interface SceneOptions extends GridRules {
   start?: RowCol;
   goal?: RowCol;
   obstacles?: Some<ObstacleSettings>;
+  /** Splits that share no ground, in percent, such as "train=80,test=20". The index decides a scene's split. */
+  splits?: string;
+  /** The least gap between scenes of different splits: 32 by default. */
+  guard_cells?: number;
+  /** The side of the splits' blocks. By default they are as large as the shares allow. */
+  block_cells?: number;
+  /** A crop whose heights span less is drawn again. */
+  min_relief_m?: number;
 }
 
 export interface Superellipse {
@@ -73,7 +81,10 @@ export interface SceneRoute extends GridRoute {
 export interface ObstacleScene {
   size: number;
   index: number;
+  split: string;
   pixel_size_m: number;
+  /** From the lowest cell to the highest. */
+  relief_m: number;
   /** Of the crop, in the terrain. */
   origin: RowCol;
   start: RowCol;
@@ -89,8 +100,9 @@ export interface ObstacleScene {
   ratio_target: number;
   ratio_actual: number;
   /** The draws that were rejected first. */
-  redrawn: { no_data: number; no_path: number };
+  redrawn: { no_data: number; no_path: number; too_flat: number };
   routes: SceneRoute[];
+  warnings: string[];
 }
 
 /** A `Ground` is one. */
@@ -99,6 +111,8 @@ export interface HeightGrid {
   cells: [number, number];
   /** Row by row from the top, with NaN for no data. */
   height_m: ArrayLike<number>;
+  /** Used only to warn when `pixel_size_m` is left at 30 and this is something else. */
+  cell_m?: [number, number];
 }
 
 export interface SceneTerrain {
@@ -117,4 +131,76 @@ export interface GridProblem extends HeightGrid, GridRules {
   objective?: Objective | "distance";
   /** Raises obstacles this far above the highest cell, instead of blocking them. */
   penalty_m?: number;
+}
+
+export interface SolvedRoute extends GridRoute {
+  warnings: string[];
+}
+
+/** One route, held against the exact one. */
+export interface RouteOutcome {
+  status: "ok" | "missing" | "unreadable" | "disconnected" | "forbidden_step";
+  /** It joins the start to the goal by steps between neighbours. */
+  success: boolean;
+  obstacle_violation: boolean;
+  /** Null, like the two distances, unless the status is "ok". */
+  cost: number | null;
+  reference_cost: number | null;
+  /** 999,999 unless the status is "ok". */
+  cost_regret: number;
+  path_assd: number | null;
+  path_hausdorff_p95: number | null;
+  /** Why it failed, or empty. */
+  reason: string;
+}
+
+export interface RouteScore extends RouteOutcome, Pick<SceneRoute, "objective" | "variant"> {
+  /** Where it fails. */
+  fault: RowCol | null;
+}
+
+/** The part of a set of scenes to score: all of it by default. */
+export interface ScoreOptions {
+  /** Such as "test" or "validation,test". */
+  split?: string;
+  size?: number;
+  /** Such as "0-99,250". */
+  indices?: string;
+  /** Such as "astar_energy" or "astar_energy/obstacles". By default, those that have any route. */
+  solver?: string;
+}
+
+export interface ScoreMetrics {
+  tasks: number;
+  missing: number;
+  success_rate: number;
+  obstacle_violation_rate: number;
+  valid_rate: number;
+  cost_regret_median: number;
+  cost_regret_p90: number;
+  path_assd: number | null;
+  path_hausdorff_p95: number | null;
+}
+
+export interface ScoreRow extends RouteOutcome {
+  /** Such as "256/test/N061/E081/0000000024". */
+  scene: string;
+  split: string;
+  size: number;
+  index: number;
+  solver: string;
+  variant: SceneRoute["variant"];
+}
+
+export interface PlannerScore extends ScoreMetrics {
+  scenes: number;
+  by_solver: Record<string, ScoreMetrics>;
+  by_split: Record<string, ScoreMetrics>;
+  /** The scenes' other solvers and variants. */
+  unscored: string[];
+  warnings: string[];
+  rows: ScoreRow[];
+  /** The rows again, and the report, as `cairn score` writes them. */
+  csv: string;
+  html: string;
 }

@@ -1,8 +1,9 @@
 import { Core } from "./core.ts";
-import { type Answer, unwrap } from "./errors.ts";
+import { type Answer, CairnError, unwrap } from "./errors.ts";
+import { bytesOf } from "./files.ts";
 import type * as Data from "./obstacles-types.ts";
 import { plain, typed } from "./plain.ts";
-import type { CallOptions, WorkerHooks } from "./types.ts";
+import type { Bytes, CallOptions, WorkerHooks } from "./types.ts";
 import type { Job } from "./worker/engine.ts";
 
 export interface ExportScenesOptions extends Data.SceneOptions {
@@ -10,12 +11,35 @@ export interface ExportScenesOptions extends Data.SceneOptions {
   count?: number;
 }
 
-/** cpp/bindings/grids/obstacles.cpp */
+export interface ExportScenesCall extends CallOptions {
+  /** Hears of what could spoil an experiment, such as flat scenes. */
+  onWarning?: (warning: string) => void;
+}
+
+/** A ZIP archive, or each file's content by its path. */
+export type SceneFiles = Bytes | Record<string, Bytes | string>;
+
+type FileBytes = Uint8Array | Record<string, Uint8Array>;
+
+async function fileBytes(name: string, files: SceneFiles): Promise<FileBytes> {
+  if (files instanceof Uint8Array || files instanceof Blob) return bytesOf(files);
+  if (typeof files !== "object" || files === null || Symbol.iterator in files) {
+    throw new CairnError({ code: "bad_usage", message: `${name} must be a ZIP archive, or files by their paths.` });
+  }
+  plain({ [name]: Object.keys(files) });
+  const read = async ([path, data]: [string, Bytes | string]) => [path.replaceAll("\\", "/"), await bytesOf(data)];
+  return Object.fromEntries(await Promise.all(Object.entries(files).map(read)));
+}
+
+/** cpp/bindings/grids/obstacles.cpp and obstacle_score.cpp */
 interface ObstaclesModule {
   obstacleTerrain(terrain: Data.HeightGrid | undefined): Answer<Data.SceneTerrain>;
   obstacleScene(options: Data.SceneOptions): Job<Data.ObstacleScene>;
-  obstacleArchive(options: ExportScenesOptions): Job<Uint8Array<ArrayBuffer>>;
-  obstacleRoute(grid: Pick<Data.GridProblem, "cells" | "height_m" | "mask">, options: object): Job<Data.GridRoute>;
+  obstacleArchive(options: ExportScenesOptions): Job<{ data: Uint8Array<ArrayBuffer>; warnings: string[] }>;
+  obstacleScore(scenes: FileBytes, routes: FileBytes, options: Data.ScoreOptions): Job<Data.PlannerScore>;
+  obstacleRouteFile(file: Uint8Array): Answer<Data.RowCol[]>;
+  obstacleRouteScore(given: { route: Data.RowCol[] }, options: Data.SceneOptions): Job<Data.RouteScore[]>;
+  obstacleRoute(grid: Data.HeightGrid & Pick<Data.GridProblem, "mask">, options: object): Job<Data.SolvedRoute>;
   obstacleShape(shape: Data.Superellipse, size: number): Answer<Uint8Array>;
   obstacleConfig(text: string): Answer<Data.ObstacleSettings>;
 }
@@ -30,7 +54,8 @@ export class Obstacles {
 
   /** What scenes are cropped from. Until it is called, or with no argument, that is the built-in terrain. */
   async useTerrain(grid?: Data.HeightGrid): Promise<Data.SceneTerrain> {
-    const terrain = grid && plain({ cells: grid.cells, height_m: grid.height_m }, { nonFinite: true });
+    const terrain =
+      grid && plain({ cells: grid.cells, height_m: grid.height_m, cell_m: grid.cell_m }, { nonFinite: true });
     const facts = unwrap(await this.#liveCore().call("obstacleTerrain", terrain));
     this.#terrain = terrain;
     return facts;
@@ -42,13 +67,43 @@ export class Obstacles {
   }
 
   /** A ZIP archive of scenes in PASSAGE's files. */
-  async exportScenes(options: ExportScenesOptions = {}, call?: CallOptions): Promise<Uint8Array<ArrayBuffer>> {
-    return this.#liveCore().job("obstacleArchive", [plain({ options }).options], call);
+  async exportScenes(options: ExportScenesOptions = {}, call?: ExportScenesCall): Promise<Uint8Array<ArrayBuffer>> {
+    const { data, warnings } = await this.#liveCore().job("obstacleArchive", [plain({ options }).options], call);
+    for (const warning of warnings) call?.onWarning?.(warning);
+    return data;
+  }
+
+  /** Scores a planner's routes, which are filed as the scenes' own are under `paths/`. */
+  async score(
+    scenes: SceneFiles,
+    routes: SceneFiles,
+    options: Data.ScoreOptions = {},
+    call?: CallOptions,
+  ): Promise<Data.PlannerScore> {
+    const files = await Promise.all([fileBytes("scenes", scenes), fileBytes("routes", routes)]);
+    return this.#liveCore().job("obstacleScore", [...files, plain({ options }).options], call);
+  }
+
+  /** Reads a route's CSV. */
+  async readRoute(file: Bytes | string): Promise<Data.RowCol[]> {
+    return unwrap(await this.#liveCore().call("obstacleRouteFile", await bytesOf(file)));
+  }
+
+  /** Scores one route against each exact route of the scene that `options` make. */
+  async scoreRoute(
+    route: Data.RowCol[],
+    options: Data.SceneOptions = {},
+    call?: CallOptions,
+  ): Promise<Data.RouteScore[]> {
+    return this.#liveCore().job("obstacleRouteScore", [plain({ route }), plain({ options }).options], call);
   }
 
   /** The cheapest route across any grid. */
-  async solve({ cells, height_m, mask, ...options }: Data.GridProblem, call?: CallOptions): Promise<Data.GridRoute> {
-    const grid = plain({ cells, height_m, mask }, { nonFinite: true });
+  async solve(
+    { cells, height_m, cell_m, mask, ...options }: Data.GridProblem,
+    call?: CallOptions,
+  ): Promise<Data.SolvedRoute> {
+    const grid = plain({ cells, height_m, cell_m, mask }, { nonFinite: true });
     return this.#liveCore().job("obstacleRoute", [grid, plain({ options }).options], call);
   }
 

@@ -27,6 +27,9 @@ export const DEFAULTS = {
   /** "blocked" or "penalty". */
   policy: "blocked",
   penalty: 1e8,
+  /** Such as "train=80,test=20", or empty for none. */
+  splits: "",
+  min_relief_m: 0,
 };
 
 /** All that the user has chosen. The core judges the values. */
@@ -48,6 +51,8 @@ export const TYPED = {
   a: "Beta a",
   b: "Beta b",
   lambda: "Rate λ",
+  splits: "Splits (%)",
+  min_relief_m: "Least relief (m)",
 };
 export type TypedKey = keyof typeof TYPED;
 
@@ -56,6 +61,8 @@ export const TYPED_BY_SETTING: Record<string, TypedKey | undefined> = {
   seed: "seed",
   index: "index",
   pixel_size_m: "pixel_size_m",
+  splits: "splits",
+  min_relief_m: "min_relief_m",
   "obstacles.generation.candidates_per_mask": "rounds",
   "obstacles.obstacle_penalty": "penalty",
   "obstacles.shape.n.distribution.a": "a",
@@ -93,6 +100,8 @@ export function toSceneOptions(choices: Choices): SceneOptions {
     seed,
     index,
     pixel_size_m,
+    splits: choices.splits || undefined,
+    min_relief_m: choices.min_relief_m,
     start: cell(choices.start),
     goal: cell(choices.goal),
     corners: choices.corners as SceneOptions["corners"],

@@ -10,6 +10,7 @@ import { type Parts, WorkspaceElement } from "../ui/workspace-element.ts";
 import { toLink } from "./choices.ts";
 import { ShapeExplorer } from "./panel/explorer.ts";
 import { obstaclesSection } from "./panel/obstacles.ts";
+import { ownRouteSection } from "./panel/own-route.ts";
 import { routesSection } from "./panel/routes.ts";
 import { downloadBar, sceneSection } from "./panel/scene.ts";
 import { Profiles } from "./stage/profiles.ts";
@@ -41,10 +42,8 @@ export class CairnObstacles extends WorkspaceElement {
   readonly #replay = new Replay(this.#update);
   readonly #view = new SceneView(this.workspace, this.#replay);
   readonly #explorer = new ShapeExplorer(this.workspace.obstacles, this.#update);
-  readonly #drop = new DropTarget(
-    this,
-    "Drop a PASSAGE configuration",
-    ([file]) => file && this.workspace.readConfig(() => file.data),
+  readonly #drop = new DropTarget(this, "Drop a route to score, or a PASSAGE configuration", (files) =>
+    this.workspace.openFiles(files),
   );
   #profiles?: Profiles;
   #seen: { scene?: ObstacleScene; state: string } = { state: this.state };
@@ -101,11 +100,11 @@ export class CairnObstacles extends WorkspaceElement {
       panel: html`
         <div class="sections ${stale}" ?inert=${!workspace.work.document}>
           ${sceneSection(workspace, this.ground !== undefined)} ${routesSection(workspace, this.#update)}
-          ${this.readOnly ? nothing : [obstaclesSection(workspace), this.#explorer.render()]}
+          ${this.readOnly ? nothing : [ownRouteSection(workspace), obstaclesSection(workspace), this.#explorer.render()]}
         </div>`,
       footer: downloadBar(workspace),
       footnote: workspace.isStale && workspace.shown ? "The faded scene is from before the last change." : undefined,
-      messages: [this.#explorer.drawing.error],
+      messages: [this.#explorer.drawing.error, workspace.scoring.failure],
       tasks: [["Making the scene", making]],
       stage: html`
         <div class="stage ${stale}" aria-busy=${making.isPending}>

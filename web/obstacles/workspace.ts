@@ -1,8 +1,17 @@
-import { type CallOptions, type Ground, type Objective, type ObstacleScene, Obstacles } from "../api/index.ts";
+import {
+  type CallOptions,
+  type Ground,
+  type Objective,
+  type ObstacleScene,
+  Obstacles,
+  type RouteScore,
+  type RowCol,
+} from "../api/index.ts";
 import type { Source } from "../ui/documents/entry-store.ts";
 import type { Faults } from "../ui/documents/fields.ts";
 import { Result } from "../ui/documents/result.ts";
 import { BaseWorkspace } from "../ui/documents/workspace.ts";
+import type { NamedFile } from "../ui/files.ts";
 import { type Labels, settingsOf } from "../ui/labels.ts";
 import {
   type Choices,
@@ -20,6 +29,7 @@ const [SMALLEST_SIZE, LARGEST_SIZE] = [Math.min(...SIZES), Math.max(...SIZES)];
 /** Up to this size a scene takes so little time that it is better finished than cancelled: a drag then shows each. */
 const LARGEST_QUICK_SIZE = 256;
 const QUICK_PATIENCE_MS = 2000;
+const ROUTE_FILE = /\.(csv|tsv|txt)$/i;
 
 export interface Host {
   onChange(): void;
@@ -31,7 +41,11 @@ export interface Host {
 export class Workspace extends BaseWorkspace<Choices> {
   readonly obstacles: Obstacles;
   readonly making: Result<{ scene: ObstacleScene; choices: Choices; siteId: string }>;
+  readonly scoring: Result<RouteScore[]>;
   readonly hiddenObjectives = new Set<Objective>();
+
+  /** A planner's route. It is scored on whichever scene is shown, and is no part of the document. */
+  ownRoute?: { name: string; cells: RowCol[] };
 
   /** The site from Route, while the worker holds it. */
   site?: { name: string; id: string; largest_size: number };
@@ -40,15 +54,22 @@ export class Workspace extends BaseWorkspace<Choices> {
     super(OBSTACLES, host.onChange);
     this.obstacles = new Obstacles({ onWorkerFailure: host.onWorkerFailure });
     this.making = new Result(() => [this.work.document], host.onChange);
+    this.scoring = new Result(() => [this.work.document, this.ownRoute], host.onChange);
   }
 
+  /** Work that was saved before a choice existed has its default. */
   get choices(): Choices {
-    return this.work.document ?? DEFAULTS;
+    return { ...DEFAULTS, ...this.work.document };
   }
 
   /** The last that could be made, and what it was made of. */
   get shown() {
     return this.making.last;
+  }
+
+  /** Like the scene, the scores before stay on show while the next are on their way. */
+  get ownScores(): RouteScore[] | undefined {
+    return this.scoring.isPending ? this.scoring.last : this.scoring.current;
   }
 
   /** Whether the scene shown is not the one chosen, and none is on its way. */
@@ -120,13 +141,33 @@ export class Workspace extends BaseWorkspace<Choices> {
     });
   }
 
-  make(patienceMs = 0): Promise<void> {
+  /** A route is known by its extension, and anything else is taken for a configuration. */
+  openFiles(files: NamedFile[]): Promise<void> | undefined {
+    const [file] = files;
+    if (!file) return undefined;
+    if (!ROUTE_FILE.test(file.name)) return this.readConfig(() => file.data);
+    return this.open(async (call) => {
+      if (files.length > 1) throw new Error("The page scores one route at a time. For many, use cairn score.");
+      const cells = await this.obstacles.readRoute(file.data);
+      call.signal.throwIfAborted();
+      this.ownRoute = { name: file.data.name, cells };
+      this.scoring.clear();
+      void this.#score();
+    });
+  }
+
+  removeRoute(): void {
+    this.ownRoute = undefined;
+    this.scoring.clear();
+  }
+
+  async make(patienceMs = 0): Promise<void> {
     const { choices } = this;
     const work = async (call: CallOptions) => {
       const scene = await this.#sceneOf(choices, call);
       return { scene, choices, siteId: this.site?.id ?? "" };
     };
-    return this.making.make(work, patienceMs);
+    await Promise.all([this.making.make(work, patienceMs), this.#score()]);
   }
 
   /** The scene shown or, given a count, that many of its seed with the endpoints that they draw. */
@@ -138,14 +179,19 @@ export class Workspace extends BaseWorkspace<Choices> {
         const { size, seed, index } = choices;
         const name = count === undefined ? `scene-${size}-${seed}-${index}` : `scenes-${size}-${seed}`;
         await this.#holdTerrainOf(choices);
-        const data = await this.obstacles.exportScenes({ ...toSceneOptions(choices), ...batch }, call);
-        return [{ name: `${name}.zip`, data }];
+        const warnings: string[] = [];
+        const onWarning = (warning: string) => warnings.push(warning);
+        const data = await this.obstacles.exportScenes(
+          { ...toSceneOptions(choices), ...batch },
+          { ...call, onWarning },
+        );
+        return [{ name: `${name}.zip`, data, warnings }];
       },
     );
   }
 
   close(): void {
-    for (const task of [this.making, this.opening, this.saving]) task.cancel();
+    for (const task of [this.making, this.scoring, this.opening, this.saving]) task.cancel();
     this.obstacles.close();
   }
 
@@ -171,6 +217,17 @@ export class Workspace extends BaseWorkspace<Choices> {
       (key) => key in change && change[key] !== this.choices[key],
     );
     return { ...this.choices, ...(isOtherCrop && { start: "", goal: "" }), ...change };
+  }
+
+  async #score(): Promise<void> {
+    const route = this.ownRoute;
+    if (!route) return;
+    await this.scoring.make(async (call) => {
+      const made = await this.making.settled();
+      call.signal.throwIfAborted();
+      if (!made) throw new DOMException("There is no scene to score it on.", "AbortError");
+      return this.obstacles.scoreRoute(route.cells, toSceneOptions(made.choices), call);
+    });
   }
 
   async #sceneOf(choices: Choices, call: CallOptions): Promise<ObstacleScene> {

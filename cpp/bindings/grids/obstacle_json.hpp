@@ -14,7 +14,7 @@ namespace cairn::bindings {
 /// An object of options, read so that whatever is wrong with one is an error that names it.
 class ObstacleOptions {
  public:
-  ObstacleOptions(const val& object, std::initializer_list<std::string_view> keys) : json_(from_js(object)) {
+  ObstacleOptions(const val& object, const std::vector<std::string_view>& keys) : json_(from_js(object)) {
     for (const auto& entry : json_.items()) {
       if (std::ranges::find(keys, entry.key()) != keys.end()) continue;
       throw Error(ErrorCode::bad_setting, "{} is not an option. They are {}.", excerpt(entry.key()),
@@ -40,14 +40,14 @@ class ObstacleOptions {
     return json_[key].is_string() ? json_[key].get<std::string>() : to_text(json_[key]);
   }
 
-  [[nodiscard]] Cell cell(const char* key) const {
-    if (!has(key) || !json_[key].is_array() || json_[key].size() != 2) {
-      throw Error(ErrorCode::bad_setting, "{} must be [row, col].", key);
-    }
-    const auto index = [&](std::size_t at) {
-      return static_cast<int>(obstacles::whole_number(key, number_in(json_[key][at]), {-1e9, 1e9}));
-    };
-    return {index(1), index(0)};
+  [[nodiscard]] Cell cell(const char* key) const { return cell_in(key, has(key) ? json_[key] : Json()); }
+
+  [[nodiscard]] std::vector<Cell> cells(const char* key) const {
+    if (!has(key) || !json_[key].is_array())
+      throw Error(ErrorCode::bad_setting, "{} must be a list of [row, col].", key);
+    std::vector<Cell> cells;
+    for (const Json& each : json_[key]) cells.push_back(cell_in(fmt::format("{}[{}]", key, cells.size()), each));
+    return cells;
   }
 
   [[nodiscard]] obstacles::Rules rules() const {
@@ -63,11 +63,23 @@ class ObstacleOptions {
     recipe.seed = static_cast<std::uint64_t>(obstacles::whole_number("seed", seed, obstacles::seeds));
     if (has("start")) recipe.start = cell("start");
     if (has("goal")) recipe.goal = cell("goal");
+    if (has("splits")) recipe.splits.shares = obstacles::read_splits(text("splits", ""));
+    recipe.splits.guard_cells = whole("guard_cells", recipe.splits.guard_cells, obstacles::split_lengths);
+    recipe.splits.block_cells = whole("block_cells", 0, obstacles::split_lengths);
+    recipe.min_relief_m = number("min_relief_m", 0, {0, obstacles::calibration_m.size()});
     return recipe;
   }
 
  private:
   static double number_in(const Json& value) { return value.is_number() ? value.get<double>() : NAN; }
+
+  static Cell cell_in(std::string_view key, const Json& value) {
+    if (!value.is_array() || value.size() != 2) throw Error(ErrorCode::bad_setting, "{} must be [row, col].", key);
+    const auto index = [&](std::size_t at) {
+      return static_cast<int>(obstacles::whole_number(key, number_in(value[at]), {-1e9, 1e9}));
+    };
+    return {index(1), index(0)};
+  }
 
   Json json_;
 };
@@ -90,13 +102,25 @@ Grid<Value> grid_from_js(const char* name, const val& cells, const val& values) 
   return grid;
 }
 
+/// The size of a grid's cells, if it gives one.
+inline std::optional<Vec2> cell_m_from_js(const val& cell_m) {
+  if (!cell_m.isArray() || !cell_m[0].isNumber() || !cell_m[1].isNumber()) return std::nullopt;
+  return Vec2{cell_m[0].as<double>(), cell_m[1].as<double>()};
+}
+
 inline Json cell_json(Cell cell) { return Json::array({cell.row, cell.col}); }
+
+inline Json cells_json(std::span<const Cell> route) {
+  Json cells = Json::array();
+  for (const Cell cell : route) cells.push_back(cell_json(cell));
+  return cells;
+}
 
 inline Json grid_route_json(const std::optional<obstacles::GridRoute>& route, const obstacles::Mask& mask) {
   if (!route) return {{"cost", nullptr}, {"cells", Json::array()}, {"crosses_obstacles", false}};
-  Json cells = Json::array();
-  for (const Cell cell : route->cells) cells.push_back(cell_json(cell));
-  return {{"cost", route->cost}, {"cells", cells}, {"crosses_obstacles", obstacles::touches(route->cells, mask)}};
+  return {{"cost", route->cost},
+          {"cells", cells_json(route->cells)},
+          {"crosses_obstacles", obstacles::touches(route->cells, mask)}};
 }
 
 inline Json layout_json(const obstacles::Layout& layout) {
@@ -121,7 +145,10 @@ inline Json layout_json(const obstacles::Layout& layout) {
           {"ratio_actual", layout.field.ratio_actual},
           {"stop", stops.at(static_cast<std::size_t>(layout.field.stop))},
           {"shapes", shapes},
-          {"redrawn", {{"no_data", layout.redrawn_no_data}, {"no_path", layout.redrawn_no_path}}}};
+          {"redrawn",
+           {{"no_data", layout.redrawn_no_data},
+            {"no_path", layout.redrawn_no_path},
+            {"too_flat", layout.redrawn_too_flat}}}};
 }
 
 }  // namespace cairn::bindings

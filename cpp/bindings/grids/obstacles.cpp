@@ -2,7 +2,9 @@
 
 #include "bindings/grids/obstacle_json.hpp"
 #include "cairn/files/zip.hpp"
-#include "cairn/obstacles/scene_files.hpp"
+#include "cairn/obstacles/route_file.hpp"
+#include "cairn/obstacles/score_output.hpp"
+#include "cairn/obstacles/warnings.hpp"
 
 namespace cairn::bindings {
 namespace {
@@ -16,6 +18,7 @@ constexpr int max_archive_cells = 1024 * 256 * 256;
 /// The terrain, and its last crop, which stays the same while an endpoint is dragged or a setting changed.
 struct Source {
   Terrain terrain = Terrain::built_in();
+  std::optional<Vec2> cell_m;
   Cell origin;
   Grid<float> crop;
 };
@@ -30,15 +33,26 @@ val use_terrain(const val& ground) {
   return answer([&] {
     current_source() = std::make_shared<Source>(
         Source{ground.isUndefined() ? Terrain::built_in()
-                                    : Terrain(grid_from_js<float>("height_m", ground["cells"], ground["height_m"]))});
+                                    : Terrain(grid_from_js<float>("height_m", ground["cells"], ground["height_m"])),
+               ground.isUndefined() ? std::nullopt : cell_m_from_js(ground["cell_m"])});
     const Terrain& terrain = current_source()->terrain;
     return to_js({{"id", fmt::format("{:x}", terrain.fingerprint())}, {"largest_size", terrain.largest_usable_side()}});
   });
 }
 
-Job<val> make_scene(std::shared_ptr<Source> source, val request) {
-  const ObstacleOptions options(request,
-                                {"size", "seed", "index", "start", "goal", "obstacles", "corners", "pixel_size_m"});
+ObstacleOptions scene_options(const val& request, bool has_count = false) {
+  std::vector<std::string_view> keys{"size",    "seed",         "index",  "start",       "goal",        "obstacles",
+                                     "corners", "pixel_size_m", "splits", "guard_cells", "block_cells", "min_relief_m"};
+  if (has_count) keys.emplace_back("count");
+  return {request, keys};
+}
+
+std::vector<std::string> scale_warnings(std::optional<Vec2> cell_m, const ObstacleOptions& options) {
+  if (!cell_m || options.has("pixel_size_m")) return {};
+  return cell_size_warnings(*cell_m, "pixel_size_m");
+}
+
+Job<Scene> find_scene(std::shared_ptr<Source> source, ObstacleOptions options) {
   const Recipe recipe = options.recipe();
   validate(recipe, source->terrain);
   Layout layout = co_await draw_layout(source->terrain, recipe, options.whole("index", 0, {0, max_count}));
@@ -47,9 +61,21 @@ Job<val> make_scene(std::shared_ptr<Source> source, val request) {
     source->origin = layout.origin;
   }
   PathSearch search;
-  const Scene scene = co_await solve_scene(search, recipe, std::move(layout), source->crop);
+  co_return co_await solve_scene(search, recipe, std::move(layout), source->crop);
+}
+
+Job<val> make_scene(std::shared_ptr<Source> source, val request) {
+  const ObstacleOptions options = scene_options(request);
+  const Recipe recipe = options.recipe();
+  const Scene scene = co_await find_scene(source, options);
 
   Json json = layout_json(scene.layout);
+  json["split"] = recipe.split_of(scene.layout.index);
+  json["relief_m"] = relief_m(scene.encoded_heights);
+  json["warnings"] = scale_warnings(source->cell_m, options);
+  if (json["relief_m"] < flat_relief_m && recipe.min_relief_m == 0) {
+    json["warnings"].push_back("The scene is flat, like the sea. To draw such crops again, set min_relief_m.");
+  }
   json["pixel_size_m"] = recipe.rules.pixel_size_m;
   for (const auto& [objective, has_obstacles, route] : scene.solutions) {
     Json entry = {{"objective", objective.name}, {"variant", variant_name(has_obstacles)}};
@@ -64,9 +90,28 @@ Job<val> make_scene(std::shared_ptr<Source> source, val request) {
   co_return result;
 }
 
+Job<val> score_route(std::shared_ptr<Source> source, val given, val request) {
+  const std::vector<Cell> route = ObstacleOptions(given, {"route"}).cells("route");
+  const ObstacleOptions options = scene_options(request);
+  const Recipe recipe = options.recipe();
+  const Scene scene = co_await find_scene(source, options);
+
+  const Course course{decode_heights(scene.encoded_heights), scene.layout.field.mask, scene.layout.ends};
+  Json scores;
+  for (const auto& [objective, has_obstacles, exact] : scene.solutions) {
+    const Problem problem{std::string(objective.solver), objective, has_obstacles, recipe.rules,
+                          recipe.settings.penalty_m()};
+    const Outcome outcome = judge(course, problem, route, exact.value_or(GridRoute{}).cells);
+    Json entry = {{"objective", objective.name}, {"variant", variant_name(has_obstacles)}};
+    entry.update(outcome_json(outcome));
+    entry["fault"] = outcome.fault ? cell_json(*outcome.fault) : Json();
+    scores.push_back(std::move(entry));
+  }
+  co_return to_js(scores);
+}
+
 Job<val> make_archive(std::shared_ptr<Source> source, val request) {
-  const ObstacleOptions options(
-      request, {"size", "seed", "index", "count", "start", "goal", "obstacles", "corners", "pixel_size_m"});
+  const ObstacleOptions options = scene_options(request, true);
   const Recipe recipe = options.recipe();
   validate(recipe, source->terrain);
   const int count = options.whole("count", 1, {1, max_count});
@@ -77,10 +122,16 @@ Job<val> make_archive(std::shared_ptr<Source> source, val request) {
   std::vector<int> indices(static_cast<std::size_t>(count));
   std::iota(indices.begin(), indices.end(), options.whole("index", 0, {0, max_count - count + 1.0}));
   MemoryFolder folder;
-  co_await write_scenes(source->terrain, recipe, std::move(indices), folder);
+  const Batch batch = co_await write_scenes(source->terrain, recipe, indices, folder);
   MemorySink archive;
   write_zip(folder.files, archive);
-  co_return bytes_to_js(archive.bytes);
+
+  std::vector<std::string> warnings = scale_warnings(source->cell_m, options);
+  if (count > 1) std::ranges::copy(empty_split_warnings(recipe, indices.back() + 1), std::back_inserter(warnings));
+  std::ranges::copy(batch_warnings(recipe, indices, batch, "min_relief_m"), std::back_inserter(warnings));
+  val result = to_js({{"warnings", warnings}});
+  result.set("data", bytes_to_js(archive.bytes));
+  co_return result;
 }
 
 Job<val> solve_grid(val grid, val request) {
@@ -95,7 +146,9 @@ Job<val> solve_grid(val grid, val request) {
   check_on_grid("goal", ends.goal, world.size());
   PathSearch search;
   const Objective objective = objective_named(options.text("objective", "elevation"));
-  co_return to_js(grid_route_json(co_await find_route(search, world, objective, ends), mask));
+  Json json = grid_route_json(co_await find_route(search, world, objective, ends), mask);
+  json["warnings"] = scale_warnings(cell_m_from_js(grid["cell_m"]), options);
+  co_return to_js(json);
 }
 
 val rasterise(const val& request, const val& size) {
@@ -110,6 +163,13 @@ val rasterise(const val& request, const val& size) {
     Mask mask({side, side});
     for (const Run run : Rasteriser(shape).runs(mask.size())) std::ranges::fill(cells_of(mask, run), 1);
     return array_to_js<std::uint8_t>(mask.values());
+  });
+}
+
+val read_route_file(const val& file) {
+  return answer([&] {
+    const std::string text = bytes_from_js(file);
+    return to_js(cells_json(read_route_csv(MemorySource(text).read_all(max_route_file_bytes))));
   });
 }
 
@@ -129,6 +189,11 @@ EMSCRIPTEN_BINDINGS(obstacles) {
       "obstacleArchive", +[](const val& request) { return JsJob(make_archive(current_source(), request)); }, owned);
   function(
       "obstacleRoute", +[](const val& grid, const val& request) { return JsJob(solve_grid(grid, request)); }, owned);
+  function(
+      "obstacleRouteScore",
+      +[](const val& given, const val& request) { return JsJob(score_route(current_source(), given, request)); },
+      owned);
+  function("obstacleRouteFile", &read_route_file);
   function("obstacleShape", &rasterise);
   function("obstacleConfig", &read_config);
 }

@@ -83,8 +83,8 @@ Superellipse draw_shape(const Settings& settings, GridSize size, Random& random)
   return shape;
 }
 
-std::uint64_t sample_seed(std::uint64_t seed, int side, int index) {
-  return blake2b_64(fmt::format("{}:{}:{}:train", seed, side, index)) << 1U >> 1U;
+std::uint64_t sample_seed(std::uint64_t seed, int side, int index, std::string_view split) {
+  return blake2b_64(fmt::format("{}:{}:{}:{}", seed, side, index, split)) << 1U >> 1U;
 }
 
 }  // namespace cairn::obstacles

@@ -18,7 +18,7 @@ double draw_exponent(const Settings& settings, Random& random);
 /// Sized in cells.
 Superellipse draw_shape(const Settings& settings, GridSize size, Random& random);
 
-/// PASSAGE's seed for one scene of the `train` split: a hash of the three numbers.
-std::uint64_t sample_seed(std::uint64_t seed, int side, int index);
+/// PASSAGE's seed for one scene: a hash of all four.
+std::uint64_t sample_seed(std::uint64_t seed, int side, int index, std::string_view split = default_split);
 
 }  // namespace cairn::obstacles

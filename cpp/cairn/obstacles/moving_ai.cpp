@@ -54,7 +54,12 @@ class LandmarkGraph : public CostGraph {
     for (std::size_t landmark = 0; landmark < landmark_count; ++landmark) {
       search.begin_tree(node_count(),
                         landmark == 0 ? first : std::ranges::max_element(to_nearest) - to_nearest.begin());
-      co_await search.grow_within(*this);
+      Job<> growing = search.grow_within(*this);
+      while (!growing.step({})) {
+        const double done = static_cast<double>(landmark) + growing.progress().fraction;
+        co_yield Progress{"Measuring the map", done / landmark_count};
+      }
+      growing.finish();
       for (Node node = 0; node < node_count(); ++node) {
         distances_[node][landmark] = search.is_settled(node) ? search.cost_to(node) : 0;
         to_nearest[node] = std::min(to_nearest[node], distances_[node][landmark]);

@@ -1,9 +1,15 @@
 #pragma once
 
 #include <algorithm>
+#include <numeric>
 #include <vector>
 
 namespace cairn::obstacles {
+
+/// There must be at least one value.
+inline double mean(const std::vector<double>& values) {
+  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
 
 /// Linear between the two nearest values, as NumPy's is. There must be at least one.
 inline double percentile(std::vector<double> values, double percent) {

@@ -3,13 +3,12 @@
 #include <optional>
 #include <vector>
 
+#include "cairn/obstacles/crops.hpp"
 #include "cairn/obstacles/field.hpp"
 #include "cairn/obstacles/routes.hpp"
 #include "cairn/obstacles/terrain.hpp"
 
 namespace cairn::obstacles {
-
-inline constexpr int min_scene_side = 64;
 
 /// With the terrain and an index, all that a scene depends on.
 struct Recipe {
@@ -20,9 +19,19 @@ struct Recipe {
   /// These replace the endpoints drawn. Shapes still avoid them, but nothing makes sure that they are connected.
   std::optional<Cell> start;
   std::optional<Cell> goal;
+  Splits splits;
+  /// A crop with less between its lowest and highest cells is drawn again.
+  double min_relief_m = 0;
+
+  [[nodiscard]] std::string_view split_of(int index) const {
+    if (splits.shares.empty()) return default_split;
+    return splits.shares[split_of_scene(splits.shares, index)].name;
+  }
 };
 
 /// Throws `bad_setting`, naming the key.
+void validate(const Recipe& recipe);
+/// The same, and unless the terrain has room for it.
 void validate(const Recipe& recipe, const Terrain& terrain);
 
 /// All that is random in a scene.
@@ -37,10 +46,13 @@ struct Layout {
   /// The draws that were rejected first, and why.
   std::size_t redrawn_no_data = 0;
   std::size_t redrawn_no_path = 0;
+  std::size_t redrawn_too_flat = 0;
 };
 
 /// The first usable crop whose obstacles leave a way from the start to the goal. The recipe must be valid.
 Job<Layout> draw_layout(const Terrain& terrain, Recipe recipe, int index);
+/// For many scenes, which share one survey of the recipe's crops.
+Job<Layout> draw_layout(const Crops& crops, Recipe recipe, int index);
 
 struct Solution {
   Objective objective;

@@ -8,11 +8,14 @@
 #include "cairn/files/quoting.hpp"
 #include "cairn/files/zstd.hpp"
 #include "cairn/obstacles/internal/blake2b.hpp"
+#include "cairn/obstacles/route_file.hpp"
 
 namespace cairn::obstacles {
 namespace {
 
 constexpr int compression_level = 12;
+/// Of a scene's time. Most of the rest compresses its tensor, which cannot pause.
+constexpr double solving_share = 0.25;
 constexpr std::size_t index_digits = 10;
 
 /// PROJ's last digits differ between platforms.
@@ -36,6 +39,25 @@ std::string tensor_bytes(const Scene& scene) {
   return zstd_compress(bytes_of(tensor.values()), compression_level);
 }
 
+/// Plain, unless YAML 1.1 would read it as something other than text.
+std::string split_name_yaml(std::string_view name) {
+  constexpr auto words = std::to_array<std::string_view>({"y", "n", "yes", "no", "on", "off", "true", "false", "null"});
+  return std::ranges::find(words, name) == words.end() ? std::string(name) : yaml_string(name);
+}
+
+/// What narrows the crops, as more keys of `provenance`. Empty if nothing does.
+std::string crop_rules_yaml(const Terrain& terrain, const Recipe& recipe) {
+  const Splits& splits = recipe.splits;
+  std::string yaml;
+  if (!splits.shares.empty()) {
+    yaml += fmt::format("  splits: \"{}\"\n  guard_cells: {}\n  block_cells: {}\n  {}: \"{}\"\n",
+                        splits_text(splits.shares), splits.guard_cells, splits.block_cells, split_map_key,
+                        split_map_id(terrain, splits));
+  }
+  if (recipe.min_relief_m > 0) yaml += fmt::format("  min_relief_m: {}\n", yaml_float(recipe.min_relief_m));
+  return yaml;
+}
+
 std::string layout_yaml(const Terrain& terrain, const Recipe& recipe, const Layout& layout) {
   const auto place = [&](double share) {
     const std::optional<Degrees> found = place_of(terrain, layout, Vec2{share, share} * recipe.side);
@@ -48,7 +70,7 @@ std::string layout_yaml(const Terrain& terrain, const Recipe& recipe, const Layo
                                          layout.origin.row, layout.origin.col, recipe.side, recipe.side);
   return fmt::format(R"(index: {}
 resolution: {}
-split: train
+split: {}
 dataset_version: passage-successor-v1
 units: metres
 calibration: {{min: {}, max: {}}}
@@ -75,9 +97,10 @@ provenance:
   source_windows: {}
   config: {}
 )",
-                     layout.index, recipe.side, yaml_float(calibration_m.low), yaml_float(calibration_m.high),
-                     marker(layout.ends.start), marker(layout.ends.goal), lat, lon, window, window, place(0), place(1),
-                     place(0.5), recipe.settings.enabled, yaml_float(layout.field.ratio_actual),
+                     layout.index, recipe.side, split_name_yaml(recipe.split_of(layout.index)),
+                     yaml_float(calibration_m.low), yaml_float(calibration_m.high), marker(layout.ends.start),
+                     marker(layout.ends.goal), lat, lon, window, window, place(0), place(1), place(0.5),
+                     recipe.settings.enabled, yaml_float(layout.field.ratio_actual),
                      yaml_float(layout.field.ratio_target), recipe.seed, layout.sample_seed,
                      provenance_id(terrain, recipe), window, yaml_string(as_config(recipe.settings)));
 }
@@ -139,17 +162,20 @@ std::string metadata_yaml(const Terrain& terrain, const Recipe& recipe, const Sc
       paths += solution_yaml(solution, scene.layout.field.mask, scene_id);
     }
   }
-  return layout_yaml(terrain, recipe, scene.layout) + solvers + paths;
+  return layout_yaml(terrain, recipe, scene.layout) + crop_rules_yaml(terrain, recipe) + solvers + paths;
 }
 
-Job<std::size_t> write_scene(PathSearch& search, const Terrain& terrain, const Recipe& recipe, int index,
-                             FolderSink& folder) {
-  Layout layout = co_await draw_layout(terrain, recipe, index);
+Job<Scene> draw_and_solve(PathSearch& search, const Terrain& terrain, const Crops& crops, const Recipe& recipe,
+                          int index) {
+  Layout layout = co_await draw_layout(crops, recipe, index);
   Grid<float> heights = co_await terrain.crop(layout.origin, recipe.side);
-  const Scene scene = co_await solve_scene(search, recipe, std::move(layout), std::move(heights));
+  co_return co_await solve_scene(search, recipe, std::move(layout), std::move(heights));
+}
 
+void put_scene(const Terrain& terrain, const Recipe& recipe, const Scene& scene, FolderSink& folder) {
+  const int index = scene.layout.index;
   const auto [lat, lon] = tile_of(terrain, scene.layout);
-  const ScenePaths paths{split_folder(recipe.side),
+  const ScenePaths paths{split_folder(recipe.side, recipe.split_of(index)),
                          fmt::format("{}{:03}/{}{:03}/{:0{}}", lat < 0 ? 'S' : 'N', std::abs(lat), lon < 0 ? 'W' : 'E',
                                      std::abs(lon), index, index_digits),
                          index};
@@ -158,7 +184,6 @@ Job<std::size_t> write_scene(PathSearch& search, const Terrain& terrain, const R
     if (route) folder.put(paths.route(objective.solver, has_obstacles), route_csv(route->cells));
   }
   folder.put(paths.metadata(), metadata_yaml(terrain, recipe, scene));
-  co_return scene.layout.redrawn_no_data + scene.layout.redrawn_no_path;
 }
 
 }  // namespace
@@ -175,42 +200,51 @@ std::optional<ScenePaths> ScenePaths::of_metadata(std::string_view path) {
                     static_cast<int>(index)};
 }
 
+std::pair<std::string, std::string> ScenePaths::size_and_split() const {
+  std::vector<std::string_view> folders = split(split_folder, "/");
+  folders.insert(folders.begin(), 2, "");
+  return {std::string(folders[folders.size() - 2]), std::string(folders.back())};
+}
+
 std::string ScenePaths::route(std::string_view solver, bool has_obstacles) const {
   return fmt::format("{}paths/{}/{}/{}.csv", split_folder, solver, variant_name(has_obstacles), stem);
 }
 
-std::string split_folder(int side) { return fmt::format("{}/train/", side); }
+std::string split_folder(int side, std::string_view split) { return fmt::format("{}/{}/", side, split); }
 
 std::string provenance_id(const Terrain& terrain, const Recipe& recipe) {
   const Cell start = recipe.start.value_or(Cell{-1, -1});
   const Cell goal = recipe.goal.value_or(Cell{-1, -1});
   const std::array numbers{recipe.side, static_cast<int>(recipe.rules.corners), start.row, start.col, goal.row,
                            goal.col};
-  return fmt::format(
-      "{:016x}", blake2b_64(fmt::format("{} {} {} {} {}", terrain.fingerprint(), recipe.seed, recipe.rules.pixel_size_m,
-                                        fmt::join(numbers, " "), as_config(recipe.settings))));
+  return fmt::format("{:016x}", blake2b_64(fmt::format("{} {} {} {} {}{}", terrain.fingerprint(), recipe.seed,
+                                                       recipe.rules.pixel_size_m, fmt::join(numbers, " "),
+                                                       as_config(recipe.settings), crop_rules_yaml(terrain, recipe))));
 }
 
-std::string route_csv(std::span<const Cell> route) {
-  std::string text;
-  for (const Cell cell : route) text += fmt::format("{},{}\r\n", cell.row, cell.col);
-  return text;
+std::string split_map_id(const Terrain& terrain, const Splits& splits) {
+  return fmt::format("{:016x}", blake2b_64(fmt::format("{} {} {} {}", terrain.fingerprint(), splits_text(splits.shares),
+                                                       splits.guard_cells, splits.block_cells)));
 }
 
-Job<std::size_t> write_scenes(const Terrain& terrain, Recipe recipe, std::vector<int> indices, FolderSink& folder) {
+Job<Batch> write_scenes(const Terrain& terrain, Recipe recipe, std::vector<int> indices, FolderSink& folder) {
+  const Crops crops = co_await Crops::survey(terrain, recipe.side, recipe.splits, recipe.min_relief_m);
+  Batch batch{.crops = crops.counts()};
   PathSearch search;
-  std::size_t redrawn = 0;
   double done = 0;
   for (const int index : indices) {
-    Job<std::size_t> writing = write_scene(search, terrain, recipe, index, folder);
-    for (double share = 0; !writing.step({});) {
-      if (writing.progress().stage == solving_stage) share = writing.progress().fraction;
+    Job<Scene> making = draw_and_solve(search, terrain, crops, recipe, index);
+    for (double share = 0; !making.step({});) {
+      if (making.progress().stage == solving_stage) share = solving_share * making.progress().fraction;
       co_yield Progress{"Making scenes", (done + share) / static_cast<double>(indices.size())};
     }
-    redrawn += writing.finish();
+    const Scene scene = making.finish();
+    put_scene(terrain, recipe, scene, folder);
+    batch.redrawn += scene.layout.redrawn_no_data + scene.layout.redrawn_no_path + scene.layout.redrawn_too_flat;
+    if (relief_m(scene.encoded_heights) < flat_relief_m) ++batch.flat;
     ++done;
   }
-  co_return redrawn;
+  co_return batch;
 }
 
 }  // namespace cairn::obstacles

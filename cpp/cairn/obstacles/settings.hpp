@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -31,9 +32,18 @@ struct Settings {
   /// If not, obstacles are ground raised `obstacle_penalty` metres above the highest cell.
   bool impassable = true;
   double obstacle_penalty = 1e8;
+
+  /// Nothing if obstacles are blocked.
+  [[nodiscard]] std::optional<double> penalty_m() const {
+    return impassable ? std::nullopt : std::optional(obstacle_penalty);
+  }
 };
 
+/// Of every scene, unless splits are asked for.
+inline constexpr std::string_view default_split = "train";
+
 inline constexpr std::size_t max_config_bytes = 1'000'000;
+inline constexpr int min_scene_side = 64;
 inline constexpr int max_side = 4096;
 inline constexpr Interval pixel_sizes_m{0.001, 1e6};
 inline constexpr Interval penalties_m{0, 1e12};

@@ -47,6 +47,8 @@ Terrain Terrain::built_in() {
   return terrain;
 }
 
+double Terrain::height_m(Cell cell) const { return is_built_in() ? built_in_height_m(cell) : height_m_[cell]; }
+
 std::optional<Degrees> Terrain::locate(Vec2 point) const {
   return locator_ ? std::optional(locator_(point)) : std::nullopt;
 }
@@ -65,15 +67,13 @@ void Terrain::check_fits(int side) const {
 }
 
 bool Terrain::is_usable(Cell origin, int side) const {
-  return height_m_.values().empty() || std::cmp_greater_equal(usable_sides_[origin], side);
+  return is_built_in() || std::cmp_greater_equal(usable_sides_[origin], side);
 }
 
 Job<Grid<float>> Terrain::crop(Cell origin, int side) const {
   Grid<float> encoded({side, side});
-  co_await for_each_cell("Cropping the terrain", encoded.size(), [&](Cell cell) {
-    const Cell source = origin + cell;
-    encoded[cell] = encode_height(height_m_.values().empty() ? built_in_height_m(source) : height_m_[source]);
-  });
+  co_await for_each_cell("Cropping the terrain", encoded.size(),
+                         [&](Cell cell) { encoded[cell] = encode_height(height_m(origin + cell)); });
   co_return encoded;
 }
 

@@ -15,6 +15,10 @@ inline float encode_height(double height_m) {
   return static_cast<float>((height_m - calibration_m.low) / calibration_m.size());
 }
 
+inline double decode_height(double share, Interval range_m = calibration_m) {
+  return share * range_m.size() + range_m.low;
+}
+
 struct Degrees {
   double lat = 0;
   double lon = 0;
@@ -33,6 +37,8 @@ class Terrain {
   static Terrain built_in();
 
   [[nodiscard]] GridSize size() const { return size_; }
+  [[nodiscard]] bool is_built_in() const { return height_m_.values().empty(); }
+  [[nodiscard]] double height_m(Cell cell) const;
   /// The same only for the same heights.
   [[nodiscard]] std::uint64_t fingerprint() const { return fingerprint_; }
   [[nodiscard]] int largest_usable_side() const { return largest_usable_side_; }

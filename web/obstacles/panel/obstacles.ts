@@ -3,7 +3,7 @@ import type { Distribution } from "../../api/index.ts";
 import { pickButton } from "../../ui/files.ts";
 import { formatPercent } from "../../ui/format.ts";
 import { menuField } from "../../ui/parts.ts";
-import type { TypedKey } from "../choices.ts";
+import { TYPED, type TypedKey } from "../choices.ts";
 import type { Workspace } from "../workspace.ts";
 import { EXPONENTS, type NumberKey, numberField, type Scale, slider } from "./controls.ts";
 
@@ -39,7 +39,7 @@ export function obstaclesSection(workspace: Workspace): TemplateResult {
     <section class="stack" aria-labelledby="obstacles-title">
       <div class="row spread">
         <h2 id="obstacles-title">Obstacles</h2>
-        ${pickButton("Open config.yaml", ([file]) => file && workspace.readConfig(() => file.data), "quiet")}
+        ${pickButton("Open config.yaml", (files) => workspace.openFiles(files), "quiet")}
       </div>
       <div class="pairs">
         ${slider("Coverage up to", choices.ratio_max, COVERAGES, (ratio_max) => workspace.choose({ ratio_max }, "coverage"))}
@@ -55,6 +55,8 @@ export function obstaclesSection(workspace: Workspace): TemplateResult {
           ${numberField(workspace, "pixel_size_m")}
           ${menuField<string>("Obstacles are", { blocked: "Blocked", penalty: "Raised ground" }, choices.policy, (policy) => workspace.choose({ policy }))}
           ${numberField(workspace, "rounds", 1)}
+          ${workspace.fields.labelled({ name: "splits", label: TYPED.splits, value: choices.splits, placeholder: "train=80,test=20", onCommit: (splits) => workspace.choose({ splits: splits.trim() }) })}
+          ${numberField(workspace, "min_relief_m")}
           ${choices.policy === "penalty" || faults.penalty ? numberField(workspace, "penalty") : nothing}
         </div>
       </details>

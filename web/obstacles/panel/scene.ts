@@ -1,5 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
+import { withLabels } from "../../ui/labels.ts";
 import { icon, menuField, onSubmit, warningNotices } from "../../ui/parts.ts";
+import { LABELS } from "../choices.ts";
 import { SIZES, type Workspace } from "../workspace.ts";
 import { numberField } from "./controls.ts";
 
@@ -20,7 +22,7 @@ function terrainRow(workspace: Workspace, offersSite: boolean): TemplateResult {
 }
 
 export function sceneSection(workspace: Workspace, offersSite: boolean): TemplateResult {
-  const { choices, site, failure, isStale } = workspace;
+  const { choices, site, failure, isStale, shown } = workspace;
   const sizes = [...SIZES.filter((size) => size < workspace.largestSize), workspace.largestSize, choices.size];
   const isOtherSite = choices.site && site && site.id !== choices.site;
   return html`
@@ -36,6 +38,8 @@ export function sceneSection(workspace: Workspace, offersSite: boolean): Templat
         ${numberField(workspace, "seed", 1)} ${numberField(workspace, "index", 1)}
         <button @click=${() => workspace.choose({ index: workspace.choices.index + 1 })}>Next</button>
       </div>
+      ${shown?.choices.splits ? html`<p class="muted split">This scene is in the split <b>${shown.scene.split}</b>.</p>` : nothing}
+      ${warningNotices(shown?.scene.warnings.map((warning) => withLabels(warning, LABELS)))}
       ${warningNotices(isOtherSite ? ["This scene was made on another site than the one open in Route, so the ground and the routes differ."] : [])}
       ${isStale && !failure ? html`<button @click=${() => workspace.make()}>Make the scene</button>` : nothing}
     </section>`;

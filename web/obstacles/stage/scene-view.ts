@@ -10,6 +10,8 @@ type End = "start" | "goal";
 
 const ARROWS: Record<string, RowCol> = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
+const pointsOf = (cells: RowCol[]) => cells.map(([row, col]) => `${col},${row}`).join(" ");
+
 /** The terrain, the obstacles, the routes, and the endpoints that the user can move. */
 export class SceneView {
   /** Marks the cell this far along each route. */
@@ -43,7 +45,7 @@ export class SceneView {
         ${guard([siteId, scene.size, scene.pixel_size_m, ...scene.origin], terrain)} ${guard([scene, step], obstacles)}
         <svg viewBox="0 0 ${scene.size} ${scene.size}" role="img" aria-label="Terrain with obstacles and routes">
           ${shape ? svg`<path class="candidate ${shape.verdict}" d=${outlinePath(shape)} />` : nothing}
-          <g transform="translate(0.5 0.5)">${this.#lines(routes)} ${routes.map((route) => this.#cursor(scene, route))}</g>
+          <g transform="translate(0.5 0.5)">${this.#lines(routes)} ${isFinished ? this.#ownRoute(scene) : nothing} ${routes.map((route) => this.#cursor(scene, route))}</g>
         </svg>
         ${this.#marker(scene, "start", "Start", isReadOnly)} ${this.#marker(scene, "goal", "Goal", isReadOnly)}
       </div>`;
@@ -51,9 +53,19 @@ export class SceneView {
 
   #lines(routes: SceneRoute[]): TemplateResult[] {
     return routes.map(({ cells, objective, variant }) => {
-      const points = cells.map(([row, col]) => `${col},${row}`).join(" ");
-      return svg`<polyline class="route ${variant} ${objective}" points=${points} stroke=${OBJECTIVES[objective].colour} />`;
+      return svg`<polyline class="route ${variant} ${objective}" points=${pointsOf(cells)} stroke=${OBJECTIVES[objective].colour} />`;
     });
+  }
+
+  /** With a ring where it fails. */
+  #ownRoute({ size }: ObstacleScene): TemplateResult | typeof nothing {
+    const { ownRoute, ownScores } = this.workspace;
+    if (!ownRoute) return nothing;
+    const points = pointsOf(ownRoute.cells);
+    const fault = ownScores?.find((score) => score.fault)?.fault;
+    return svg`
+      <polyline class="own casing" points=${points} /><polyline class="own" points=${points} />
+      ${fault ? svg`<circle class="own-fault" cx=${fault[1]} cy=${fault[0]} r=${size / 30} />` : nothing}`;
   }
 
   #cursor(scene: ObstacleScene, route: SceneRoute): TemplateResult | typeof nothing {

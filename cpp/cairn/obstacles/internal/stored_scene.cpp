@@ -60,13 +60,6 @@ std::vector<Problem> problems_of(const YAML::Node& root) {
   return problems;
 }
 
-/// NumPy's `savetxt` writes 3 as 3.000000000000000000e+00.
-std::optional<int> index_in(std::string_view text) {
-  const double number = parse_number(text).value_or(NAN);
-  return std::abs(number) < 1e9 && number == std::floor(number) ? std::optional(static_cast<int>(number))
-                                                                : std::nullopt;
-}
-
 }  // namespace
 
 StoredScene read_scene(const FileTree& files, const ScenePaths& paths) {
@@ -92,25 +85,6 @@ StoredScene read_scene(const FileTree& files, const ScenePaths& paths) {
                          [](TensorCell cell) { return cell.obstacle != 0 ? 1 : 0; });
   scene.height_m = decode_heights(encoded, range_m);
   return scene;
-}
-
-std::vector<Cell> read_route_csv(std::string_view text) {
-  std::vector<Cell> route;
-  int line_number = 0;
-  for (const std::string_view line : lines_of(without_byte_order_mark(text))) {
-    ++line_number;
-    const std::vector<std::string_view> fields = split(line, ",; \t\"");
-    const bool is_heading = route.empty() && fields.size() == 2 && lowercase(fields[0]) == "row";
-    if (fields.empty() || fields[0].starts_with('#') || is_heading) continue;
-    const std::optional<int> row = index_in(fields.front());
-    const std::optional<int> col = index_in(fields.back());
-    if (fields.size() != 2 || !row || !col) {
-      throw Error(ErrorCode::corrupt_file, "Line {} is {}; it must be a whole row and column, such as 44,160.",
-                  line_number, excerpt(line));
-    }
-    route.push_back({*col, *row});
-  }
-  return route;
 }
 
 }  // namespace cairn::obstacles

@@ -69,7 +69,9 @@ class TrialRunner {
 
   /// Adds 1 to the heat wherever the trial's route goes, if it has one.
   Job<StressTrial> run(Stress& stress, int number) {
+    steps_done_ = 0;
     const Mask mask = co_await stress_field(graph_, stops_, stress.options, number);
+    ++steps_done_;
     const Tour tour = co_await tour_among(mask);
     const auto covered = static_cast<double>(std::ranges::count(mask.values(), 1));
     StressTrial trial{covered / static_cast<double>(mask.values().size()), tour.cuts};
@@ -82,6 +84,9 @@ class TrialRunner {
     co_return trial;
   }
 
+  /// Of the trial that is running, whose steps are its field and then each leg.
+  [[nodiscard]] double share_done() const { return steps_done_ / static_cast<double>(stops_.size()); }
+
  private:
   Job<Tour> tour_among(const Mask& mask) {
     const ObstructedGraph obstructed(graph_, mask);
@@ -93,6 +98,7 @@ class TrialRunner {
       tour.length_m += length_m(graph_, tour.legs.back());
       tour.cost += path ? path->costs.back() : 0;
       if (!path) tour.cuts.push_back({leg, last_reached_on(plan_.legs.at(leg))});
+      ++steps_done_;
     }
     co_return tour;
   }
@@ -126,6 +132,7 @@ class TrialRunner {
   std::vector<Cell> stops_;
   PathSearch search_;
   Tour plan_;
+  int steps_done_ = 0;
 };
 
 /// The cells at which the plan's searches began and ended.
@@ -210,7 +217,9 @@ Job<Stress> stress_test(Planner& planner, std::vector<Waypoint> waypoints, PlanO
   float uncut = 0;
   for (int number = 0; number < options.trials; ++number) {
     Job<StressTrial> running = runner.run(stress, number);
-    while (!running.step({})) co_yield Progress{"Replanning among obstacles", 1.0 * number / options.trials};
+    while (!running.step({})) {
+      co_yield Progress{"Replanning among obstacles", (number + runner.share_done()) / options.trials};
+    }
     if (stress.trials.emplace_back(running.finish()).cuts.empty()) ++uncut;
   }
   for (float& visits : stress.heat.values()) visits /= std::max(uncut, 1.0F);
