@@ -100,6 +100,7 @@ TEST_CASE("A barrier is found where a grid proves one, and never where a grid fi
     }
     const Barrier barrier = barrier_in(scene);
     std::vector<Obstacle> named;
+    named.reserve(barrier.spheres.size());
     for (const std::size_t sphere : barrier.spheres) named.push_back(grown[sphere]);
     if (named.empty()) {
       // Any way passes within half a diagonal of the points of some walk.
@@ -137,7 +138,7 @@ TEST_CASE("The safe planner names a barrier for less than ten times the work of 
     const Flight refused = safe_flight(scene);
     CHECK(refused.outcome() == Outcome::blocked);
     CHECK_THAT(refused.failure, ContainsSubstring("sealed off from vehicle.goal by fixed spheres"));
-    CHECK(refused.blocking_spheres.at(0) >= static_cast<std::size_t>(moving));
+    CHECK(std::cmp_greater_equal(refused.blocking_spheres.at(0), moving));
     std::erase_if(scene.added, [&](const Obstacle& sphere) { return is_in_hole(sphere.position_m); });
     const Flight flown = safe_flight(scene);
     CHECK(flown.outcome() == Outcome::success);
