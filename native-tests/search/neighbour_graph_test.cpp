@@ -45,7 +45,8 @@ TEST_CASE("Neighbours are those of brute force, through ties, clumps and strays"
     std::ranges::sort(points);
     const Point3 scale{1, trial % 3 == 0 ? 0.5 : 1, 1};
     const auto k = static_cast<std::size_t>(trial % 4 == 3 ? 1 + random.below(60) : 10);
-    const std::size_t most_kept = trial % 10 == 5 ? 30'000 : NeighbourGraph::default_most_kept;
+    // Room for the edges of some 3,000 nodes, so that the graph has to forget.
+    const std::size_t most_kept = trial % 10 == 5 ? 3000 * k : NeighbourGraph::default_most_kept;
     const NeighbourGraph graph = NeighbourGraph::build(points, scale, k, most_kept).finish();
     Edges found;
     std::size_t visits = 0;
