@@ -4,13 +4,13 @@ import type { Core } from "./core.ts";
 import { CairnError, unwrap } from "./errors.ts";
 import { asNumber, asXyz, type MazeModule, unpackSpheres, type World, withoutThrown } from "./maze-module.ts";
 import {
+  type AnyFlight,
   type CustomPlanner,
   FLIGHT_PLANNERS,
-  type Flight,
   type FlightPlanner,
   type FlyOptions,
   type MazeScene,
-  type ScoreOptions,
+  type MazeScoreOptions,
   type Scores,
   type Trial,
   type Xyz,
@@ -59,7 +59,7 @@ async function flyCustom(
   world: World,
   planner: CustomPlanner,
   { rate_hz = USUAL_RATE_HZ, depth = true, signal, onProgress }: FlyOptions,
-): Promise<Flight | Trial> {
+): Promise<AnyFlight | Trial> {
   signal?.throwIfAborted();
   const scene = unwrap(await core.call("completeScene", world));
   const episode = unwrap(await core.call("beginEpisode", world, asNumber(rate_hz)));
@@ -97,7 +97,7 @@ export function flyIn(
   world: World,
   planner: FlightPlanner | CustomPlanner,
   options: FlyOptions,
-): Promise<Flight | Trial> {
+): Promise<AnyFlight | Trial> {
   if (typeof planner === "function") return flyCustom(core, world, planner, options);
   return core.job("fly", [world, String(planner), "seed" in world], options);
 }
@@ -106,7 +106,7 @@ function refuse(message: string): never {
   throw new CairnError({ code: "bad_usage", message });
 }
 
-function listSeeds(seeds: NonNullable<ScoreOptions["seeds"]>, scene: MazeScene): string[] {
+function listSeeds(seeds: NonNullable<MazeScoreOptions["seeds"]>, scene: MazeScene): string[] {
   const count = Array.isArray(seeds) ? seeds.length : asNumber(seeds);
   if (!Number.isInteger(count) || count < 1 || count > MOST_SEEDS) {
     refuse("seeds must be a whole number from 1 to 100,000, or a list of that many seeds.");
@@ -118,7 +118,7 @@ function listSeeds(seeds: NonNullable<ScoreOptions["seeds"]>, scene: MazeScene):
 export async function scoreIn(
   core: Core<MazeModule>,
   world: World,
-  { seeds = USUAL_SEEDS, planner, beside, onProgress, ...options }: ScoreOptions,
+  { seeds = USUAL_SEEDS, planner, beside, onProgress, ...options }: MazeScoreOptions,
 ): Promise<Scores> {
   if (world.hasMovedOn) {
     refuse("The maze has been stepped or generated again, and other seeds would not be. Load its scene to score it.");

@@ -1,8 +1,8 @@
 import type { Answer } from "./errors.ts";
 import type {
+  AnyFlight,
   CameraPose,
   DepthImage,
-  Flight,
   FlightMeasures,
   MazeFrame,
   MazeScene,
@@ -50,14 +50,14 @@ export interface MazeModule {
   generate(world: World, count: number): Answer<WorldState>;
   spheres(world: World, timeS: number): Job<Float64Array>;
   frame(world: World, timeS: number, camera: CameraPose | undefined): Job<MazeFrame>;
-  fly(world: World, planner: string, isTrial: boolean): Job<Flight | Trial>;
+  fly(world: World, planner: string, isTrial: boolean): Job<AnyFlight | Trial>;
   beginEpisode(world: World, rateHz: number): Answer<number>;
   stepEpisode(episode: number, command: Xyz | undefined, wantsDepth: boolean): Answer<Observation | null>;
-  episodeFlight(episode: number, fault: string, isTrial: boolean): Job<Flight | Trial>;
+  episodeFlight(episode: number, fault: string, isTrial: boolean): Job<AnyFlight | Trial>;
   dropEpisode(episode: number): void;
   scores(world: World, trials: Trial[]): Answer<Scores>;
   exportScores(scene: string, format: string, trials: Trial[]): Answer<FileBytes>;
-  exportFlights(world: World, format: string, planners: (string | Flight)[]): Job<FileBytes>;
+  exportFlights(world: World, format: string, planners: (string | AnyFlight)[]): Job<FileBytes>;
   exportTracks(world: World, format: string, durationS: number, intervalS: number): Job<FileBytes>;
 }
 

@@ -89,8 +89,8 @@ export interface FlyOptions extends CallOptions {
 
 export type FlightOutcome = "success" | "collision" | "timeout" | "blocked" | "gave_up" | "planner_error";
 
-export interface FlightMeasures {
-  planner: FlightPlanner | "custom";
+export interface FlightMeasures<Planner = FlightPlanner | "custom"> {
+  planner: Planner;
   /** Only an arrival without a hit is a success. */
   outcome: FlightOutcome;
   reached: boolean;
@@ -106,7 +106,7 @@ export interface FlightMeasures {
   thrown?: unknown;
 }
 
-export interface Flight extends FlightMeasures {
+export interface Flight<Planner = FlightPlanner> extends FlightMeasures<Planner> {
   vehicle_radius_m: number;
   /** Where the vehicle was as each collision began. */
   hits: { time_s: number; position: Xyz; sphere: number }[];
@@ -116,7 +116,10 @@ export interface Flight extends FlightMeasures {
   blocking_spheres?: number[];
 }
 
-export interface ScoreOptions extends FlyOptions {
+/** By a built-in planner or a custom one. */
+export type AnyFlight = Flight<FlightPlanner | "custom">;
+
+export interface MazeScoreOptions extends FlyOptions {
   /** How many, counting up from the scene's, or which. By default 20. */
   seeds?: number | (number | string | bigint)[];
   planner?: CustomPlanner;

@@ -14,6 +14,7 @@ import {
   withoutThrown,
 } from "./maze-module.ts";
 import {
+  type AnyFlight,
   type CameraPose,
   type CustomPlanner,
   FLIGHT_PLANNERS,
@@ -23,8 +24,8 @@ import {
   type MazeFormat,
   type MazeFrame,
   type MazeScene,
+  type MazeScoreOptions,
   type MazeSettings,
-  type ScoreOptions,
   type Scores,
   type Sphere,
   type Xyz,
@@ -111,13 +112,15 @@ export class Maze {
   }
 
   /** Flies from time 0. Not reaching the goal is an answer, and not a failure, even if a custom planner throws. */
-  fly(planner: FlightPlanner | CustomPlanner, options: FlyOptions = {}): Promise<Flight> {
+  fly(planner: FlightPlanner, options?: FlyOptions): Promise<Flight>;
+  fly(planner: FlightPlanner | CustomPlanner, options?: FlyOptions): Promise<AnyFlight>;
+  fly(planner: FlightPlanner | CustomPlanner, options: FlyOptions = {}): Promise<AnyFlight> {
     const closable = this.#closable(options);
-    return this.#now((core, world) => flyIn(core, world, planner, closable) as Promise<Flight>);
+    return this.#now((core, world) => flyIn(core, world, planner, closable) as Promise<AnyFlight>);
   }
 
   /** Flies a custom planner, if there is one, and the built-in planners through the mazes of many seeds. */
-  score(options: ScoreOptions = {}): Promise<Scores> {
+  score(options: MazeScoreOptions = {}): Promise<Scores> {
     const closable = this.#closable(options);
     return this.#now((core, world) => scoreIn(core, world, closable));
   }
@@ -134,7 +137,7 @@ export class Maze {
   /** Writes trajectories as one file. Each of `planners`, by default both, is one to fly or a flight from `fly`. */
   async exportFlights(
     format: MazeFormat,
-    { planners = FLIGHT_PLANNERS, ...call }: { planners?: readonly (FlightPlanner | Flight)[] } & CallOptions = {},
+    { planners = FLIGHT_PLANNERS, ...call }: { planners?: readonly (FlightPlanner | AnyFlight)[] } & CallOptions = {},
   ): Promise<FileBytes> {
     const list = plain(Array.from(planners, (each) => (typeof each === "object" ? withoutThrown(each) : each)));
     return this.#now((core, world) => core.job("exportFlights", [world, String(format), list], call));

@@ -6,7 +6,7 @@ import type {
   Flight,
   FlightPlanner,
   MazeScene,
-  ScoreOptions,
+  MazeScoreOptions,
   Scores,
 } from "../api/index.ts";
 import { DropTarget } from "../ui/files.ts";
@@ -21,6 +21,8 @@ import { flightsSection } from "./panel/flights.ts";
 import { sceneSummary, settingsSections } from "./panel/settings.ts";
 import { Player } from "./player.ts";
 import { EXAMPLE, Workspace } from "./workspace.ts";
+
+type FlightsByPlanner = Partial<Record<FlightPlanner, Flight>> & { custom?: Flight<"custom"> };
 
 /** As in ui/layout.css. */
 const NARROW_PX = 660;
@@ -79,8 +81,10 @@ export class CairnMaze extends WorkspaceElement {
   }
 
   /** The flights through the scene now shown, once every planner has answered. */
-  get flights(): Partial<Record<FlightPlanner | "custom", Flight>> | undefined {
-    return this.workspace.loading.current && !this.workspace.isBusy ? this.workspace.flights : undefined;
+  get flights(): FlightsByPlanner | undefined {
+    return this.workspace.loading.current && !this.workspace.isBusy
+      ? (this.workspace.flights as FlightsByPlanner)
+      : undefined;
   }
 
   /** A planner of the host's own, which flies and is scored beside the built-in ones. */
@@ -99,7 +103,7 @@ export class CairnMaze extends WorkspaceElement {
   }
 
   /** Does what the Score button does. Gives nothing if that fails, or is cancelled by the user or by a change. */
-  async score(seeds?: ScoreOptions["seeds"]): Promise<Scores | undefined> {
+  async score(seeds?: MazeScoreOptions["seeds"]): Promise<Scores | undefined> {
     await this.updateComplete;
     await this.#opened;
     this.find<HTMLElement | null>("details.scores")?.setAttribute("open", "");

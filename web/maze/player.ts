@@ -1,5 +1,5 @@
 import { render } from "lit";
-import type { Flight, MazeFrame, MazeScene } from "../api/index.ts";
+import type { AnyFlight, MazeFrame, MazeScene } from "../api/index.ts";
 import { transport } from "./panel/transport.ts";
 import { positionAt } from "./trajectory.ts";
 import { drawDepth } from "./view/depth.ts";
@@ -17,7 +17,7 @@ interface Shot {
   scene: MazeScene;
   timeS: number;
   /** The one that carries the camera. */
-  flight?: Flight;
+  flight?: AnyFlight;
 }
 
 /**

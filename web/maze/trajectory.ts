@@ -1,8 +1,8 @@
-import type { Flight, Xyz } from "../api/index.ts";
+import type { AnyFlight, Xyz } from "../api/index.ts";
 
-type Trajectory = Flight["trajectory"];
+type Trajectory = AnyFlight["trajectory"];
 
-export function endOf(flight: Flight | undefined): number {
+export function endOf(flight: AnyFlight | undefined): number {
   return flight?.trajectory.at(-1)?.[0] ?? 0;
 }
 

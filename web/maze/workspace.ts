@@ -1,13 +1,13 @@
 import {
+  type AnyFlight,
   type CallOptions,
   type CustomPlanner,
   FLIGHT_PLANNERS,
-  type Flight,
   Maze,
   type MazeFormat,
   type MazeScene,
+  type MazeScoreOptions,
   type MazeSettings,
-  type ScoreOptions,
   type Scores,
   type Xyz,
 } from "../api/index.ts";
@@ -48,7 +48,7 @@ interface Opening {
 
 export const PLANNER_NAMES = [...FLIGHT_PLANNERS, "custom"] as const;
 export type PlannerName = (typeof PLANNER_NAMES)[number];
-export type Flights = Partial<Record<PlannerName, Flight>>;
+export type Flights = Partial<Record<PlannerName, AnyFlight>>;
 
 /** What the user is working on, and all that they can do to it. */
 export class Workspace extends BaseWorkspace<MazeDocument> {
@@ -126,7 +126,7 @@ export class Workspace extends BaseWorkspace<MazeDocument> {
     return [this.opening, this.loading, ...Object.values(this.flying)].some((task) => task.isRunning);
   }
 
-  flightOf(planner: PlannerName): Flight | undefined {
+  flightOf(planner: PlannerName): AnyFlight | undefined {
     return this.flying[planner].isRunning ? undefined : this.flights[planner];
   }
 
@@ -232,7 +232,7 @@ export class Workspace extends BaseWorkspace<MazeDocument> {
   }
 
   /** Gives nothing if it fails or is cancelled, as it is by a change of scene or planner. */
-  async score(seeds: ScoreOptions["seeds"]): Promise<Scores | undefined> {
+  async score(seeds: MazeScoreOptions["seeds"]): Promise<Scores | undefined> {
     if (!(await this.loading.settled())) return undefined;
     let scores: Scores | undefined;
     await this.scoring.make(async (call) => {
@@ -327,7 +327,7 @@ export class Workspace extends BaseWorkspace<MazeDocument> {
     this.#show(planner, undefined);
   }
 
-  #show(planner: PlannerName, flight: Flight | undefined): void {
+  #show(planner: PlannerName, flight: AnyFlight | undefined): void {
     this.flights = { ...this.flights, [planner]: flight };
     if (!this.flights.custom) delete this.flights.custom;
     this.playback.fitFlights(Math.max(...Object.values(this.flights).map(endOf)));

@@ -1,5 +1,5 @@
 import { html, nothing, type TemplateResult } from "lit";
-import type { Flight } from "../../api/index.ts";
+import type { AnyFlight } from "../../api/index.ts";
 import { withLabels } from "../../ui/labels.ts";
 import { warningNotices } from "../../ui/parts.ts";
 import { LABELS } from "../settings.ts";
@@ -7,7 +7,7 @@ import { PLANNER_NAMES, type PlannerName, type Workspace } from "../workspace.ts
 import { clearanceText, plannerHeading } from "./planners.ts";
 import { scoresFold } from "./scores.ts";
 
-function figures(flight: Flight | undefined): TemplateResult {
+function figures(flight: AnyFlight | undefined): TemplateResult {
   if (!flight?.trajectory.length) return html`<td>${flight ? "None found" : "–"}</td><td>–</td><td>–</td>`;
   const { arrival_s, collisions, least_clearance_m } = flight;
   return html`

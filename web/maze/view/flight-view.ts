@@ -14,7 +14,7 @@ import {
   TorusGeometry,
   type Vector4,
 } from "three";
-import type { Flight, MazeScene } from "../../api/index.ts";
+import type { AnyFlight, MazeScene } from "../../api/index.ts";
 import { endOf, positionAt } from "../trajectory.ts";
 import type { Look } from "./look.ts";
 import { Trail } from "./trail.ts";
@@ -50,7 +50,7 @@ export class FlightView extends Group {
   readonly #vehicle: Group;
   readonly #trail: Trail;
   readonly #hits: Points;
-  #flight?: Flight;
+  #flight?: AnyFlight;
 
   /** It keeps `presence` at its centre and radius, for the spheres to react to. */
   constructor(
@@ -79,7 +79,7 @@ export class FlightView extends Group {
     this.add(this.#vehicle, this.#trail, this.#hits);
   }
 
-  follow(flight: Flight | undefined, { maze, vehicle }: MazeScene): void {
+  follow(flight: AnyFlight | undefined, { maze, vehicle }: MazeScene): void {
     if (flight === this.#flight) return;
     this.#flight = flight;
     if (!flight?.trajectory.length) return;

@@ -1,5 +1,5 @@
 import { BufferGeometry, type Color, DoubleSide, Float32BufferAttribute, Group, Mesh, ShaderMaterial } from "three";
-import type { Flight } from "../../api/index.ts";
+import type { AnyFlight } from "../../api/index.ts";
 import type { Look } from "./look.ts";
 
 /** The field planner gives 200 knots a second, far more than can be seen. */
@@ -43,7 +43,7 @@ const STYLES = [
 ];
 
 /** Two vertices a knot, each with the direction of travel there, reversed for one of them. */
-function ribbon(trajectory: Flight["trajectory"]): BufferGeometry {
+function ribbon(trajectory: AnyFlight["trajectory"]): BufferGeometry {
   const stride = Math.ceil(trajectory.length / MOST_SEGMENTS);
   const knots = trajectory.filter((_, index) => index % stride === 0 || index === trajectory.length - 1);
   const [positions, directions, times, triangles]: [number[], number[], number[], number[]] = [[], [], [], []];
@@ -86,7 +86,7 @@ export class Trail extends Group {
     this.add(...this.#meshes);
   }
 
-  follow(trajectory: Flight["trajectory"]): void {
+  follow(trajectory: AnyFlight["trajectory"]): void {
     const geometry = ribbon(trajectory);
     for (const mesh of this.#meshes) {
       mesh.geometry.dispose();
