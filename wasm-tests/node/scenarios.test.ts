@@ -102,7 +102,7 @@ test("a rover's and a maze's settings may use merge keys", () => {
   expect(failure(rover, ...check)).toMatch(/Line 2: .*max_climb_deg/);
   expect(failure(`${rover}  max_climb_deg: 20\n`, ...check)).not.toContain("Error");
   const maze = ["maze", "--config"];
-  expect(failure("maze: {<<: {num_obstacles: many}}", ...maze)).toContain('maze.num_obstacles has "many"');
+  expect(failure("a: &a {num_obstacles: many}\nmaze: {<<: *a}", ...maze)).toContain('maze.num_obstacles has "many"');
 });
 
 test("the examples use every type of variation", async () => {

@@ -58,25 +58,35 @@ Obstacle read_obstacle(const std::string& key, const YAML::Node& node) {
   throw bad_setting(key, "{} must have one position, one radius and at most one velocity, and no more.", key);
 }
 
+bool is_our_section(std::string_view section) {
+  return section == "maze" || section == "camera" || section == "vehicle" || section == "field";
+}
+
 class SceneReader {
  public:
-  SceneReader() {
+  explicit SceneReader(const YAML::Node& root) {
+    for (const auto& section : root.IsMap() ? root : YAML::Node()) {
+      if (!is_our_section(key_name(section.first)) || !section.second.IsMap()) continue;
+      for (const auto& entry : section.second) our_key_positions_.insert(entry.first.Mark().pos);
+    }
     for_each_setting(scene_, [&](std::string_view key, const auto&, Interval) { keys_.push_back(key); });
   }
 
   void read_section(const std::string& section, const YAML::Node& node) {
-    const bool is_ours = section == "maze" || section == "camera" || section == "vehicle" || section == "field";
+    const bool is_ours = is_our_section(section);
     reject_stray(section);
     if (!node.IsMap()) {
       if (is_ours && !node.IsNull()) throw Error(ErrorCode::bad_setting, "{} must hold keys and values.", section);
       return;
     }
     has_section_ = has_section_ || is_ours;
-    // Another section may share a name with one of our settings by chance, but not all of its names.
+    // Another section may share a name with one of our settings by chance, but not all of its names. One that is merged
+    // into ours has them by right.
     // NOLINTNEXTLINE(modernize-use-ranges): a node is not a range in that sense.
-    const bool is_misspelt = section != "simulation" && std::all_of(node.begin(), node.end(), [&](const auto& entry) {
-                               return home_of(key_name(entry.first)).has_value();
-                             });
+    const bool is_misspelt =
+        section != "simulation" && std::all_of(node.begin(), node.end(), [&](const auto& entry) {
+          return home_of(key_name(entry.first)).has_value() && !our_key_positions_.contains(entry.first.Mark().pos);
+        });
     for (const auto& entry : node) {
       const std::string name = key_name(entry.first);
       const std::string key = fmt::format("{}.{}", section, name);
@@ -137,6 +147,8 @@ class SceneReader {
   Scene scene_;
   std::vector<std::string_view> keys_{"maze.seed", "maze.rule", "maze.obstacles"};
   std::set<std::string> seen_;
+  /// Where in the text the keys of our sections are written.
+  std::set<int> our_key_positions_;
   bool has_section_ = false;
 };
 
@@ -156,7 +168,7 @@ Scene read_scene(std::string_view text) {
   const YAML::Node file = read_yaml(text);
   // Exported flights and tracks hold the scene that they came from.
   const YAML::Node root = file.IsMap() && file["scene"] && file["scene"].IsMap() ? file["scene"] : file;
-  SceneReader reader;
+  SceneReader reader(root);
   for (auto entry = root.begin(); root.IsMap() && entry != root.end(); ++entry) {
     const std::string section = key_name(entry->first);
     if (section == "version" && parse_number(entry->second.Scalar()) > format_version) {
