@@ -63,8 +63,7 @@ TEST_CASE("A hopeless request fails within ten times the work of one that can be
     check_fails_fast("PathVariationRandom", loose, goals + "path_length_tolerance: 0, path_length: " + length,
                      "hardly any has an exact length. Raise path_length_tolerance to");
   }
-  check_fails_fast("PathVariationRandom", goals + "path_length: 200, path_length_tolerance: 100",
-                   goals + "path_length: 200", "lower path_length, or add goals");
+  check_fails_fast("PathVariationRandom", loose, goals + "path_length: 200", "lower path_length, or add goals");
   check_fails_fast("PathVariationRandom", "seed: 1, path_length: 12", "seed: 1, path_length: 40", "lower path_length");
 
   const auto boxes = [](const std::string& entry) {
@@ -120,9 +119,10 @@ TEST_CASE("Lengths by corners, and floods, agree with a search of the cells", "[
       const std::optional<variation::Route> route = planner.route_within(stops_m, 1e6).finish();
       const double length_m = route ? route->length_m() : -1;
       REQUIRE(planner.are_still_joined(ends[0], ends[1]) == route.has_value());
-      REQUIRE_THAT(planner.length_within(stops_m, route ? length_m + 1e-6 : 1e6).finish().value_or(-1),
-                   WithinAbs(length_m, 1e-6));
-      REQUIRE_FALSE(planner.length_within(stops_m, length_m - 0.01).finish().has_value());
+      const Interval wanted_m = route ? Interval{length_m - 1e-6, length_m + 1e-6} : Interval{0, 1e6};
+      REQUIRE(planner.length_within(stops_m, wanted_m).finish().has_value() == route.has_value());
+      REQUIRE_FALSE(planner.length_within(stops_m, {0, length_m - 0.01}).finish().has_value());
+      REQUIRE_FALSE(planner.length_within(stops_m, {length_m + 0.01, 1e6}).finish().has_value());
     }
   }
 }

@@ -263,18 +263,28 @@ Job<std::optional<double>> GridPlanner::cost_within(Cell from, Cell to, double m
   co_return cost;
 }
 
-Job<std::optional<double>> GridPlanner::length_within(std::vector<Vec2> stops_m, double most_m) {
-  Budget budget = budget_for(stops_m, most_m);
+Job<std::optional<double>> GridPlanner::length_within(std::vector<Vec2> stops_m, Interval wanted_m) {
+  const Budget budget = budget_for(stops_m, wanted_m.high);
+  if (budget.spare < 0) co_return std::nullopt;
+  const std::vector<Cell>& stops = budget.stops;
+  // Bounds on the way from each stop to the last.
+  std::vector<Interval> rests(stops.size(), {0, 0});
+  for (std::size_t next = stops.size() - 1; next > 0; --next) {
+    const Interval leg = corners_ ? corners_->bounds(stops[next - 1], stops[next])
+                                  : Interval{octile(stops[next] - stops[next - 1]), HUGE_VAL};
+    rests[next - 1] = {rests[next].low + leg.low, rests[next].high + leg.high};
+  }
+  const double cell_m = map_->frame.cell_m;
+  const Interval wanted{wanted_m.low / cell_m, wanted_m.high / cell_m};
   double total = 0;
-  for (std::size_t next = 1; next < budget.stops.size() && budget.spare >= 0; ++next) {
-    const double most_cost = budget.spare + octile(budget.stops[next] - budget.stops[next - 1]);
-    const std::optional<double> cost = co_await cost_within(budget.stops[next - 1], budget.stops[next], most_cost);
-    if (!cost) co_return std::nullopt;
-    budget.spare = most_cost - *cost;
+  for (std::size_t at = 0; total + rests[at].low <= wanted.high && total + rests[at].high >= wanted.low; ++at) {
+    if (at + 1 == stops.size()) co_return std::optional(total * cell_m);
+    const std::optional<double> cost =
+        co_await cost_within(stops[at], stops[at + 1], wanted.high - total - rests[at + 1].low);
+    if (!cost) break;
     total += *cost;
   }
-  if (budget.spare < 0) co_return std::nullopt;
-  co_return std::optional(total * map_->frame.cell_m);
+  co_return std::nullopt;
 }
 
 Job<> GridPlanner::explore(Cell from, double reach_m) {

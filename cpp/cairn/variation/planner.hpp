@@ -59,8 +59,9 @@ class GridPlanner {
   Job<Route> route(std::vector<Vec2> stops_m);
   /// Through open stops. Gives up as soon as it is plain that there is no route so short.
   Job<std::optional<Route>> route_within(std::vector<Vec2> stops_m, double most_m);
-  /// The length that `route_within` would give, to nine figures. Over many calls it is far less work.
-  Job<std::optional<double>> length_within(std::vector<Vec2> stops_m, double most_m);
+  /// The length that `route_within` would give, to nine figures, if it is among those wanted. Over many calls it is far
+  /// less work.
+  Job<std::optional<double>> length_within(std::vector<Vec2> stops_m, Interval wanted_m);
 
   /// Finds the way to every cell within `reach_m` at once. `explored_m` then gives each length, and `leg` each path.
   Job<> explore(Cell from, double reach_m);

@@ -1,10 +1,13 @@
 #include "cairn/variation/internal/corner_graph.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace cairn::variation {
 namespace {
+
+constexpr std::size_t most_landmarks = 24;
 
 /// Each is a quarter turn from the last.
 constexpr std::array<Cell, 4> sides{{{-1, 0}, {0, -1}, {1, 0}, {0, 1}}};
@@ -84,14 +87,17 @@ bool CornerGraph::is_clear(Cell from, Cell to) const {
   return from == to;
 }
 
+Node CornerGraph::node_at(Cell corner_cell) const {
+  const auto by_row = [](Cell cell) { return std::pair{cell.row, cell.col}; };
+  return static_cast<Node>(std::ranges::lower_bound(corners_, by_row(corner_cell), {}, by_row) - corners_.begin());
+}
+
 std::vector<CornerGraph::Edge> CornerGraph::edges_from(Cell from) const {
   std::vector<Edge> edges;
   const auto add_if_corner = [&](Cell cell) {
-    if (kinds_[cell] != corner) return;
-    const auto by_row = [](Cell other) { return std::pair{other.row, other.col}; };
-    const auto found = std::ranges::lower_bound(corners_, by_row(cell), {}, by_row);
-    edges.push_back({static_cast<Node>(found - corners_.begin()), octile(cell - from)});
+    if (kinds_[cell] == corner) edges.push_back({node_at(cell), octile(cell - from)});
   };
+  add_if_corner(from);
   for (std::size_t side = 0; side < sides.size(); ++side) {
     add_if_corner(from + sides[side] * run(from, side));
     // Walks the diagonal between two sides, and looks out along both, but never past where an earlier look ended.
@@ -111,19 +117,42 @@ std::vector<CornerGraph::Edge> CornerGraph::edges_from(Cell from) const {
   return edges;
 }
 
-Job<std::optional<double>> CornerGraph::length(Cell from, Cell to, double most) {
-  double length = octile(to - from);
-  if (!is_clear(from, to)) {
-    lengths_to_goal_.assign(corners_.size(), HUGE_VAL);
-    for (const Edge& edge : edges_from(to)) lengths_to_goal_[edge.to] = edge.length;
-    const Query query{*this, {from, to}, most};
-    search_.begin_tree(query.node_count(), query.start());
-    co_await search_.grow_to(query, query.goal());
-    expansions_ += search_.expansions();
-    if (!search_.is_settled(query.goal())) co_return std::nullopt;
-    length = search_.cost_to(query.goal());
+Interval CornerGraph::bounds(Cell from, Cell to) const {
+  Interval length{octile(to - from), HUGE_VAL};
+  if (landmarks_.empty()) return length;
+  if (is_clear(from, to)) return {length.low, length.low};
+  const std::array edges{edges_from(from), edges_from(to)};
+  for (const std::vector<double>& landmark : landmarks_) {
+    std::array ways{HUGE_VAL, HUGE_VAL};
+    for (std::size_t end = 0; end < ways.size(); ++end) {
+      for (const Edge& edge : edges[end]) ways[end] = std::min(ways[end], landmark[edge.to] + edge.length);
+    }
+    // The triangle inequality, both ways round.
+    if (std::isinf(ways[0] + ways[1])) continue;
+    length = length.within({std::abs(ways[0] - ways[1]), ways[0] + ways[1]});
   }
-  co_return length <= most ? std::optional(length) : std::nullopt;
+  return length;
+}
+
+Job<std::optional<double>> CornerGraph::length(Cell from, Cell to, double most) {
+  if (is_clear(from, to)) co_return octile(to - from) <= most ? std::optional(octile(to - from)) : std::nullopt;
+  lengths_to_goal_.assign(corners_.size(), HUGE_VAL);
+  for (const Edge& edge : edges_from(to)) lengths_to_goal_[edge.to] = edge.length;
+  Query query{*this, {from, to}, most};
+  const std::optional<Path> path = co_await search_.find(query, query.start(), query.goal());
+  expansions_ += search_.expansions();
+  if (!path || path->costs.back() > most) co_return std::nullopt;
+
+  // A landmark takes a search of all corners, so one is added each time that queries have been as much work.
+  if (landmarks_.size() < most_landmarks && expansions_ > (2 * landmarks_.size() + 1) * corners_.size()) {
+    query.most = HUGE_VAL;
+    search_.begin_tree(query.node_count(), path->nodes[path->nodes.size() / 2]);
+    co_await search_.grow_within(query);
+    expansions_ += search_.expansions();
+    std::vector<double>& lengths = landmarks_.emplace_back();
+    for (Node node = 0; node < query.start(); ++node) lengths.push_back(search_.cost_to(node));
+  }
+  co_return path->costs.back();
 }
 
 }  // namespace cairn::variation

@@ -38,6 +38,8 @@ class CornerGraph {
 
   /// In cells, between open ones. Nothing if there is no path as short as `most`.
   Job<std::optional<double>> length(Cell from, Cell to, double most);
+  /// What is known of that length without a search. It narrows as searches go by.
+  [[nodiscard]] Interval bounds(Cell from, Cell to) const;
   /// How many corners all its searches have expanded.
   [[nodiscard]] std::size_t expansions() const { return expansions_; }
 
@@ -55,6 +57,7 @@ class CornerGraph {
   [[nodiscard]] bool is_clear(Cell from, Cell to) const;
   /// To the corners that have no other corner, and nothing closed, between them and `from`.
   [[nodiscard]] std::vector<Edge> edges_from(Cell from) const;
+  [[nodiscard]] Node node_at(Cell corner_cell) const;
 
   Grid<Kind> kinds_;
   /// For each side, the run, or 255 if it is longer.
@@ -65,6 +68,8 @@ class CornerGraph {
   std::vector<std::optional<std::vector<Edge>>> edges_;
   /// Of each corner's edge to the goal at hand.
   std::vector<double> lengths_to_goal_;
+  /// For each of a few corners that paths have passed, the length from there to every corner.
+  std::vector<std::vector<double>> landmarks_;
   PathSearch search_;
   std::size_t expansions_ = 0;
 };

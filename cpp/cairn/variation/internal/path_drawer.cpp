@@ -64,11 +64,12 @@ bool PathDrawer::needs_too_many_diagonals(const std::vector<Vec2>& stops_m) cons
 
 Job<bool> PathDrawer::may_suit(std::vector<Vec2> stops_m) {
   if (measured_ >= routes_for_advice && needs_too_many_diagonals(stops_m)) co_return false;
+  ++measured_;
+  // A length matters if it suits, or if it is the nearest yet.
   const double wanted_m = request_.length_m.value();
-  const bool is_for_advice = measured_++ < routes_for_advice;
-  const double nearer_m = is_for_advice ? wanted_m + std::abs(nearest_m_.value_or(0) - wanted_m) : 0;
+  const double reach_m = std::max(suitable_m_.high - wanted_m, std::abs(nearest_m_.value_or(0) - wanted_m));
   const std::optional<double> length_m =
-      co_await planner_.length_within(std::move(stops_m), std::max(suitable_m_.high, nearer_m));
+      co_await planner_.length_within(std::move(stops_m), {wanted_m - reach_m, wanted_m + reach_m});
   if (length_m) note_length(*length_m);
   co_return length_m.has_value() && suitable_m_.contains(*length_m);
 }
