@@ -14,6 +14,7 @@
 #include "cairn/obstacles/route_file.hpp"
 #include "cairn/obstacles/selection.hpp"
 #include "cairn/rover/rover.hpp"
+#include "cairn/terrain/catalogue/search.hpp"
 #include "cairn/variation/campaign.hpp"
 #include "cairn/variation/map.hpp"
 #include "cairn/variation/output.hpp"
@@ -166,6 +167,21 @@ Texts pgm_seeds() {
   return {pgm_bytes(Grid<std::uint8_t>({3, 2}, 200)), "P2\n# plain\n2 2\n15\n0 3 7 15\n", "P5 2 1 65535\r\nabcd"};
 }
 
+void read_catalogue(std::string_view input) {
+  const SurveySearch search({0, 0, 1, 1});
+  for (const char* address : {"https://example.org/index.geojson", "https://example.org/products"}) {
+    const CatalogueReplies replies{address, {{std::string(input)}}};
+    if (!search.next_page(replies)) attempt([&] { to_text(found_surveys_json(search.find({replies}))); });
+  }
+}
+
+Texts catalogue_seeds() {
+  return {R"({"features": [{"properties": {"name": "a_2018", "url": "a/ept.json", "count": 9},
+              "geometry": {"type": "MultiPolygon", "coordinates": [[[[0, 0], [2, 0], [0.5, 0.5]]]]}}]})",
+          R"({"total": 1, "items": [{"downloadURL": "https://example.org/Projects/a/TIFF/b.tif",
+              "boundingBox": {"minX": 0, "maxX": 1, "minY": 0, "maxY": 1}}]})"};
+}
+
 void read_settings(std::string_view input) {
   attempt([&] { read_rover(input); });
   attempt([&] { obstacles::validate(obstacles::read_settings(input)); });
@@ -217,6 +233,7 @@ std::vector<Target> text_targets() {
       {"ros-map", read_ros_map, ros_map_seeds, {"variation/map.cpp"}},
       {"moving-ai", read_moving_ai, moving_ai_seeds, {"obstacles/moving_ai.cpp"}},
       {"pgm", [](std::string_view input) { read_pgm(input); }, pgm_seeds, {"files/pgm.cpp"}},
+      {"catalogue", read_catalogue, catalogue_seeds, {"terrain/catalogue"}},
       {"settings", read_settings, settings_seeds, {"maze/scene_file.cpp", "maze/scene.hpp", "rover/rover.hpp"}},
       {"scene", read_stored_scene, stored_scene_seeds, {"obstacles/internal/stored_scene.cpp"}},
   };

@@ -28,9 +28,8 @@ bool is_within_limits(std::string_view text) {
 
 }  // namespace
 
-Json read_stored_json(std::string_view text) {
-  return is_within_limits(text) ? Json::parse(text, nullptr, /*allow_exceptions=*/false)
-                                : Json(Json::value_t::discarded);
+Json read_stored_json(std::string_view text, const Json::parser_callback_t& keep) {
+  return is_within_limits(text) ? Json::parse(text, keep, /*allow_exceptions=*/false) : Json(Json::value_t::discarded);
 }
 
 }  // namespace cairn
