@@ -5,11 +5,11 @@
 #include "cairn/base/error.hpp"
 #include "cairn/base/text.hpp"
 #include "cairn/base/units.hpp"
-#include "cairn/terrain/file_kind.hpp"
 #include "cairn/terrain/graph_folder.hpp"
 #include "cairn/terrain/internal/datum_warning.hpp"
 #include "cairn/terrain/internal/resolution.hpp"
 #include "cairn/terrain/internal/unzipped_tree.hpp"
+#include "cairn/terrain/join/join.hpp"
 #include "cairn/terrain/nodes.hpp"
 #include "cairn/terrain/point_files/load_point_files.hpp"
 #include "cairn/terrain/raster/tiles.hpp"
@@ -79,59 +79,68 @@ void shorten(std::vector<std::string>& warnings) {
 }  // namespace
 
 SiteLoader::SiteLoader(const FileTree& files, LoadOptions options)
-    : files_(std::make_shared<const UnzippedTree>(files)), options_(std::move(options)) {
-  open({});
-}
+    : SiteLoader(files, RemoteTerrain({}, std::move(options))) {}
 
 SiteLoader::SiteLoader(const FileTree& files, const RemoteTerrain& remote)
-    : files_(std::make_shared<const UnzippedTree>(files)), options_(remote.options()), rasters_(remote.open_rasters()) {
-  open(remote.point_indexes());
+    : files_(std::make_shared<const UnzippedTree>(files)), options_(remote.options()) {
+  open(remote);
 }
 
-void SiteLoader::open(const PointIndexes& remote_points) {
-  const bool has_remote = !remote_points.empty() || !rasters_.empty();
+void SiteLoader::open(const RemoteTerrain& remote) {
+  const std::vector<std::string> addresses = remote.indexed_addresses();
+  const std::size_t cloud_count = remote.point_indexes(addresses).size();
+  const bool has_remote = !addresses.empty();
   if (!has_remote) graph_folder_ = find_graph_folder(files_->paths());
   if (graph_folder_) {
     name_ = "nodes.npy";
     return;
   }
   const auto [kind, chosen, left_out] = has_remote && files_->paths().empty()
-                                            ? TerrainFiles{rasters_.empty() ? FileKind::las : FileKind::geotiff}
+                                            ? TerrainFiles{cloud_count > 0 ? FileKind::las : FileKind::geotiff}
                                             : find_terrain(*files_);
   // Folders of tiles nearly always hold notes and metadata.
   if (kind != FileKind::tile) left_out_ = left_out;
 
   std::vector<std::string> names;
   std::ranges::transform(chosen, std::back_inserter(names), terrain_name_of);
-  for (const auto& raster : rasters_) names.push_back(raster->name);
-  for (const auto& index : remote_points) names.push_back(index->extent.name);
-  if ((!remote_points.empty() && kind != FileKind::las) || (!rasters_.empty() && kind != FileKind::geotiff)) {
+  for (const std::string& address : addresses)
+    names.push_back(terrain_name_of(address.substr(0, address.find_first_of("?#"))));
+  if ((cloud_count > 0 && kind != FileKind::las) || (cloud_count < addresses.size() && kind != FileKind::geotiff)) {
     throw different_kinds(names.front(), names.back());
   }
   name_ = names.front() + (names.size() > 1 ? fmt::format(" and {} more", names.size() - 1) : "");
+  if (const std::string named = name_of_sources(options_.sources); !named.empty()) name_ = named;
 
   if (kind == FileKind::las) {
     is_survey_zipped_ = std::ranges::any_of(chosen, [&](const std::string& path) { return files_->is_zipped(path); });
     if (is_survey_zipped_ && has_remote) {
       throw Error(ErrorCode::unsupported_file, "A zip cannot be joined to {}. Unpack it first.", names.back());
     }
-    survey_.emplace(*files_, chosen, options_, remote_points);
+    survey_.emplace(files_by_survey(chosen, addresses, options_.sources), [&](const SurveyFiles& survey) {
+      return Survey(*files_, survey.paths, options_, remote.point_indexes(survey.addresses));
+    });
   } else if (kind == FileKind::point_file) {
     point_files_ = chosen;
   } else if (kind == FileKind::site) {
     if (chosen.size() > 1) throw Error(ErrorCode::unsupported_file, "Site files cannot be joined. Open one at a time.");
     site_file_ = chosen.front();
   } else if (kind == FileKind::tile) {
-    rasters_ = open_tiles(*files_, chosen, options_);
-    name_ = fmt::format("{} terrain tile{}", rasters_.size(), rasters_.size() == 1 ? "" : "s");
+    const std::size_t count = rasters_.emplace_back("", open_tiles(*files_, chosen, options_)).second.size();
+    name_ = fmt::format("{} terrain tile{}", count, count == 1 ? "" : "s");
   } else {
-    const Sidecars sidecars(*files_);
-    for (const std::string& path : chosen) {
-      rasters_.push_back(
-          in_file(file_name_of(path), [&, kind = kind] { return open_raster(kind, *files_, sidecars, path); }));
+    open_models(kind, files_by_survey(chosen, addresses, options_.sources), remote);
+  }
+}
+
+void SiteLoader::open_models(FileKind kind, const std::vector<SurveyFiles>& surveys, const RemoteTerrain& remote) {
+  const Sidecars sidecars(*files_);
+  for (const SurveyFiles& survey : surveys) {
+    Rasters& rasters = rasters_.emplace_back(survey.name, remote.open_rasters(survey.addresses)).second;
+    for (const std::string& path : survey.paths) {
+      rasters.push_back(in_file(file_name_of(path), [&] { return open_raster(kind, *files_, sidecars, path); }));
     }
     // Where they overlap, the first stands.
-    if (has_remote) std::ranges::stable_sort(rasters_, {}, &Raster::name);
+    if (!survey.addresses.empty()) std::ranges::stable_sort(rasters, {}, &Raster::name);
   }
 }
 
@@ -159,7 +168,11 @@ Job<Site> SiteLoader::build() {
   if (graph_folder_) return read_graph_folder(*files_, *graph_folder_, options_);
   if (!point_files_.empty()) return load_point_files(*files_, point_files_, options_);
   if (is_survey_zipped_) return build_zipped_survey();
-  return survey_ ? survey_->finish() : mosaic(std::move(rasters_), options_);
+  if (survey_) return survey_->finish();
+  std::vector<SurveyToJoin> models;
+  models.reserve(rasters_.size());
+  for (auto& [survey, rasters] : rasters_) models.push_back({survey, mosaic(std::move(rasters), options_)});
+  return join_surveys(std::move(models));
 }
 
 Site SiteLoader::reopen() const {

@@ -7,7 +7,8 @@
 
 #include "cairn/base/io.hpp"
 #include "cairn/base/job.hpp"
-#include "cairn/terrain/lidar/survey.hpp"
+#include "cairn/terrain/file_kind.hpp"
+#include "cairn/terrain/join/survey_set.hpp"
 #include "cairn/terrain/raster/raster.hpp"
 #include "cairn/terrain/remote/remote_terrain.hpp"
 
@@ -39,7 +40,8 @@ class SiteLoader {
 
  private:
   /// Adds the terrain among the files to any that is remote.
-  void open(const PointIndexes& remote_points);
+  void open(const RemoteTerrain& remote);
+  void open_models(FileKind kind, const std::vector<SurveyFiles>& surveys, const RemoteTerrain& remote);
   Job<Site> build();
   /// A worker opens its part by path, and cannot reach into an archive.
   Job<Site> build_zipped_survey();
@@ -48,9 +50,10 @@ class SiteLoader {
   std::shared_ptr<const UnzippedTree> files_;
   LoadOptions options_;
   std::string name_;
-  std::optional<Survey> survey_;
+  std::optional<SurveySet> survey_;
   bool is_survey_zipped_ = false;
-  Rasters rasters_;
+  /// By the name of their survey.
+  std::vector<std::pair<std::string, Rasters>> rasters_;
   std::vector<std::string> point_files_;
   std::optional<std::string> graph_folder_;
   std::optional<std::string> site_file_;

@@ -50,6 +50,16 @@ std::string describe(const Narrow& narrow) {
                      words_for(narrow.hazard).phrase);
 }
 
+/// One for each survey, however many files it has.
+std::vector<std::string> credit_lines(const Site& site) {
+  std::vector<std::string> lines;
+  for (const SiteSource& source : site.facts.sources) {
+    const std::string line = source.name + (source.name.empty() || source.credit.empty() ? "" : ": ") + source.credit;
+    if (!line.empty() && std::ranges::count(lines, line) == 0) lines.push_back(line);
+  }
+  return lines;
+}
+
 std::string notes(const Site& site, const Route& route) {
   std::vector<std::string> faults;
   faults.reserve(route.violations.size());
@@ -67,7 +77,8 @@ std::string notes(const Site& site, const Route& route) {
   std::vector<std::string> warnings = site.facts.warnings;
   warnings.insert(warnings.end(), route.warnings.begin(), route.warnings.end());
   return list_section("Violations", faults) + list_section("Narrow stretches", narrows) +
-         list_section("Worst spots", spots) + list_section("Warnings", warnings);
+         list_section("Worst spots", spots) + list_section("Warnings", warnings) +
+         list_section("Sources", credit_lines(site));
 }
 
 }  // namespace

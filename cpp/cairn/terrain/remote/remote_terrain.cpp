@@ -159,10 +159,11 @@ RemoteTerrain::~RemoteTerrain() = default;
 std::vector<Piece> RemoteTerrain::next_round() {
   std::vector<Piece> pieces = state_->advance();
   if (pieces.empty() && !std::exchange(state_->has_headers, true)) {
-    state_->select_nodes(point_indexes());
+    state_->select_nodes(point_indexes(indexed_addresses()));
     pieces = state_->advance();
   }
-  if (pieces.empty() && !std::exchange(state_->is_planned, true)) state_->select_tiles(open_rasters());
+  if (pieces.empty() && !std::exchange(state_->is_planned, true))
+    state_->select_tiles(open_rasters(indexed_addresses()));
   return pieces;
 }
 
@@ -190,7 +191,7 @@ std::vector<std::string> RemoteTerrain::whole_addresses() const {
 
 Download RemoteTerrain::download() const {
   Download download;
-  for (const auto& index : point_indexes()) {
+  for (const auto& index : point_indexes(indexed_addresses())) {
     download.bytes += static_cast<std::uint64_t>(index->selection.bytes);
     download.points += index->selection.points_to_read;
     download.is_exact = download.is_exact && index->selection.has_exact_bytes;
@@ -203,18 +204,27 @@ std::vector<Piece> RemoteTerrain::raster_pieces() const { return state_->raster_
 
 const LoadOptions& RemoteTerrain::options() const { return state_->options; }
 
-PointIndexes RemoteTerrain::point_indexes() const {
+std::vector<std::string> RemoteTerrain::indexed_addresses() const {
+  std::vector<std::string> addresses;
+  for (const RemoteSource& source : state_->sources) {
+    if (!source.is_whole()) addresses.push_back(source.file.address());
+  }
+  return addresses;
+}
+
+PointIndexes RemoteTerrain::point_indexes(const std::vector<std::string>& among) const {
   PointIndexes indexes;
   for (const RemoteSource& source : state_->sources) {
-    if (source.points) indexes.push_back(source.points);
+    if (source.points && std::ranges::count(among, source.file.address()) > 0) indexes.push_back(source.points);
   }
   return indexes;
 }
 
-Rasters RemoteTerrain::open_rasters() const {
+Rasters RemoteTerrain::open_rasters(const std::vector<std::string>& among) const {
   Rasters rasters;
   for (const RemoteSource& source : state_->sources) {
-    if (source.is_raster) rasters.push_back(source.open_raster());
+    if (source.is_raster && std::ranges::count(among, source.file.address()) > 0)
+      rasters.push_back(source.open_raster());
   }
   return rasters;
 }

@@ -52,8 +52,10 @@ class RemoteTerrain {
   // For the loader.
 
   [[nodiscard]] const LoadOptions& options() const;
-  [[nodiscard]] PointIndexes point_indexes() const;
-  [[nodiscard]] Rasters open_rasters() const;
+  /// All but the whole ones.
+  [[nodiscard]] std::vector<std::string> indexed_addresses() const;
+  [[nodiscard]] PointIndexes point_indexes(const std::vector<std::string>& among) const;
+  [[nodiscard]] Rasters open_rasters(const std::vector<std::string>& among) const;
 
  private:
   struct State;
