@@ -7,6 +7,7 @@ import { ERROR_CODES, Maze, Obstacles, Planner, Scenarios } from "../../dist/lib
 import { fixture, ROOT } from "../support/files.ts";
 import { folder, serve } from "../support/server.ts";
 import { argumentsOf, replyOf, Samples } from "../support/shapes.ts";
+import { boxOf, serveUsgs } from "../support/usgs.ts";
 
 const CLASSES = { Planner, Obstacles, Scenarios, Maze };
 const samples = new Samples();
@@ -92,6 +93,7 @@ async function planOnEarth() {
     bounds: [38.4, -110.8, 38.41, -110.79],
     offset_m: [0, 0],
     ignore_classes: [12],
+    sources: [{ name: "Plane", address: "", credit: "A test" }],
     nodes: { cell_m: 1, points_per_cell: 1 },
   };
   await planner.load(fixture("same-ground/format-6.laz"), { ...options, onPreview: () => {} });
@@ -125,6 +127,28 @@ async function loadTiles() {
       offset_m: [0, 0],
     })
     .finally(server.close);
+}
+
+async function findSurveys() {
+  const usgs = await serveUsgs([{ name: "Mesa_2018" }], ["Mesa_2020"]);
+  const [bounds, { catalogue }] = [boxOf(0.1, 0.1, 0.9, 0.9), usgs];
+  const found = await planner.findSurveys(bounds, { catalogue });
+  const credit = { text: "A test", url: usgs.origin };
+  const tiles = {
+    url: `${usgs.origin}/{z}/{x}/{y}.png`,
+    encoding: "terrarium",
+    max_zoom: 1,
+    full_cover_zoom: 1,
+    credit,
+  };
+  const options = {
+    z_unit: "m",
+    cell_m: 1,
+    offset_m: [0, 0],
+    ignore_classes: [],
+    nodes: { cell_m: 1, points_per_cell: 1 },
+  };
+  await planner.loadSurveys(bounds, { catalogue, found, tiles, ...options, onPreview: () => {} }).finally(usgs.close);
 }
 
 async function makeObstacles() {
@@ -195,7 +219,15 @@ async function flyMaze() {
 }
 
 beforeAll(async () => {
-  for (const exercise of [planInLocalFrame, planOnEarth, loadTiles, makeObstacles, expandScenarios, flyMaze]) {
+  for (const exercise of [
+    planInLocalFrame,
+    planOnEarth,
+    loadTiles,
+    findSurveys,
+    makeObstacles,
+    expandScenarios,
+    flyMaze,
+  ]) {
     await exercise();
   }
 });
@@ -223,6 +255,7 @@ test("the declared types are those of what the core gives and takes", () => {
     [argumentsOf("Planner", "downloadSize")]: [""],
     [replyOf("Planner", "plan")]: ["violations."],
     [replyOf("Planner", "loadTiles")]: ["mission.", "nodes.", "points."],
+    [replyOf("Planner", "loadSurveys")]: ["mission."],
     [replyOf("Planner", "readWaypoints")]: [
       "waypoints.skip",
       "waypoints.stop",

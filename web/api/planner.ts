@@ -8,6 +8,8 @@ import { RemoteInput } from "./remote.ts";
 import { type RouteCore, startRouteCore } from "./route-core.ts";
 import type { Simulation, SimulationOptions } from "./simulation-types.ts";
 import type { Stress, StressOptions } from "./stress-types.ts";
+import type { FindOptions, FoundSurveys, SurveyChoice } from "./survey-types.ts";
+import { firstThatWorks, judgeCover, nothingFound, SurveyFinder } from "./surveys.ts";
 import { downloadTiles, TILE_SOURCES } from "./tiles.ts";
 import type * as Data from "./types.ts";
 import type { PlaceFile, SiteJobs } from "./worker/route-module.ts";
@@ -29,6 +31,15 @@ export interface ReadOptions {
 export interface LoadOptions extends Data.TerrainOptions, Data.CallOptions {
   /** Called now and then while a large survey is decoded, with what has arrived. */
   onPreview?: (preview: Data.TerrainPreview) => void;
+}
+
+export interface SurveyOptions
+  extends FindOptions,
+    Omit<LoadOptions, "crs" | "bounds" | "encoding" | "zoom" | "sources"> {
+  /** What `findSurveys` gave for these bounds, so as not to search again. Its `choices` are tried in order. */
+  found?: FoundSurveys;
+  /** What to load if no survey can be. It is "aws" by default, or with a `catalogue`, false. */
+  tiles?: TileOptions["source"] | false;
 }
 
 export interface TileOptions extends Data.CallOptions, Pick<Data.TerrainOptions, "zoom" | "cell_m" | "offset_m"> {
@@ -54,6 +65,7 @@ export class Planner {
   readonly #hooks: Data.WorkerHooks;
   readonly #loads = new Latest();
   readonly #plans = new Latest();
+  readonly #finder = new SurveyFinder();
   #core?: RouteCore;
   #site?: HeldSite;
   #lastTurn: Promise<unknown> = Promise.resolve();
@@ -94,16 +106,41 @@ export class Planner {
   /** Loads the terrain between two opposite corners from a tile server. A tile that fails is unknown ground. */
   loadTiles(
     bounds: [number, number, number, number],
-    { signal, onProgress, source = "aws", zoom, ...options }: TileOptions = {},
+    { signal, onProgress, ...options }: TileOptions = {},
   ): Promise<Data.SiteInfo> {
-    return this.#load({ signal, onProgress }, async (call) => {
-      plain({ bounds, zoom, source, ...options });
-      const server: Data.TileSource | undefined = typeof source === "string" ? TILE_SOURCES[source] : source;
-      if (!server) throw new CairnError({ code: "bad_setting", message: `There is no tile source named ${source}.` });
-      const tilesAt = async (level: number) => unwrap(await this.#liveCore().call("listTiles", ...bounds, level));
-      const files = await downloadTiles(server, zoom, tilesAt, call);
-      return { files, options: { ...options, bounds, encoding: server.encoding } };
-    });
+    return this.#load({ signal, onProgress }, (call) => this.#gatherTiles(bounds, options, call));
+  }
+
+  /** The surveys that cover the box between two opposite corners, and which to load. */
+  findSurveys(bounds: [number, number, number, number], options: FindOptions = {}): Promise<FoundSurveys> {
+    return this.#finder.find(this.#liveCore(), bounds, options);
+  }
+
+  /** Loads the box from the first choice of surveys that has it. The site's warnings say why any were passed over. */
+  async loadSurveys(
+    bounds: [number, number, number, number],
+    { signal, onProgress, onPreview, catalogue, found, tiles = !catalogue && "aws", ...options }: SurveyOptions = {},
+  ): Promise<Data.SiteInfo> {
+    const call = { signal: this.#loads.next(signal), onProgress };
+    const listed =
+      found ?? (await this.findSurveys(bounds, { ...call, catalogue }).catch(tiles ? nothingFound : undefined));
+    const notes = [...listed.warnings];
+    const loadChoice = async (choice: SurveyChoice) => {
+      const { sources } = choice;
+      const addresses = sources.map(({ address }) => address);
+      const terrain = await gatherTerrain(addresses, plain({ ...options, bounds, sources }), call);
+      return this.#build(terrain, { ...call, onPreview }, (info) => judgeCover(info, listed, choice));
+    };
+    let site = await firstThatWorks(listed.choices, loadChoice, notes);
+    if (!site) {
+      if (!tiles)
+        throw new CairnError({ code: "no_ground", message: ["No survey could be loaded here.", ...notes].join(" ") });
+      const { cell_m, offset_m } = options;
+      site = await this.#build(await this.#gatherTiles(bounds, { source: tiles, cell_m, offset_m }, call), call);
+      notes.push("No LiDAR could be had for this box, so terrain tiles were used.");
+    }
+    site.warnings.unshift(...notes);
+    return site;
   }
 
   /** The cheapest route through the waypoints, or a failure that says which waypoint or leg, and why. */
@@ -261,14 +298,38 @@ export class Planner {
     gather: (call: Data.CallOptions) => Promise<Terrain>,
   ): Promise<Data.SiteInfo> {
     const call = { signal: this.#loads.next(signal), onProgress };
+    // The worker starts while the files come.
+    this.#liveCore();
+    return this.#build(await gather(call), { ...call, onPreview });
+  }
+
+  /** `review` may refuse the new site, by throwing, while the old one is still there. */
+  async #build(terrain: Terrain, call: LoadOptions, review?: (info: Data.SiteInfo) => void): Promise<Data.SiteInfo> {
+    call.signal?.throwIfAborted();
     const core = this.#liveCore();
-    const terrain = await gather(call);
     const commit = (info: Data.SiteInfo) => {
-      call.signal.throwIfAborted();
+      call.signal?.throwIfAborted();
+      review?.(info);
       this.#plans.cancel("The terrain was replaced.");
       this.#site = { info, terrain, core };
     };
-    return loadSite(core, terrain, { ...call, onPreview, workers: await this.#poolSize(), commit });
+    return loadSite(core, terrain, { ...call, workers: await this.#poolSize(), commit });
+  }
+
+  async #gatherTiles(
+    bounds: [number, number, number, number],
+    { source = "aws", zoom, ...options }: TileOptions,
+    call: Data.CallOptions,
+  ): Promise<Terrain> {
+    plain({ bounds, zoom, source, ...options });
+    const server: Data.TileSource | undefined = typeof source === "string" ? TILE_SOURCES[source] : source;
+    if (!server) throw new CairnError({ code: "bad_setting", message: `There is no tile source named ${source}.` });
+    const tilesAt = async (level: number) => unwrap(await this.#liveCore().call("listTiles", ...bounds, level));
+    const files = await downloadTiles(server, zoom, tilesAt, call);
+    // The address of a caller's own server may hold a key.
+    const address = Object.values(TILE_SOURCES).some(({ url }) => url === server.url) ? server.url : "";
+    const sources = server.credit ? [{ name: "", address, credit: server.credit.text }] : [];
+    return { files, options: { ...options, bounds, encoding: server.encoding, sources } };
   }
 
   /** How to load a site so that it has this rover's nodes. A terrain model needs nothing: it keeps all its points. */

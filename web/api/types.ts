@@ -115,6 +115,8 @@ export interface TerrainOptions {
   zoom?: number;
   /** Thins the points for the `points` model in the same pass. Otherwise its first plan reads a survey again. */
   nodes?: Partial<Thinning>;
+  /** Kept with the site. Files whose sources have different names are different surveys, and the first named stands. */
+  sources?: SiteSource[];
 }
 
 export type Thinning = Pick<Rover, "cell_m" | "points_per_cell">;

@@ -1,7 +1,8 @@
-// What cpp/bindings/route/table.cpp exports.
+// What cpp/bindings/route/table.cpp and surveys.cpp export.
 import type { Answer } from "../errors.ts";
 import type { Simulation, SimulationOptions } from "../simulation-types.ts";
 import type { Stress, StressSettings } from "../stress-types.ts";
+import type { FoundSurveys } from "../survey-types.ts";
 import type { TileId } from "../tiles.ts";
 import type * as Data from "../types.ts";
 import type { Handle, Job } from "./engine.ts";
@@ -26,6 +27,12 @@ export interface Piece {
 
 /** Its bytes, or the sentence that says why there are none. */
 export type PieceReply = Uint8Array | string;
+
+/** A catalogue's address or path, and what has come of fetching its pages. A failure is empty for a page that came. */
+export interface CatalogueReplies {
+  catalogue: string;
+  pages: { bytes: Uint8Array; failure: string }[];
+}
 
 export interface Part {
   path: string;
@@ -93,6 +100,10 @@ export interface RouteModule {
   exportRoute(route: Data.Route, format: string): Answer<Uint8Array<ArrayBuffer>>;
   findCrs(query: string, most: number): Answer<Data.CrsEntry[]>;
   listTiles(lat: number, lon: number, oppositeLat: number, oppositeLon: number, zoom: number): Answer<TileId[]>;
+  defaultCatalogues(): string[];
+  /** Empty when there are no more. */
+  nextCataloguePage(bounds: number[], replies: CatalogueReplies): Answer<string>;
+  findSurveys(bounds: number[], catalogues: CatalogueReplies[]): Answer<FoundSurveys>;
   example(): Answer<{ name: string; survey: Uint8Array; waypoints: string }>;
   heapBytes(): number;
 }
