@@ -63,9 +63,9 @@ test("plans on tiles from a box drawn on the map, around one that fails", async 
   const failing = "/15/6299/12592.png";
   const server = await serve((path) => (path === failing ? 500 : terrariumTile(path)), CORS);
   await page.getByText("Get terrain online").click();
+  await page.getByLabel("Terrain source").selectOption("custom");
   await page.getByLabel("Coordinate to go to").fill("38°24'23\"N 110°47'31\"W");
   await page.getByRole("button", { name: "Go there" }).click();
-  await page.getByLabel("Tile source").selectOption("custom");
   await page.getByLabel("Terrarium or Terrain-RGB address").fill(`${server.origin}/{z}/{x}/{y}.png`);
   await page.getByLabel("Highest zoom").fill("15");
   await page.getByRole("button", { name: "Draw a box" }).click();
@@ -83,7 +83,7 @@ test("plans on tiles from a box drawn on the map, around one that fails", async 
   server.close();
 });
 
-test("the examples menu offers the Mars Desert Research Station, from AWS tiles", async ({ app, page }) => {
+test("the Mars Desert Research Station comes from AWS tiles where USGS cannot be reached", async ({ app, page }) => {
   const answer = (body) => (route) =>
     route.fulfill({ headers: CORS, body: body(new URL(route.request().url()).pathname) });
   await page.route("https://s3.amazonaws.com/elevation-tiles-prod/terrarium/15/*/*.png", answer(terrariumTile));
@@ -93,6 +93,7 @@ test("the examples menu offers the Mars Desert Research Station, from AWS tiles"
   );
   await page.getByLabel("Examples").selectOption("mdrs");
   await app.expectSite(/terrain tiles/);
+  await expect(page.getByText(/resources.geojson could not be read/)).toBeVisible();
   const { center } = await app.element.evaluate((element) => element.site);
   expect([center.lat, center.lon].map((degrees) => degrees.toFixed(4))).toEqual(["38.4064", "-110.7919"]);
   await expect(page.locator(".leaflet-control-attribution")).toHaveText(/Mapzen.*Geological Survey/);

@@ -7,7 +7,7 @@ import sharedLayoutCss from "../ui/layout.css?inline";
 import { viewSwitch } from "../ui/parts.ts";
 import type { Shared } from "../ui/share.ts";
 import themeCss from "../ui/theme.css?inline";
-import { type Parts, WorkspaceElement } from "../ui/workspace-element.ts";
+import { type Parts, type RunningTask, WorkspaceElement } from "../ui/workspace-element.ts";
 import layoutCss from "./layout.css?inline";
 import type { Layers } from "./map/layers.ts";
 import mapCss from "./map/map.css?inline";
@@ -25,7 +25,7 @@ import { routeSection } from "./panel/route.ts";
 import { roverSection } from "./panel/rover.ts";
 import { stressSection } from "./panel/stress.ts";
 import { terrainSection } from "./panel/terrain.ts";
-import { TerrainOptionsFold } from "./panel/terrain-options.ts";
+import { numbersIn, TerrainOptionsFold } from "./panel/terrain-options.ts";
 import trialsCss from "./panel/trials.css?inline";
 import { WaypointsSection } from "./panel/waypoints.ts";
 import { zonesSection } from "./panel/zones.ts";
@@ -50,6 +50,8 @@ export class CairnRoute extends WorkspaceElement {
 
   static override properties = {
     src: {},
+    bounds: {},
+    catalogue: {},
     waypoints: {},
     imagery: {},
     imageryCredit: { attribute: "imagery-credit" },
@@ -59,6 +61,10 @@ export class CairnRoute extends WorkspaceElement {
 
   /** The address of a terrain file. Without it, the element opens on the synthetic site. */
   declare src?: string;
+  /** Two opposite corners of the part of `src` to read: "lat,lon,lat,lon" or "x,y,x,y". */
+  declare bounds?: string;
+  /** The address of a catalogue of surveys, which replaces USGS's. Several are separated by spaces. */
+  declare catalogue?: string;
   /** As they would be pasted, one a line. */
   declare waypoints?: string;
   /** "esri", "usgs", "none", or an address with `{z}`, `{x}` and `{y}`, which then replaces the other two. */
@@ -139,6 +145,7 @@ export class CairnRoute extends WorkspaceElement {
     this.#profile?.remove();
     this.#map = this.#profile = undefined;
     this.#threeD.release();
+    this.#online.search?.clear();
     this.workspace.close();
   }
 
@@ -152,8 +159,10 @@ export class CairnRoute extends WorkspaceElement {
       layers.usual = url ? "host" : (this.imagery ?? "esri");
       this.workspace.chooseImagery({ imagery: undefined });
     }
-    if (this.hasUpdated && changed.has("src") && !changed.has("state")) this.#givenState = undefined;
-    if (!this.hasUpdated || changed.has("src") || changed.has("state")) this.#opening = this.#open();
+    this.workspace.catalogue = this.catalogue?.match(/\S+/g) ?? undefined;
+    const hasNewSource = changed.has("src") || (changed.has("bounds") && Boolean(this.src));
+    if (this.hasUpdated && hasNewSource && !changed.has("state")) this.#givenState = undefined;
+    if (!this.hasUpdated || hasNewSource || changed.has("state")) this.#opening = this.#open();
     else if (changed.has("waypoints")) void this.#readWaypoints();
     if (this.site !== this.#seen.site) {
       this.#online.setOpen(false);
@@ -179,6 +188,7 @@ export class CairnRoute extends WorkspaceElement {
       this.#profile?.showCursor(place.distance_m);
     };
     const { planning, audit, rehearsal, stress } = workspace;
+    const { search } = this.#online;
     const reveal = (selector: string) => () =>
       this.find(selector).closest("section")?.scrollIntoView({ block: "start" });
     const forEditors = (render: () => unknown) => (this.readOnly ? nothing : render());
@@ -217,6 +227,7 @@ export class CairnRoute extends WorkspaceElement {
         this.#threeD.error,
       ],
       tasks: [
+        ...(search ? [["Finding surveys", search.task, () => search.clear()] satisfies RunningTask] : []),
         ["Checking the route", audit, () => audit.close()],
         ["Planning", planning, () => planning.clear()],
         ["Comparing", planning.rival],
@@ -244,7 +255,8 @@ export class CairnRoute extends WorkspaceElement {
       this.#map?.mission.showCursor(distanceM);
       if (distanceM !== undefined && !this.#threeD.scene?.isDriving) this.#threeD.scene?.moveRover(distanceM);
     });
-    this.#map.update({ isExploring: this.#online.isOpen, tool: this.#tool, isReadOnly: Boolean(this.readOnly) });
+    const { isOpen: isExploring, search: searched } = this.#online;
+    this.#map.update({ isExploring, searched, tool: this.#tool, isReadOnly: Boolean(this.readOnly) });
     this.#profile.show(this.workspace.shownRoute);
     this.#threeD.update(this.renderRoot);
 
@@ -280,6 +292,7 @@ export class CairnRoute extends WorkspaceElement {
     if (!isAsked && (await workspace.restore())) return this.#readWaypoints();
     await workspace.openTerrain({
       source: src ? sourceAt(src) : { address: {} },
+      options: src && this.bounds ? { bounds: numbersIn(this.bounds) } : undefined,
       files: { waypoints: waypoints ? [{ data: waypoints }] : [] },
       from: isAsked ? "link" : "starter",
     });
@@ -321,7 +334,7 @@ export class CairnRoute extends WorkspaceElement {
     if (this.#tool) {
       return html`<div class="card status row"><span class="grow">${TOOL_HINTS[this.#tool.kind]}</span><button @click=${() => this.#useTool()}>Cancel</button></div>`;
     }
-    if (!this.#online.isOpen) return nothing;
+    if (!this.#online.isOpen || (this.#online.search?.box && !this.#online.isDrawing)) return nothing;
     return html`<p class="card status">${this.#online.isDrawing ? "Drag across the ground that you want." : "Find your site, then draw a box around it."}</p>`;
   }
 }

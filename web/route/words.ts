@@ -1,4 +1,4 @@
-import type { Hazard, Narrow, Route, Spot, Violation } from "../api/index.ts";
+import type { Hazard, Narrow, Route, SiteInfo, Spot, Violation } from "../api/index.ts";
 import { formatAngle } from "../ui/format.ts";
 
 export const HAZARDS: Record<Hazard, { name: string; colour: string }> = {
@@ -23,6 +23,11 @@ const SPOTS: Record<Spot["kind"], string> = {
   descent: "Steepest descent",
   turn_tilt: "Worst tilt in a turn",
 };
+
+/** Each once, however many files it is for. */
+export function creditsOf({ sources }: SiteInfo): string {
+  return [...new Set(sources.map(({ credit }) => credit).filter(Boolean))].join("; ");
+}
 
 export function describeSpot({ kind, value_deg, limit_deg }: Spot): string {
   return `${SPOTS[kind]}: ${formatAngle(value_deg)} of ${limit_deg}°`;

@@ -49,6 +49,8 @@ export class Workspace extends BaseWorkspace<RouteDocument> implements RouteInpu
   readonly planner: Planner;
   readonly sources: Sources;
   readonly layers = new Layers();
+  /** The addresses of the host's catalogues of surveys, which replace USGS's. */
+  catalogue?: string[];
   readonly draft = new Draft(this.work);
   readonly limits: Limits;
   readonly planning: Planning;
@@ -164,8 +166,8 @@ export class Workspace extends BaseWorkspace<RouteDocument> implements RouteInpu
 
   openLink(state: string): Promise<void> {
     return this.open(async (call) => {
-      const { src, tiles, options, mission } = readLink(state);
-      this.attempt = { source: { address: { src, tiles } }, options, mission, from: "link" };
+      const { options, mission, ...address } = readLink(state);
+      this.attempt = { source: { address }, options, mission, from: "link" };
       await this.#take(this.attempt, call);
     });
   }

@@ -7,8 +7,8 @@ import { WORKSPACES } from "../workspaces.ts";
 import { installPage } from "./install.ts";
 
 /** The page's query gives these attributes: to every workspace, and to the one that it opens on. */
-const PAGE_ATTRIBUTES = ["theme", "readonly", "imagery", "imagery-credit", "imagery-zoom"];
-const SOURCE_ATTRIBUTES = ["src", "entry", "waypoints", "seed"];
+const PAGE_ATTRIBUTES = ["theme", "readonly", "imagery", "imagery-credit", "imagery-zoom", "catalogue"];
+const SOURCE_ATTRIBUTES = ["src", "bounds", "entry", "waypoints", "seed"];
 
 /** Safari allows 100 changes of address in 10 seconds, and a slider makes more. */
 const ADDRESS_DELAY_MS = 200;

@@ -8,6 +8,12 @@ export function formatDistance(metres: number): string {
   return `${metres < 10 ? metres.toFixed(1) : Math.round(metres).toLocaleString("en")} m`;
 }
 
+/** "640 kB", "3.2 MB" or "1,200 MB". */
+export function formatBytes(bytes: number): string {
+  if (bytes < 999_000) return `${Math.ceil(bytes / 1000)} kB`;
+  return `${bytes < 9.95e6 ? (bytes / 1e6).toFixed(1) : Math.round(bytes / 1e6).toLocaleString("en")} MB`;
+}
+
 export function formatPercent(share: number, decimals = 0): string {
   return `${(100 * share).toFixed(decimals)}%`;
 }

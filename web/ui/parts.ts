@@ -3,6 +3,7 @@ import { keyed } from "lit/directives/keyed.js";
 import { live } from "lit/directives/live.js";
 import { ref } from "lit/directives/ref.js";
 import type { Progress } from "../api/index.ts";
+import { formatBytes } from "./format.ts";
 
 const ICONS = {
   check: "M3 8.5l3.5 3.5L13 4.5",
@@ -51,12 +52,15 @@ export function menuField<Value extends string>(
     </label>`;
 }
 
-const bringIntoSight = (element?: Element) => queueMicrotask(() => element?.scrollIntoView({ block: "nearest" }));
+/** Scrolls to the element that has it, when that first appears. */
+export const broughtIntoSight: unknown = ref((element) =>
+  queueMicrotask(() => element?.scrollIntoView({ block: "nearest" })),
+);
 
 /** What is wrong with what has just been typed, right below it. */
 export function inputError(message: string | undefined, id?: string): TemplateResult | typeof nothing {
   if (message === undefined) return nothing;
-  return html`${keyed(message, html`<p class="fault" id=${id ?? nothing} role="alert" ${ref(bringIntoSight)}>${message}</p>`)}`;
+  return html`${keyed(message, html`<p class="fault" id=${id ?? nothing} role="alert" ${broughtIntoSight}>${message}</p>`)}`;
 }
 
 /**
@@ -94,9 +98,13 @@ export function warningNotices(warnings: string[] = []): TemplateResult[] {
 
 /** Shown once the work has lasted long enough to be noticed. */
 export function progressCard(progress: Progress | undefined, title: string, onCancel: () => void): TemplateResult {
+  const { stage = title, fraction, bytes, total_bytes } = progress ?? {};
+  const amounts = [bytes, total_bytes].flatMap((amount) =>
+    bytes && amount ? formatBytes(Math.max(amount, bytes)) : [],
+  );
   return html`
     <div class="card status busy row" role="status">
-      <label class="grow">${progress?.stage ?? title}<progress value=${progress?.fraction ?? nothing}></progress></label>
+      <label class="grow">${stage} <span class="muted" aria-hidden="true">${amounts.join(" of ")}</span><progress value=${(bytes && !total_bytes ? undefined : fraction) ?? nothing}></progress></label>
       <button @click=${onCancel}>Cancel</button>
     </div>`;
 }

@@ -22,6 +22,8 @@ declare global {
   }
 }
 
+export type RunningTask = [title: string, task: Task, cancel?: () => void];
+
 /** What each workspace puts into the frame. */
 export interface Parts {
   /** Of the panel, for a screen reader. */
@@ -34,7 +36,7 @@ export interface Parts {
   /** Besides the failures of opening, saving and the document itself. */
   messages?: (Message | Error | undefined)[];
   /** What else may be running, by what to call it. The first that is gets a progress bar. */
-  tasks?: [title: string, task: Task, cancel?: () => void][];
+  tasks?: RunningTask[];
   drop?: DropTarget;
 }
 

@@ -12,6 +12,7 @@ import { html, render } from "lit";
 import type { LatLon, Position, Rover, SiteInfo } from "../../api/index.ts";
 import { icon, textElement } from "../../ui/parts.ts";
 import type { Terrain } from "../state/document.ts";
+import { creditsOf } from "../words.ts";
 import type { Workspace } from "../workspace.ts";
 import { drawBox } from "./box-tool.ts";
 import { CorridorLayer } from "./corridor-layer.ts";
@@ -21,6 +22,7 @@ import { type Imagery, imageryLayer, MAX_ZOOM } from "./imagery.ts";
 import { MissionLayer } from "./mission-layer.ts";
 import { groundPainter, overlayPainter, type Painter } from "./palette.ts";
 import { GEOGRAPHIC, projectionFor } from "./projection.ts";
+import { type Searched, SurveyLayer } from "./survey-layer.ts";
 import { TerrainLayer, type TerrainStyle } from "./terrain-layer.ts";
 import { Sketch, type Tool } from "./tools.ts";
 import { TracksLayer } from "./tracks-layer.ts";
@@ -31,6 +33,7 @@ export type Bounds = [south: number, west: number, north: number, east: number];
 export interface MapSettings {
   /** The user is looking for new terrain, so the map shows the world and clicks add no waypoints. */
   isExploring: boolean;
+  searched?: Searched;
   tool?: Tool;
   isReadOnly: boolean;
 }
@@ -43,7 +46,7 @@ function toBounds(box: LatLngBounds): Bounds {
 }
 
 function creditHtml(credit: Terrain["credit"]): string {
-  if (!credit) return "";
+  if (!credit?.text) return "";
   if (!credit.url) return textElement(credit.text).outerHTML;
   return Object.assign(document.createElement("a"), { href: credit.url, target: "_blank", textContent: credit.text })
     .outerHTML;
@@ -66,6 +69,7 @@ export class RouteMap {
   readonly #corridor: CorridorLayer;
   readonly #tracks: TracksLayer;
   readonly #heat: HeatLayer;
+  readonly #surveys: SurveyLayer;
   readonly #resizing: ResizeObserver;
   #sketch?: Sketch;
   #projection = GEOGRAPHIC;
@@ -112,6 +116,7 @@ export class RouteMap {
     this.#corridor = new CorridorLayer(this.leaflet);
     this.#tracks = new TracksLayer(this.leaflet);
     this.#heat = new HeatLayer(this.leaflet);
+    this.#surveys = new SurveyLayer(this.leaflet);
     this.leaflet.on("click", ({ latlng, originalEvent }) => {
       if (this.#sketch) this.#sketch.click(latlng);
       // The second click of a double click that closed a zone is not a waypoint.
@@ -132,7 +137,7 @@ export class RouteMap {
     this.#resizing.observe(container);
   }
 
-  update({ isExploring, tool, isReadOnly }: MapSettings): void {
+  update({ isExploring, searched, tool, isReadOnly }: MapSettings): void {
     const { site, isSynthetic, rover, layers, places } = this.workspace;
     const { source: imagery, hillshade, drivability } = layers;
     const isOnEarth = Boolean(site?.center) && !isSynthetic;
@@ -167,6 +172,7 @@ export class RouteMap {
       this.leaflet.getContainer().classList.toggle("sketching", Boolean(tool));
     }
     this.#showMission();
+    this.#surveys.show(searched);
   }
 
   /** At the next update, for tiles that a dead worker did not draw. */
@@ -236,7 +242,7 @@ export class RouteMap {
     this.#fitSite();
     this.#ground = new TerrainLayer(latLngBounds(corners), 1, this.#projection, ground).addTo(this.leaflet);
     this.#overlay = new TerrainLayer(latLngBounds(corners), 3, this.#projection, overlay).addTo(this.leaflet);
-    this.#credit = creditHtml(this.workspace.terrain?.credit);
+    this.#credit = creditHtml(this.workspace.terrain?.credit ?? { text: creditsOf(site) });
     this.leaflet.attributionControl.addAttribution(this.#credit);
   }
 

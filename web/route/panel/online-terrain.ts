@@ -4,16 +4,26 @@ import { inputError, inputValue, onSubmit } from "../../ui/parts.ts";
 import { Task } from "../../ui/task.ts";
 import type { Bounds, RouteMap } from "../map/route-map.ts";
 import { sourceAt } from "../state/sources.ts";
+import type { SurveySearch } from "../state/survey-search.ts";
 import type { Workspace } from "../workspace.ts";
 
-const SOURCE_NAMES = { aws: "AWS Terrain Tiles", mapterhorn: "Mapterhorn", custom: "Another server" };
+const SOURCE_NAMES = {
+  best: "LiDAR, where there is any",
+  aws: "AWS Terrain Tiles",
+  mapterhorn: "Mapterhorn tiles",
+  custom: "Tiles from another server",
+};
 
-/** Terrain from tiles anywhere on Earth, or from a file's address. */
+/** Terrain from public surveys, from tiles anywhere on Earth, or from a file's address. */
 export class OnlineTerrainFold {
   /** While the fold is open, the map is for finding terrain. */
   isOpen = false;
+  /** Not there until the user first asks for one. */
+  search?: SurveySearch;
+  #surveys?: typeof import("./surveys.ts");
   readonly #locating: Task;
-  #source: keyof typeof SOURCE_NAMES = "aws";
+  #source: keyof typeof SOURCE_NAMES = "best";
+  #address = "";
   readonly #custom: TileSource = { url: "", max_zoom: 14 };
   #drawing?: AbortController;
 
@@ -30,14 +40,16 @@ export class OnlineTerrainFold {
 
   setOpen(isOpen: boolean): void {
     this.isOpen = isOpen;
+    if (!isOpen) this.#forgetSearch();
     this.setDrawing(false);
   }
 
   render(): TemplateResult {
     const chooseSource = (event: Event) => {
       this.#source = inputValue(event) as keyof typeof SOURCE_NAMES;
-      this.workspace.onChange();
+      this.#forgetSearch();
     };
+    const canList = this.#source === "best" && !this.search?.box;
     return html`
       <details .open=${this.isOpen} @toggle=${(event: Event) => this.setOpen((event.target as HTMLDetailsElement).open)}>
         <summary>Get terrain online</summary>
@@ -47,7 +59,7 @@ export class OnlineTerrainFold {
             <button>Go there</button>
           </form>
           ${inputError(this.#locating.error?.message)}
-          <select aria-label="Tile source" @change=${chooseSource}>
+          <select aria-label="Terrain source" @change=${chooseSource}>
             ${Object.entries(SOURCE_NAMES).map(([key, name]) => html`<option value=${key}>${name}</option>`)}
           </select>
           ${this.#source === "custom" ? this.#customFields() : nothing}
@@ -57,8 +69,12 @@ export class OnlineTerrainFold {
             </button>
             <button class="grow" @click=${() => this.#load(this.map()?.viewBounds())}>Use this view</button>
           </div>
-          <form class="row" @submit=${onSubmit((value) => this.workspace.openTerrain({ source: sourceAt(value("address")) }))}>
-            <input class="grow" name="address" type="url" required aria-label="Address of a terrain file" placeholder="Or a file: https://…/survey.laz" />
+          ${canList ? html`<p class="muted"><button class="place" @click=${() => this.#listSurveys()}>Show the surveys in this view</button></p>` : nothing}
+          ${this.search && this.#surveys?.searchResults(this.search, this.workspace)}
+          <form class="row" @submit=${onSubmit(() => this.#openAddress())}>
+            <input class="grow" type="url" required aria-label="Address of a terrain file" placeholder="Or a file: https://…/survey.laz"
+              title="A COPC file, an ept.json or a GeoTIFF is read only within the box that you draw"
+              @input=${(event: Event) => (this.#address = inputValue(event).trim())} />
             <button>Open</button>
           </form>
         </div>
@@ -84,8 +100,39 @@ export class OnlineTerrainFold {
         if (place && "lat" in place) return place;
         throw new Error("Give a latitude and longitude, or UTM with its zone.");
       },
-      (place) => this.map()?.goTo(place),
+      (place) => {
+        this.map()?.goTo(place);
+        if (this.#source === "best" && !this.#address) this.#listSurveys();
+      },
     );
+  }
+
+  #withSearch(act: (search: SurveySearch) => void): void {
+    const { workspace } = this;
+    void this.#locating.run(
+      () => import("./surveys.ts"),
+      (surveys) => {
+        this.#surveys = surveys;
+        this.search ??= new surveys.SurveySearch(workspace.planner, () => workspace.catalogue, workspace.onChange);
+        act(this.search);
+      },
+    );
+  }
+
+  #forgetSearch(): void {
+    this.#locating.cancel();
+    this.search?.clear();
+  }
+
+  #listSurveys(): void {
+    const view = this.map()?.viewBounds();
+    if (view) this.#withSearch((search) => search.listIn(view));
+  }
+
+  #openAddress(): void {
+    const box = this.search?.box;
+    if (box) void this.search?.offerAddress(this.#address, box);
+    else void this.workspace.openTerrain({ source: sourceAt(this.#address) });
   }
 
   setDrawing(isDrawing: boolean): void {
@@ -97,7 +144,13 @@ export class OnlineTerrainFold {
 
   #load(bounds?: Bounds): void {
     this.setDrawing(false);
-    const source = this.#source === "custom" ? { ...this.#custom } : TILE_SOURCES[this.#source];
-    if (bounds) void this.workspace.openTerrain({ source: { address: { tiles: { bounds, source } } } });
+    if (!bounds) return;
+    if (this.#source === "best") {
+      const address = this.#address;
+      this.#withSearch((search) => (address ? search.offerAddress(address, bounds) : search.offerBest(bounds)));
+    } else {
+      const source = this.#source === "custom" ? { ...this.#custom } : TILE_SOURCES[this.#source];
+      void this.workspace.openTerrain({ source: { address: { tiles: { bounds, source } } } });
+    }
   }
 }

@@ -20,7 +20,7 @@ type ListName = keyof typeof LISTS;
 
 const NO_OPTIONS: TerrainOptions = {};
 
-function numbersIn<T extends number[]>(text: string): T | undefined {
+export function numbersIn<T extends number[]>(text: string): T | undefined {
   return text.match(/[^\s,;]+/g)?.map((word) => Number(word.replace("−", "-"))) as T | undefined;
 }
 

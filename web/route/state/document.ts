@@ -36,7 +36,7 @@ interface FirstRecord extends Pick<RouteDocument, "imagery" | "own_imagery"> {
 export const NO_PLAN: Plan = { waypoints: [], zones: [] };
 
 export function isSynthetic({ address }: Pick<Terrain, "address">): boolean {
-  return address !== undefined && !address.src && !address.tiles;
+  return address !== undefined && !address.src && !address.tiles && !address.surveys;
 }
 
 export const ROUTE: Kind<RouteDocument> = {

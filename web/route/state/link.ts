@@ -1,12 +1,21 @@
 // A mission and the address of its terrain as a query string: `v=1&src=…&mission={…}`.
-import { type Mission, type Rover, type TerrainOptions, TILE_SOURCES, type TileSource } from "../../api/index.ts";
+import {
+  type Mission,
+  type Rover,
+  type SiteSource,
+  type TerrainOptions,
+  TILE_SOURCES,
+  type TileSource,
+} from "../../api/index.ts";
 
 const VERSION = "1";
 
-/** Where anyone can get the terrain. With neither, it is the synthetic site. */
+/** Where anyone can get the terrain. With none of these, it is the synthetic site. */
 export interface TerrainAddress {
   src?: string;
   tiles?: { bounds: [number, number, number, number]; source: TileSource };
+  /** The files that a search chose. A link names them, so that it shows the same ground when the catalogue changes. */
+  surveys?: SiteSource[];
 }
 
 export interface Link extends TerrainAddress {
@@ -15,13 +24,14 @@ export interface Link extends TerrainAddress {
 }
 
 /** Of the rover, only what differs from `usual`. */
-export function writeLink({ src, tiles, options, mission }: Link, usual?: Rover): string {
+export function writeLink({ src, tiles, surveys, options, mission }: Link, usual?: Rover): string {
   const changed = Object.entries(mission?.rover ?? {}).filter(
     ([key, value]) => JSON.stringify(value) !== JSON.stringify(usual?.[key as keyof Rover]),
   );
   const query = new URLSearchParams({ v: VERSION, ...(src && { src }) });
   const parts = {
     tiles: tiles && { bounds: tiles.bounds, url: tiles.source.url, max_zoom: tiles.source.max_zoom },
+    surveys,
     options,
     mission: { ...mission, rover: changed.length > 0 ? Object.fromEntries(changed) : undefined },
   };
@@ -42,6 +52,9 @@ const isPosition = (at: Json) => [at?.lat, at?.lon].every(Number.isFinite) || [a
 const isRing = (ring: Json) => isListOf(ring, isPosition);
 const isWaypoint = (at: Json) => isPosition(at) && isText(at.label) && Number.isFinite(at.arrival_radius_m ?? 0);
 
+const isSource = ({ name, address, credit }: Json) =>
+  [name, address, credit].every((text) => typeof text === "string") && /^https?:/i.test(address);
+
 function isZone(zone: Json): boolean {
   const isShape = zone?.center ? isPosition(zone.center) && zone.radius_m > 0 : isRing(zone?.polygon ?? zone?.fence);
   return isShape && isListOf(zone.holes ?? [], isRing) && isText(zone.name);
@@ -50,6 +63,7 @@ function isZone(zone: Json): boolean {
 /** Enough that the page can draw it. The core judges the values. */
 const SHAPES: Record<string, (value: Json) => boolean> = {
   tiles: ({ url, bounds }) => typeof url === "string" && isListOf(bounds, Number.isFinite) && bounds.length === 4,
+  surveys: (sources) => isListOf(sources, isSource) && sources.length > 0,
   options: ({ bounds = [], offset_m = [], ignore_classes = [] }) =>
     [bounds, offset_m, ignore_classes].every((list) => isListOf(list, Number.isFinite)),
   mission: ({ waypoints, zones = [], from }) =>
@@ -70,11 +84,12 @@ export function readLink(state: string): Link {
   const query = new URLSearchParams(state);
   if ((query.get("v") ?? VERSION) !== VERSION) throw new Error("This link is from a newer Cairn.");
   const tiles = partOf(query, "tiles");
-  // A credit is shown as a hyperlink, so it is never taken from a link.
+  // The credit of tiles is shown as a hyperlink, so it is never taken from a link.
   const known = Object.values(TILE_SOURCES).find(({ url }) => url === tiles?.url);
   return {
     src: query.get("src") || undefined,
     tiles: tiles && { bounds: tiles.bounds, source: known ?? { url: tiles.url, max_zoom: tiles.max_zoom } },
+    surveys: partOf(query, "surveys"),
     options: partOf(query, "options") ?? {},
     mission: partOf(query, "mission"),
   };

@@ -1,17 +1,33 @@
-import type { LoadOptions, Planner, SiteInfo, TerrainInput, TerrainOptions, Waypoint } from "../../api/index.ts";
+import {
+  type LoadOptions,
+  type Planner,
+  type SiteInfo,
+  type SurveyOptions,
+  type TerrainInput,
+  type TerrainOptions,
+  TILE_SOURCES,
+  type Waypoint,
+} from "../../api/index.ts";
 import { newId } from "../../ui/documents/entry-store.ts";
 import { isSynthetic, type Terrain } from "./document.ts";
 import type { TerrainAddress } from "./link.ts";
 
-/** Where terrain comes from: files on this computer, or an address. */
+/** Where terrain comes from: files on this computer, an address, or the best that a search finds in the bounds. */
 export interface TerrainSource {
   inputs?: TerrainInput[];
   address?: TerrainAddress;
+  search?: Pick<SurveyOptions, "catalogue" | "found" | "tiles">;
 }
 
 export function sourceAt(src: string): TerrainSource {
   const url = URL.parse(src, location.href);
   return url?.protocol.startsWith("http") ? { address: { src: url.href } } : { inputs: [src] };
+}
+
+/** Where a search ended, so that the same ground can be had again without one. */
+function addressFound({ sources }: SiteInfo, bounds: TerrainOptions["bounds"]): TerrainAddress {
+  const source = Object.values(TILE_SOURCES).find(({ url }) => url === sources[0]?.address);
+  return source && bounds ? { tiles: { bounds, source } } : { surveys: sources };
 }
 
 /** Loads terrain into the planner, and remembers the files that each site came from for as long as the page lasts. */
@@ -32,7 +48,20 @@ export class Sources {
     return this.#example.waypoints;
   }
 
-  async load({ inputs, address }: TerrainSource, options: TerrainOptions, call: LoadOptions): Promise<SiteInfo> {
+  async load(
+    { inputs, address, search }: TerrainSource,
+    options: TerrainOptions,
+    call: LoadOptions,
+  ): Promise<SiteInfo> {
+    if (search) {
+      const { bounds, ...rest } = options;
+      if (!bounds) throw new Error("Give two corners to find surveys between.");
+      return this.planner.loadSurveys(bounds, { ...search, ...rest, ...call });
+    }
+    if (address?.surveys) {
+      const addresses = address.surveys.map((source) => source.address);
+      return this.planner.load(addresses, { ...options, sources: address.surveys, ...call });
+    }
     if (address?.tiles) {
       const { bounds, source } = address.tiles;
       const { cell_m, offset_m, bounds: crop } = options;
@@ -60,7 +89,9 @@ export class Sources {
   }
 
   /** The record of what has just been loaded. */
-  describe({ inputs, address }: TerrainSource, options: TerrainOptions, { name, crs, outline }: SiteInfo): Terrain {
+  describe({ inputs, search, ...source }: TerrainSource, options: TerrainOptions, site: SiteInfo): Terrain {
+    const { name, crs, outline } = site;
+    const address = search ? addressFound(site, options.bounds) : source.address;
     const id = isSynthetic({ address }) ? `synthetic ${JSON.stringify(options)}` : newId();
     if (inputs) this.#inputs.set(id, inputs);
     const server = address?.tiles?.source;
