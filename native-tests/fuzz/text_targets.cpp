@@ -135,6 +135,10 @@ void read_vast(std::string_view input) {
 /// The tests give lists of variations, and the examples whole files, which are quicker on the small map.
 Texts vast_seeds() {
   Texts seeds = examples_of("vast");
+  seeds.emplace_back(
+      "search: {strategy: random, per_batch: 2, budget: [batches: 2], parameters: [a: $a, map_file: site.yaml], "
+      "search_space: {a: {type: int, low: 1, high: 9, step: 2, log: true}, b: {<<: {type: choice}, values: [x, "
+      "[1]]}}}");
   for (const std::string& text : examples_of("vast")) {
     seeds.push_back(replace_all(replace_all(text, "clinic.", "shop."), "path_length: ", "path_length: 4 #"));
   }

@@ -94,7 +94,7 @@ void require_random(const Setting& strategy) {
   if (name == "random") return;
   const bool needs_results = name == "qd" || name == "optuna";
   throw strategy.value.place.error(
-      ErrorCode::unsupported_file, "A \"search:\" with the strategy {} {}. Cairn expands only the strategy \"random\".",
+      ErrorCode::unsupported_file, R"(A "search:" with the strategy {} {}. Cairn expands only the strategy "random".)",
       excerpt(name),
       needs_results ? "chooses its configurations from the results of runs" : "needs RoboVAST to run it");
 }
