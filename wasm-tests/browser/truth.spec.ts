@@ -162,6 +162,7 @@ test("the keyboard and the map's own controls do what they seem to", async ({ ap
   await app.expectSite("plain.tif");
   await app.paste(PLANE_MISSION);
   await page.getByText("Get terrain online").click();
+  await page.getByLabel("Terrain source").selectOption("aws");
   await page.getByLabel("Coordinate to go to").fill("48.9, 8.9");
   await button(page, "Go there").click();
   await expect(app.pins.first()).not.toBeInViewport();
