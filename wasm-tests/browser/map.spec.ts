@@ -92,7 +92,7 @@ test("the Mars Desert Research Station comes from AWS tiles where USGS cannot be
     answer(() => png(() => [150, 110, 80])),
   );
   await page.getByLabel("Examples").selectOption("mdrs");
-  await app.expectSite(/terrain tiles/);
+  await app.expectSite("1 terrain tile");
   await expect(page.getByText(/resources.geojson could not be read/)).toBeVisible();
   const { center } = await app.element.evaluate((element) => element.site);
   expect([center.lat, center.lon].map((degrees) => degrees.toFixed(4))).toEqual(["38.4064", "-110.7919"]);

@@ -68,6 +68,11 @@ std::string left_out_warning(const std::vector<std::string>& paths) {
   return fmt::format("Only the terrain was read from these files. Left out: {}.", names);
 }
 
+std::string site_name(const std::vector<std::string>& file_names, const std::vector<SiteSource>& sources) {
+  if (std::string named = name_of_sources(sources); !named.empty()) return named;
+  return file_names.front() + (file_names.size() > 1 ? fmt::format(" and {} more", file_names.size() - 1) : "");
+}
+
 /// A mosaic can have a complaint about every one of its tiles.
 void shorten(std::vector<std::string>& warnings) {
   constexpr std::size_t most = 12;
@@ -108,8 +113,7 @@ void SiteLoader::open(const RemoteTerrain& remote) {
   if ((cloud_count > 0 && kind != FileKind::las) || (cloud_count < addresses.size() && kind != FileKind::geotiff)) {
     throw different_kinds(names.front(), names.back());
   }
-  name_ = names.front() + (names.size() > 1 ? fmt::format(" and {} more", names.size() - 1) : "");
-  if (const std::string named = name_of_sources(options_.sources); !named.empty()) name_ = named;
+  name_ = site_name(names, options_.sources);
 
   if (kind == FileKind::las) {
     is_survey_zipped_ = std::ranges::any_of(chosen, [&](const std::string& path) { return files_->is_zipped(path); });

@@ -1,5 +1,7 @@
 #include "cairn/terrain/join/join.hpp"
 
+#include <utility>
+
 #include "cairn/base/error.hpp"
 #include "cairn/base/text.hpp"
 #include "cairn/base/units.hpp"
@@ -86,12 +88,12 @@ class Join {
   }
 
  private:
-  [[nodiscard]] bool is_settled(Cell cell) const { return depths_[cell] > fringe_; }
+  [[nodiscard]] bool is_settled(Cell cell) const { return std::cmp_greater(depths_[cell], fringe_); }
 
   [[nodiscard]] std::vector<float> overlap_differences() const {
     std::vector<float> differences_m;
     for (std::size_t index = 0; index < site_.size().cell_count(); ++index) {
-      if (std::min(depths_.values()[index], later_depths_.values()[index]) <= fringe_) continue;
+      if (std::min<int>(depths_.values()[index], later_depths_.values()[index]) <= fringe_) continue;
       differences_m.push_back(later_.height_m.values()[index] - site_.height_m.values()[index]);
     }
     return differences_m;
