@@ -19,25 +19,33 @@ Job<Places> order_few(LegCosts& costs, LegChain& legs, Finish finish, bool are_l
 
 /// Orders by estimates, searches the legs that the order uses, and orders again with what that has shown.
 Job<Places> order_many(LegCosts& costs, Finish finish) {
-  // Later rounds change few legs.
-  constexpr auto round_shares = std::to_array<Interval>({{0.6, 0.88}, {0.88, 0.94}, {0.94, 1}});
-  const int first_kicks = 1000 + 5 * costs.matrix().size().rows;
-  co_await as_part(costs.estimate(), {0, round_shares.front().low});
+  // Estimates err on the high side. Taken as they are, they would hide some cheap legs for ever.
+  constexpr double optimism = 0.8;
+  const auto places = static_cast<std::size_t>(costs.matrix().size().rows);
+  const std::size_t last_round = std::clamp<std::size_t>(700 / places, 2, 16);
+  const int first_kicks = 1000 + 5 * static_cast<int>(places);
+  const auto share_of_round = [&](std::size_t round) {
+    const Interval later = round == 0 ? Interval{} : share_of(std::min(round, last_round) - 1, last_round);
+    return round == 0 ? Interval{0.5, 0.7} : Interval{0.7 + 0.3 * later.low, 0.7 + 0.3 * later.high};
+  };
+  co_await as_part(costs.estimate(), {0, share_of_round(0).low});
 
   const Places listed = listed_order(costs.matrix(), finish);
   Places best = listed;
   for (std::size_t round = 0;; ++round) {
-    const Interval share = round < round_shares.size() ? round_shares[round] : Interval{1, 1};
+    const Interval share = share_of_round(round);
     const double middle = share.low + share.size() / 2;
-    const int kicks = round == 0 ? first_kicks : first_kicks / 4;
-    Places order = co_await as_part(improve_order(costs.matrix(), finish, best, kicks), {share.low, middle});
+    const bool is_exploring = round > 0 && round < last_round;
+    const Grid<double> guide = costs.with_estimates_times(is_exploring ? optimism : 1);
+    Places order = co_await as_part(improve_order(guide, finish, best, round == 0 ? first_kicks : first_kicks / 4),
+                                    {share.low, middle});
     const LegCosts::Total expected = costs.total(order);
     co_await as_part(costs.search_along(order), {middle, share.high});
     const LegCosts::Total found = costs.total(order);
     if (round == 0 || found < costs.total(best)) best = std::move(order);
     // An impossible leg is always worth another round. Once one is known to be unavoidable, nothing else is.
     if (found.impossible_legs > expected.impossible_legs) continue;
-    if (found == expected || found.impossible_legs > 0 || round + 1 >= round_shares.size()) break;
+    if (found.impossible_legs > 0 || round >= last_round || (is_exploring && found == expected)) break;
   }
 
   // A list that is in a good order already must not lose to an error in the estimates.

@@ -5,7 +5,7 @@
 namespace cairn {
 
 template <class Work>
-void LegCosts::for_each_estimate(Work work) {
+void LegCosts::for_each_estimate(Work work) const {
   for (int from = 0; from < costs_.size().rows; ++from) {
     for (int to = 0; to < costs_.size().cols; ++to) {
       if (bases_[{to, from}] == Basis::estimate) work(Cell{to, from});
@@ -25,6 +25,12 @@ LegCosts::LegCosts(RouteModel& model, PathCosts& known, const std::vector<Visit>
         (leg.col == 0 && finish != Finish::start) || (leg.row == count - 1 && finish == Finish::last);
     if (is_in_no_order || start_of(leg).point == end_of(leg).point) bases_[leg] = Basis::path;
   });
+}
+
+Grid<double> LegCosts::with_estimates_times(double factor) const {
+  Grid<double> scaled = costs_;
+  for_each_estimate([&](Cell leg) { scaled[leg] *= factor; });
+  return scaled;
 }
 
 LegCosts::Total LegCosts::total(const Places& order) const {

@@ -21,6 +21,7 @@ class LegCosts {
 
   /// `[{to, from}]`, as `visiting_order` takes them.
   [[nodiscard]] const Grid<double>& matrix() const { return costs_; }
+  [[nodiscard]] Grid<double> with_estimates_times(double factor) const;
   [[nodiscard]] const Visit& arrival(std::size_t place) const { return place == 0 ? visits_.back() : visits_[place]; }
 
   struct Total {
@@ -51,7 +52,7 @@ class LegCosts {
   [[nodiscard]] const Anchor& end_of(Cell leg) const { return arrival(static_cast<std::size_t>(leg.col)).anchor; }
 
   template <class Work>
-  void for_each_estimate(Work work);
+  void for_each_estimate(Work work) const;
   void set_path_cost(Cell leg, double cost);
   /// Legs from one place should come together, and then share a tree.
   Job<> search(std::vector<Cell> legs);
