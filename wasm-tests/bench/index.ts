@@ -5,11 +5,12 @@ import { join } from "node:path";
 import { HAS_SAMPLES, ROOT, scratchFolder } from "../support/files.ts";
 import { clouds } from "./clouds.ts";
 import { depth, masks, rasterized, routes } from "./grids.ts";
+import { MISSIONS } from "./missions.ts";
 import { release } from "./release.ts";
 import { legs, scale, survey } from "./surveys.ts";
 
-const PARTS = { survey, legs, release, routes, masks, rasterized, depth, clouds, scale };
-const NEED_NO_SAMPLES = ["masks", "depth", "clouds"];
+const PARTS = { survey, legs, release, routes, masks, rasterized, depth, clouds, scale, ...MISSIONS };
+const NEED_NO_SAMPLES = ["masks", "depth", "clouds", ...Object.keys(MISSIONS)];
 
 const duration = (ms) => (ms >= 1000 ? `${(ms / 1000).toPrecision(3)} s` : `${ms.toPrecision(3)} ms`);
 
