@@ -64,7 +64,7 @@ TEST_CASE("Many targets are ordered as well from estimates as from every true co
     LegCosts::Places order(ordered.size());
     std::ranges::transform(ordered, order.begin(), &Visit::index);
     REQUIRE(std::ranges::is_permutation(order, listed_order(all.matrix(), finish)));
-    CHECK(orderer.known.size() < 3 * waypoints.size());
+    CHECK(orderer.known.size() < all_known.size() / 4);
     excess += (all.total(order).cost / all.total(visiting_order(all.matrix(), finish)).cost - 1) / trials(2);
   }
   CHECK(excess < 0.02);
