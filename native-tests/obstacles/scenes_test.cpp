@@ -179,6 +179,22 @@ TEST_CASE("A split, a size, indices and a solver each narrow the score", "[obsta
   CHECK_FAILS(score_of(scenes, routes, {.side = 66}), "Two routes are for the same scene");
 }
 
+TEST_CASE("The reference routes are never scored in silence, nor in place of a planner's", "[obstacles]") {
+  const Files scenes = written(rough_terrain(), small, {0});
+  const std::string reference = paths_of(0).route("astar_energy", false);
+  Files routes;
+  for (const auto& [path, bytes] : scenes) routes["scenes/" + path] = bytes;
+  routes["scenes/" + replace_all(reference, "64/", "128/")] = "";
+  const Score own = score_of(scenes, routes);
+  CHECK(own.overall.valid_rate == 1);
+  CHECK_THAT(own.warnings.at(0), ContainsSubstring("the scenes' own reference files"));
+
+  const Files mine{{replace_all(reference, "64/train/paths/", "my-routes/"), scenes.at(reference) + "\n"}};
+  CHECK(score_of(scenes, mine).warnings.empty());
+  routes.insert(mine.begin(), mine.end());
+  CHECK_FAILS(score_of(scenes, routes), "Two routes are for the same scene: scenes/64.* and my-routes/");
+}
+
 TEST_CASE("Leaving routes out never improves the rates or the regrets, and is always said", "[obstacles]") {
   const Files scenes = written(rough_terrain(), {.settings = {.ratio_max = 0.6}, .side = 64}, {0, 1, 2, 3, 4, 5});
   Files routes;

@@ -136,10 +136,11 @@ TEST_CASE("Splits are read as people type them, and mistakes are named", "[obsta
   for (const char* text : {"test=20,train=80", "Train = 80%; TEST = 20%", "train:0.8, test:0.2", "train=80 test=20,"}) {
     CHECK(splits_text(read_splits(text)) == "train=80,test=20");
   }
-  CHECK_FAILS(read_splits("80,20"), "has the name \"80\"");
+  CHECK_FAILS(read_splits("80,20"), "such as train=80,test=20");
   CHECK_FAILS(read_splits("train=80,test"), "names with percentages");
   CHECK_FAILS(read_splits("train=80,test=nan"), "names with percentages");
   CHECK_FAILS(read_splits("train=80,test=30"), "add up to 110");
+  CHECK_FAILS(read_splits("train=0.33,val=0.33,test=0.33"), "add up to 0.99; they must add up to 100 or to 1");
   CHECK_FAILS(read_splits("train=100,test=0"), "gives test 0%");
   CHECK_FAILS(read_splits("a=50,A=50"), "has a twice");
   CHECK_FAILS(read_splits("../up=100"), "has the name");

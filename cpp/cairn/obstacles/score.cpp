@@ -74,23 +74,33 @@ class Scorer {
     if (worst) rank(std::move(*worst), scene);
   }
 
+  /// Whether every file scored has the very bytes of its reference, as a link to it or a copy of it has.
+  [[nodiscard]] bool has_seen_only_references() const { return has_seen_only_references_; }
+
  private:
   Exhibit judge_file(std::size_t number, const StoredScene& scene, const Problem& problem) {
     const ScenePaths& paths = score_.scenes[number];
     Exhibit attempt{.row = {number, scene.mask.size().cols, problem.solver, problem.has_obstacles}};
     const std::string reference_path = paths.route(problem.solver, problem.has_obstacles);
+    std::string reference_text;
     in_file(reference_path, [&] {
-      attempt.reference = read_route_csv(scenes_.open(reference_path)->read_all(max_route_file_bytes));
+      reference_text = scenes_.open(reference_path)->read_all(max_route_file_bytes);
+      attempt.reference = read_route_csv(reference_text);
       require_connected(scene, attempt.reference);
     });
 
     const std::optional<std::string> path = files_.find(task_of(problem), paths);
     std::optional<std::string> unreadable;
+    std::string text;
     try {
-      if (path) attempt.route = read_route_csv(routes_.open(*path)->read_all(max_route_file_bytes));
+      if (path) {
+        text = routes_.open(*path)->read_all(max_route_file_bytes);
+        attempt.route = read_route_csv(text);
+      }
     } catch (const Error& error) {
       unreadable = error.what();
     }
+    if (path && text != reference_text) has_seen_only_references_ = false;
     Outcome& outcome = attempt.row.outcome = judge(scene, problem, attempt.route, attempt.reference);
     if (!path || unreadable) {
       outcome.status = path ? RouteStatus::unreadable : RouteStatus::missing;
@@ -119,6 +129,7 @@ class Scorer {
   const RouteFiles& files_;
   std::set<std::string> tasks_;
   Score& score_;
+  bool has_seen_only_references_ = true;
 };
 
 Metrics summarise(const std::vector<const Outcome*>& outcomes) {
@@ -214,6 +225,11 @@ Job<Score> score(const FileTree& scenes, const FileTree& routes, Selection selec
   result.by_split =
       summarise_by(result.rows, [&](const ScoreRow& row) { return result.scenes[row.scene].size_and_split().second; });
   warn_of_gaps(result, files);
+  if (scorer.has_seen_only_references()) {
+    result.warnings.emplace_back(
+        "The routes scored are the scenes' own reference files, or exact copies of them. To judge a "
+        "planner, give the folder that holds only its routes.");
+  }
   co_return result;
 }
 

@@ -97,7 +97,7 @@ std::vector<Split> read_splits(std::string_view text) {
   std::vector<Split> shares;
   for (std::size_t at = 0; at + 1 < words.size(); at += 2) {
     const double share = parse_number(words[at + 1]).value_or(NAN);
-    if (std::isfinite(share)) shares.push_back({lowercase(words[at]), share});
+    if (std::isfinite(share) && !parse_number(words[at])) shares.push_back({lowercase(words[at]), share});
   }
   if (shares.empty() || 2 * shares.size() != words.size()) {
     throw bad_setting("splits", "splits is {}; it must be names with percentages, such as train=80,test=20.",
@@ -135,7 +135,7 @@ void validate(const Splits& splits) {
   }
   // Thirds are typed as 33.3.
   if (!shares.empty() && std::abs(total_percent(shares) - 100) > 0.11) {
-    throw bad_setting("splits", "splits add up to {:g}; they must add up to 100.", total_percent(shares));
+    throw bad_setting("splits", "splits add up to {:g}; they must add up to 100 or to 1.", total_percent(shares));
   }
 }
 

@@ -1,5 +1,8 @@
 #include "cairn/obstacles/internal/route_files.hpp"
 
+#include <algorithm>
+#include <ranges>
+
 #include "cairn/base/error.hpp"
 #include "cairn/base/text.hpp"
 
@@ -9,6 +12,14 @@ namespace {
 std::string folders_of(const ScenePaths& scene) {
   const auto [size, name] = scene.size_and_split();
   return fmt::format("/{}/{}/", size, name);
+}
+
+/// Whether `other` lies in a folder for another size, beside the one that `path` has as the first of its `folders`.
+bool is_of_another_size(const std::string& other, const std::string& path, const std::string& folders) {
+  const std::string_view above = std::string_view(path).substr(0, ("/" + path).find(folders));
+  if (!other.starts_with(above)) return false;
+  const std::string_view below = std::string_view(other).substr(above.size());
+  return std::ranges::all_of(below.substr(0, below.find('/')), is_digit);
 }
 
 }  // namespace
@@ -40,21 +51,25 @@ RouteFiles::RouteFiles(const std::vector<std::string>& paths, std::span<const Sc
 
 std::optional<std::string> RouteFiles::find(const std::string& task, const ScenePaths& scene) const {
   const auto [first, end] = files_.equal_range(fmt::format("{}/{}", task, scene.stem));
-  const auto under = [&](const std::string& folders) {
-    std::optional<std::string> found;
-    for (auto entry = first; entry != end; ++entry) {
-      const File& file = entry->second;
-      if (file.folders != folders) continue;
-      if (found) {
-        throw Error(ErrorCode::bad_usage, "Two routes are for the same scene: {} and {}. Give one planner's folder.",
-                    *found, file.path);
-      }
-      found = file.path;
-    }
-    return found;
-  };
-  const std::optional<std::string> own = under(folders_of(scene));
-  return own || selected_stems_.count(scene.stem) > 1 ? own : under("");
+  const std::string folders = folders_of(scene);
+  std::vector<std::string> fitting;
+  std::vector<std::string> unplaced;
+  for (const auto& [key, file] : std::ranges::subrange(first, end)) {
+    if (file.folders == folders) fitting.push_back(file.path);
+    if (file.folders.empty()) unplaced.push_back(file.path);
+  }
+  if (!fitting.empty()) {
+    std::erase_if(unplaced,
+                  [&](const std::string& path) { return is_of_another_size(path, fitting.front(), folders); });
+  } else if (selected_stems_.count(scene.stem) > 1) {
+    return std::nullopt;
+  }
+  fitting.insert(fitting.end(), unplaced.begin(), unplaced.end());
+  if (fitting.size() > 1) {
+    throw Error(ErrorCode::bad_usage, "Two routes are for the same scene: {} and {}. Give one planner's folder.",
+                fitting[0], fitting[1]);
+  }
+  return fitting.empty() ? std::nullopt : std::optional(fitting.front());
 }
 
 }  // namespace cairn::obstacles

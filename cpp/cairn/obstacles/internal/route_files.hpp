@@ -24,7 +24,7 @@ class RouteFiles {
   [[nodiscard]] const std::vector<std::string>& strays() const { return strays_; }
 
   /// Indices start again in each size, so where two selected scenes have one name, a path must hold its own size and
-  /// split. Throws `bad_usage` if two files fit equally.
+  /// split. Throws `bad_usage` if two files could be meant.
   [[nodiscard]] std::optional<std::string> find(const std::string& task, const ScenePaths& scene) const;
 
  private:
