@@ -44,6 +44,9 @@ else()
   cairn_wasm_module(route cairn::rover)
   # PROJ reads its database as a file.
   target_link_options(route_bindings INTERFACE -sEXPORTED_RUNTIME_METHODS=FS,ENV)
+  # Neither has a hot loop, and the first route has a download to keep to.
+  target_compile_options(cairn_geo PRIVATE -Os)
+  target_compile_options(route_bindings PRIVATE -Os)
   cairn_wasm_module(grids cairn::obstacles cairn::variation)
   cairn_wasm_module(maze cairn::maze)
   # The maze has a small download to keep to. Its bindings are linked first, so it gets their small copies of fmt and of
