@@ -27,8 +27,11 @@ double tan(double angle_rad);
 
 double tanh(double x);
 
-// Scenario files print every bit, and should match NumPy's. These two are slower: they work to about 100 bits, and
+// Scenario files print every bit, and should match NumPy's. These three are slower: they work to about 100 bits, and
 // round once.
+
+/// Of a number whose result is finite.
+double rounded_exp(double x);
 
 /// Of a positive, finite number.
 double rounded_log(double x);

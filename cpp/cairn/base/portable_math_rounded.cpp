@@ -1,7 +1,6 @@
 #include <array>
 #include <numbers>
 
-#include "cairn/base/portable_exp.hpp"
 #include "cairn/base/portable_math.hpp"
 
 namespace cairn::portable {

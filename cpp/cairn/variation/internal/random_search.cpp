@@ -10,7 +10,6 @@
 #include <fmt/ranges.h>
 
 #include "cairn/base/json.hpp"
-#include "cairn/base/portable_exp.hpp"
 #include "cairn/base/portable_math.hpp"
 #include "cairn/base/text.hpp"
 #include "cairn/floorplan/twister.hpp"
