@@ -9,8 +9,6 @@ namespace {
 
 /// A download is held in memory.
 constexpr std::uint64_t most_whole_bytes = 2'000'000'000;
-/// Where a part of the file was wanted.
-constexpr std::uint64_t most_unwanted_bytes = 200'000'000;
 
 std::string without_query(const std::string& address) { return address.substr(0, address.find_first_of("?#")); }
 
@@ -66,8 +64,7 @@ std::map<std::string, std::string> RemoteInput::download_whole_files() {
     std::string path = without_query(address);
     // Two files can differ in their queries alone, and neither may be lost.
     if (files.contains(path)) path.insert(path.rfind('/'), fmt::format("/{}", index));
-    const std::uint64_t most_bytes = unwillingly_whole_.contains(address) ? most_unwanted_bytes : most_whole_bytes;
-    files[path] = downloads_.get({.address = address, .most_bytes = most_bytes}).bytes;
+    files[path] = downloads_.get({.address = address, .most_bytes = most_whole_bytes}).bytes;
     if (std::optional<std::string> prj = download_prj(address)) files[path.replace(path.size() - 3, 3, "prj")] = *prj;
   }
   return files;
@@ -103,11 +100,7 @@ void RemoteInput::supply(const std::vector<Piece>& pieces, std::string_view stag
 
 void RemoteInput::fall_back_to_whole(const std::string& address) {
   terrain_.fetch_whole(address);
-  const std::string name = lowercase(without_query(address));
-  const bool has_index = name.ends_with(".copc.laz") || name.ends_with(".tif") || name.ends_with(".tiff");
-  if (!has_index || !terrain_.options().bounds) return;
-  unwillingly_whole_.insert(address);
-  if (const std::uint64_t bytes = downloads_.size_of(address).value_or(0); bytes > most_unwanted_bytes) {
+  if (const std::uint64_t bytes = downloads_.size_of(address).value_or(0); bytes > most_whole_bytes) {
     throw DownloadError(address, fmt::format("the server does not send parts of a file (it ignores Range), and the "
                                              "whole has {} MB. Download it yourself, and open that copy",
                                              bytes / 1'000'000));

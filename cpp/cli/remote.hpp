@@ -30,12 +30,10 @@ class RemoteInput final : public Downloader {
 
  private:
   void supply(const std::vector<Piece>& pieces, std::string_view stage);
-  /// Refuses a large file of which only a part was wanted.
+  /// Refuses a file that is too large for that.
   void fall_back_to_whole(const std::string& address);
 
   std::set<std::string> addresses_;
-  /// Those of which a part was wanted, and whose server ignores ranges.
-  std::set<std::string> unwillingly_whole_;
   RemoteTerrain terrain_;
   Downloads downloads_;
   std::function<void(Progress)> on_progress_;

@@ -80,10 +80,10 @@ const CASES: Record<string, Case> = {
     fault: () => ({ ignoresRange: true }),
     check: (requests) => expect(requests.map(({ range }) => Boolean(range))).toEqual([true, false]),
   },
-  "a server that ignores ranges is refused a large file, before its body": {
+  "a server that ignores ranges is refused a huge file, before its body": {
     name: COG,
-    fault: () => ({ ignoresRange: true, stall: "body", headers: { "content-length": "350000000" } }),
-    fails: /ignores Range.*350 MB/,
+    fault: () => ({ ignoresRange: true, stall: "body", headers: { "content-length": "3500000000" } }),
+    fails: /ignores Range.*3500 MB/,
     check: (requests) => expect(requests).toHaveLength(1),
     isTransport: true,
   },

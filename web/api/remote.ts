@@ -8,7 +8,7 @@ import type { CallOptions, DownloadSize, TerrainOptions } from "./types.ts";
 import type { Piece, RemotePlan } from "./worker/route-module.ts";
 
 /** Of a whole file, where a part of it was wanted. */
-const MOST_UNWANTED_BYTES = 200_000_000;
+const MOST_UNWANTED_BYTES = 2_000_000_000;
 
 /** A `Remote` in the site worker, whose headers and indexes have been read. */
 export interface Index extends RemotePlan {
@@ -31,8 +31,6 @@ export async function withOwnSignal<T>(
 export class RemoteInput {
   readonly #fetcher: Fetcher;
   readonly #wholeFiles = new Map<string, [string, FileData][]>();
-  /** Those of which a part was wanted, and whose server ignores ranges. */
-  readonly #unwillinglyWhole = new Set<string>();
 
   constructor(
     addresses: string[],
@@ -76,13 +74,7 @@ export class RemoteInput {
   /** The files that are not read in pieces, each with its path. */
   async wholeFiles({ whole_addresses }: Index, call: CallOptions): Promise<[string, FileData][]> {
     for (const address of whole_addresses.filter((each) => !this.#wholeFiles.has(each))) {
-      const onProgress: CallOptions["onProgress"] = (progress) => {
-        if (this.#unwillinglyWhole.has(address) && (progress.bytes ?? 0) > MOST_UNWANTED_BYTES) {
-          throw DownloadError.lasting(address, `it has more than ${MOST_UNWANTED_BYTES / 1e6} MB`);
-        }
-        call.onProgress?.(progress);
-      };
-      this.#wholeFiles.set(address, await downloaded(new URL(address), { signal: call.signal, onProgress }));
+      this.#wholeFiles.set(address, await downloaded(new URL(address), call));
     }
     return whole_addresses.flatMap((address) => this.#wholeFiles.get(address) ?? []);
   }
@@ -114,10 +106,9 @@ export class RemoteInput {
     });
   }
 
-  /** Refuses a large file of which only a part was wanted. */
+  /** Refuses a huge file of which only a part was wanted. */
   #allowWhole(address: string): void {
     if (!this.hasBounds || !/\.(copc\.laz|tiff?)$/i.test(new URL(address).pathname)) return;
-    this.#unwillinglyWhole.add(address);
     const bytes = this.#fetcher.knownSize(address) ?? 0;
     if (bytes <= MOST_UNWANTED_BYTES) return;
     throw DownloadError.lasting(
