@@ -119,12 +119,15 @@ TEST_CASE("Only the nodes under the box are read, and their size is known before
 }
 
 TEST_CASE("A real COPC file gives the same box by its octree as by reading all of it") {
-  const std::string bytes = read_file(sample("lidar/lone_star.copc.laz"));
-  const LoadOptions options{.crs = "local", .bounds = {{515'375, 4'918'350, 515'383, 4'918'358}}};
+  const bool is_dense = GENERATE(true, false);
+  const std::string bytes = read_file(sample(is_dense ? "lidar/lone_star.copc.laz" : "lidar/autzen_thin.copc.laz"));
+  LoadOptions options{.crs = "local", .bounds = {{515'375, 4'918'350, 515'383, 4'918'358}}};
+  if (!is_dense) options = {.crs = "local", .cell_m = 20, .bounds = {{635'700, 849'000, 637'000, 851'000}}};
   const Site whole = load({{"a.laz", std::string(bytes).replace(377, 4, "none")}}, options);
   RemoteHost host({{"a.laz", bytes}});
   CHECK(same_raster(host.load({"a.laz"}, options), whole));
-  CHECK(host.bytes < bytes.size() / 2);
+  CHECK(host.download.bytes > 0);
+  CHECK(host.download.bytes < bytes.size() / 2);
   CHECK(same_raster(load({{"a.laz", bytes}}, options), whole));
 }
 

@@ -43,6 +43,7 @@ Job<> Octree::select(Box box) {
 
     std::vector<Entry> deeper;
     for (std::size_t index = 0; index < pages.size(); ++index) {
+      if (!pages[index].range) hierarchy_bytes += replies[index].bytes.size();
       for (const Entry& entry : read_page(pages[index], replies[index])) {
         if (!entry.is_page()) {
           take_node(entry);
@@ -65,7 +66,8 @@ std::vector<Octree::Entry> Octree::read_page(const Entry& page, const Reply& rep
     const bool is_in_reach = range.offset < max_file_offset && range.length > 0 &&
                              range.length <= (entry.is_page() ? most_page_bytes : max_piece_bytes);
     return entry.key.is_under(page.key) && entry.point_count >= Entry::another_page &&
-           entry.point_count <= NodeBatch::most_points_in_node && (entry.point_count == 0 || is_in_reach);
+           std::cmp_less_equal(entry.point_count, NodeBatch::most_points_in_node) &&
+           (entry.point_count == 0 || is_in_reach);
   };
   std::vector<Entry> entries;
   try {

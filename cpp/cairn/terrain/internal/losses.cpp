@@ -34,7 +34,7 @@ std::string Losses::warning() const {
   if (footprints.size() == 1) {
     return fmt::format("1 piece of the terrain is missing or damaged, so its ground is unknown. {}", cause);
   }
-  return fmt::format("{} pieces of the terrain are missing or damaged, so their ground is unknown. The first is of {}",
+  return fmt::format("{} pieces of the terrain are missing or damaged, so their ground is unknown. The first is in {}",
                      with_thousands(footprints.size()), cause);
 }
 
