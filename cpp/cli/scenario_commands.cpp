@@ -28,12 +28,22 @@ const DiskTree& whole_disk() {
   return disk;
 }
 
+std::unique_ptr<ByteSource> open_if_present(const std::filesystem::path& folder, const std::string& path) {
+  // Resolved first, since a folder such as new/.. cannot be followed until it is made.
+  std::error_code absent;
+  const std::filesystem::path whole =
+      std::filesystem::weakly_canonical(std::filesystem::absolute(folder), absent) / path;
+  if (!std::filesystem::exists(std::filesystem::symlink_status(whole, absent))) return nullptr;
+  return whole_disk().open(whole.generic_string());
+}
+
 Json vary(const Arguments& arguments) {
   const variation::Campaign campaign = run_with_progress(variation::expand(whole_disk(), arguments.path));
   warn(campaign.warnings);
   DiskFolder folder(arguments.folder);
   if (!arguments.folder.empty()) {
-    run_with_progress(variation::write_campaign(campaign, whole_disk(), folder, most_output_bytes));
+    const auto open_existing = [&](const std::string& path) { return open_if_present(arguments.folder, path); };
+    run_with_progress(variation::write_campaign(campaign, whole_disk(), folder, most_output_bytes, open_existing));
   }
   Json configurations = Json::array();
   for (const variation::Block& block : campaign.blocks) {

@@ -61,7 +61,8 @@ TEST_CASE("A hopeless request fails within ten times the work of one that can be
   const std::string loose = goals + "path_length: 50, path_length_tolerance: 10";
   for (const char* length : {"50", "50.013"}) {
     check_fails_fast("PathVariationRandom", loose, goals + "path_length_tolerance: 0, path_length: " + length,
-                     "hardly any has an exact length. Raise path_length_tolerance to");
+                     "of 0 m. Paths step between cells of 0.05 m, so hardly any has an exact length. Raise "
+                     "path_length_tolerance to 0.05 m, which is one cell.");
   }
   check_fails_fast("PathVariationRandom", loose, goals + "path_length: 200", "lower path_length, or add goals");
   check_fails_fast("PathVariationRandom", "seed: 1, path_length: 12", "seed: 1, path_length: 40", "lower path_length");

@@ -52,15 +52,76 @@ TEST_CASE("What a configuration needs is written where its paths lead from scena
                         {"g-1/up.stl", "up"}});
 }
 
-TEST_CASE("Configurations share one copy of a file where a copy each would be too much", "[variation]") {
-  const Files files{{"big.stl", std::string(1000, 'x')}};
-  const auto campaign = expanded(block("ParameterVariationList: {name: a, values: [1, 2, 3]}", "mesh: big.stl"), files);
-  CHECK(written(campaign, files, 3000).contains("g-3/_config/big.stl"));
-  const Files shared = written(campaign, files, 2999);
-  CHECK(shared.size() == 5);
-  CHECK(shared.at(Json::parse(shared.at("manifest.json"))["shared_files"].get<std::string>() + "/big.stl") ==
-        files.at("big.stl"));
-  CHECK_FAILS(written(campaign, files, 999), "too_large");
+TEST_CASE("A file is found, or missed, however its key and its path are spelled", "[variation]") {
+  using Case = std::pair<std::string, std::string>;
+  const auto [key, path] =
+      GENERATE(Case{"map", "0.50 door width/maps/z.yaml"}, Case{"mesh_path", "0.50 door width/z.stl"},
+               Case{"Map_File", "my maps/x.yaml"}, Case{"mapFile", "my maps/y.yaml"},
+               Case{"map_file", "lr=0.1/map.yaml"}, Case{"LOG-FILE", "a b.txt"}, Case{"mesh", "my room.stl"},
+               Case{"floor", "my maps/z.stl"}, Case{"model", "file:///config/files/box.sdf.xacro"});
+  const std::string relative = replace_all(path, "file:///config/", "");
+  const std::string vast = block("", fmt::format("{}: '{}'", key, path));
+  CHECK_THAT(joined(expanded(vast).warnings), ContainsSubstring(relative + " is missing"));
+  CHECK(variation::missing_files_json(expanded(vast)).size() == 1);
+  const Files files{{relative, "a: 1"}};
+  CHECK(written(expanded(vast, files), files).contains("g/_config/" + relative));
+}
+
+TEST_CASE("The model of a placed obstacle is a named file too", "[variation]") {
+  const auto campaign =
+      expanded(block("{PathVariationRandom: {map_file: yard.yaml, robot_diameter: 0.4, path_length: 6, seed: 1}}, "
+                     "{ObstacleVariation: {name: things, robot_diameter: 0.4, seed: 1, obstacle_configs: "
+                     "[{amount: 1, max_distance: 0.5, model: 'file:///config/box.sdf', xacro_arguments: 'width:=0.3, "
+                     "length:=0.3'}]}}"),
+               Yard(0, 0).files());
+  CHECK_THAT(joined(campaign.warnings), ContainsSubstring("box.sdf is missing"));
+}
+
+TEST_CASE("Sentences, commands and launch arguments are not taken for files", "[variation]") {
+  CHECK(expanded(block("",
+                       "note: see m/a.yaml, profile: fast, cmd: run m/a.xml, extra: 'map:=m/a.yaml', "
+                       "model: 'file:///config/$(var robot).sdf'"))
+            .warnings.empty());
+}
+
+TEST_CASE("A copy replaces no file outside the configurations' folders", "[variation]") {
+  const Files files{{"../../params.yaml", "a: 1"}, {"b.stl", "b"}};
+  const MemoryTree sources(files);
+  const auto campaign = expanded(block("", "mesh: b.stl, params_file: ../../params.yaml"), files);
+  MemoryFolder folder;
+  const auto write_over = [&](const std::string& text) {
+    const MemoryTree existing(Files{{"params.yaml", text}});
+    variation::write_campaign(campaign, sources, folder, 1e9, [&](const std::string& path) {
+      return existing.open(path);
+    }).finish();
+  };
+  CHECK_FAILS(write_over("a: 2"), "would replace a different params.yaml");
+  CHECK(folder.files.empty());
+  write_over("a: 1");
+  CHECK(folder.files.contains("g/_config/b.stl"));
+  CHECK_FALSE(folder.files.contains("params.yaml"));
+  CHECK(written(campaign, files).at("params.yaml") == "a: 1");
+}
+
+TEST_CASE("Configurations share one copy of a file where a copy each would be too much, with a warning",
+          "[variation]") {
+  const Files files{{"big.stl", std::string(1'000'000, 'x')}};
+  const auto campaign_of = [&](int count) {
+    return expanded(
+        block(fmt::format(
+                  "ParameterVariationDistributionUniform: {{name: a, min: 0, max: 1, seed: 1, num_variations: {}}}",
+                  count),
+              "mesh: big.stl"),
+        files);
+  };
+  CHECK(written(campaign_of(3), files, 3e6).contains("g-3/_config/big.stl"));
+  CHECK_FAILS(written(campaign_of(3), files, 3e6 - 1), "too_large");
+  CHECK(campaign_of(250).warnings.empty());
+  const auto campaign = campaign_of(251);
+  CHECK_THAT(joined(campaign.warnings), ContainsSubstring("only once, in _shared/_config"));
+  const Files shared = written(campaign, files);
+  CHECK(shared.size() == 253);
+  CHECK(shared.contains(Json::parse(shared.at("manifest.json"))["shared_files"].get<std::string>() + "/big.stl"));
 }
 
 }  // namespace

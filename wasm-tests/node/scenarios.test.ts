@@ -202,8 +202,8 @@ test.skipIf(!HAS_SAMPLES)("each sample .vast file expands, or fails by naming it
   });
 });
 
-test.skipIf(!HAS_SAMPLES)("202 of the sample dataset's 315 configurations name files that are missing", () => {
+test.skipIf(!HAS_SAMPLES)("263 of the sample dataset's 315 configurations name files that are missing", () => {
   const { json } = cairn("native", ["vary", sample("robovast/configs/navigation/small_dataset.vast"), "--json"]);
-  expect(json.warnings[0]).toBe("6 files are missing, which 202 of 315 configurations need.");
-  expect(new Set(json.missing_files.flatMap(({ configurations }) => configurations)).size).toBe(202);
+  expect(json.warnings[0]).toBe("7 files are missing, which 263 of 315 configurations need.");
+  expect(new Set(json.missing_files.flatMap(({ configurations }) => configurations)).size).toBe(263);
 });

@@ -4,48 +4,61 @@
 
 #include "cairn/base/text.hpp"
 #include "cairn/floorplan/plan.hpp"
+#include "cairn/variation/internal/named_files.hpp"
 #include "cairn/variation/json.hpp"
 
 namespace cairn::variation {
 namespace {
 
-/// Past this, configurations share one copy of each file that they name.
-constexpr double most_copied_bytes = 250e6;
 constexpr std::size_t copy_piece_bytes = 1'000'000;
-/// No configuration's name has an underscore.
-constexpr std::string_view shared_folder = "_shared";
 
-/// The named files, and the configurations beside which each goes.
-class Copies {
- public:
-  Copies(const Campaign& campaign, double room_bytes) {
-    for (const NamedFile& named : campaign.named_files) {
-      if (named.is_copied()) files_.push_back(&named);
-    }
-    if (bytes() > std::min(most_copied_bytes, room_bytes)) only_holder_ = {std::string(shared_folder)};
-  }
-
-  [[nodiscard]] bool are_shared() const { return !only_holder_.empty() && !files_.empty(); }
-  [[nodiscard]] const std::vector<const NamedFile*>& files() const { return files_; }
-  [[nodiscard]] const std::vector<std::string>& holders_of(const NamedFile& named) const {
-    return are_shared() ? only_holder_ : named.configurations;
-  }
-  [[nodiscard]] double bytes() const {
-    double total = 0;
-    for (const NamedFile* named : files_) {
-      total += static_cast<double>(named->size_bytes.value()) * static_cast<double>(holders_of(*named).size());
-    }
-    return total;
-  }
-
- private:
-  std::vector<const NamedFile*> files_;
-  std::vector<std::string> only_holder_;
+/// A named file, and the paths in the output at which it goes.
+struct Copy {
+  const NamedFile* named = nullptr;
+  std::vector<std::string> paths;
 };
 
-void copy_beside(const std::string& holder, const NamedFile& named, ByteSource& source, FolderSink& folder) {
-  const Place config = FileName{holder + "/_config/scenario.config"}.start();
-  folder.put(FileName::written_at(config, named.relative_path).path, [&](Sink& sink) {
+bool have_same_bytes(ByteSource& first, ByteSource& second) {
+  if (first.size() != second.size()) return false;
+  for (std::uint64_t at = 0; at < first.size(); at += copy_piece_bytes) {
+    if (first.read(at, copy_piece_bytes) != second.read(at, copy_piece_bytes)) return false;
+  }
+  return true;
+}
+
+/// Outside the configurations' folders a file may be the user's own, so a different one is refused.
+bool is_in_place(const NamedFile& named, const std::string& path, const FileTree& sources,
+                 const OpenExisting& open_existing) {
+  const std::unique_ptr<ByteSource> existing = open_existing ? open_existing(path) : nullptr;
+  if (!existing) return false;
+  if (have_same_bytes(*existing, *sources.open(named.file.path))) return true;
+  throw named.file.named_at.error(
+      ErrorCode::bad_usage,
+      "A copy of {} would replace a different {} in the output folder. Move that file away, or choose another folder.",
+      named.relative_path, path);
+}
+
+std::vector<Copy> copies_of(const Campaign& campaign, const FileTree& sources, const OpenExisting& open_existing) {
+  const bool are_shared = are_copies_shared(campaign.named_files);
+  const std::vector<std::string> only_holder{std::string(shared_folder)};
+  std::vector<Copy> copies;
+  for (const NamedFile& named : campaign.named_files) {
+    if (!named.is_copied()) continue;
+    if (const std::optional<std::string> path = path_at_top(named)) {
+      if (!is_in_place(named, *path, sources, open_existing)) copies.push_back({&named, {*path}});
+      continue;
+    }
+    copies.push_back({&named});
+    for (const std::string& holder : are_shared ? only_holder : named.configurations) {
+      const Place config = FileName{holder + "/_config/scenario.config"}.start();
+      copies.back().paths.push_back(FileName::written_at(config, named.relative_path).path);
+    }
+  }
+  return copies;
+}
+
+void put_copy(ByteSource& source, const std::string& path, FolderSink& folder) {
+  folder.put(path, [&](Sink& sink) {
     for (std::uint64_t at = 0; at < source.size(); at += copy_piece_bytes)
       sink.write(source.read(at, copy_piece_bytes));
   });
@@ -98,21 +111,25 @@ std::string scenario_config(const std::string& scenario, const Configuration& co
   return to_yaml({{scenario, Value(configuration.parameters)}});
 }
 
-Job<> write_campaign(const Campaign& campaign, const FileTree& sources, FolderSink& folder, double limit_bytes) {
+Job<> write_campaign(const Campaign& campaign, const FileTree& sources, FolderSink& folder, double limit_bytes,
+                     OpenExisting open_existing) {
   const std::vector<PlanUse> uses = plan_uses(campaign);
-  const double plan_bytes = co_await bytes_of(uses, limit_bytes);
-  const Copies copies(campaign, limit_bytes - plan_bytes);
-  require_within(plan_bytes + copies.bytes(), limit_bytes);
+  double total_bytes = co_await bytes_of(uses, limit_bytes);
+  const std::vector<Copy> copies = copies_of(campaign, sources, open_existing);
   double total = 0;
-  for (const NamedFile* named : copies.files()) total += static_cast<double>(copies.holders_of(*named).size());
+  for (const auto& [named, paths] : copies) {
+    total_bytes += static_cast<double>(named->size_bytes.value_or(0)) * static_cast<double>(paths.size());
+    total += static_cast<double>(paths.size());
+  }
+  require_within(total_bytes, limit_bytes);
   for (const PlanUse& use : uses) total += static_cast<double>(use.holders.size());
   for (const Block& block : campaign.blocks) total += static_cast<double>(block.configurations.size());
 
   double done = 0;
-  for (const NamedFile* named : copies.files()) {
-    const std::unique_ptr<ByteSource> source = sources.open(named->file.path);
-    for (const std::string& holder : copies.holders_of(*named)) {
-      copy_beside(holder, *named, *source, folder);
+  for (const Copy& copy : copies) {
+    const std::unique_ptr<ByteSource> source = sources.open(copy.named->file.path);
+    for (const std::string& path : copy.paths) {
+      put_copy(*source, path, folder);
       co_yield Progress{"Writing", ++done / total};
     }
   }
@@ -130,7 +147,7 @@ Job<> write_campaign(const Campaign& campaign, const FileTree& sources, FolderSi
     }
   }
   Json manifest = manifest_json(campaign);
-  if (copies.are_shared()) manifest["shared_files"] = fmt::format("{}/_config", shared_folder);
+  if (are_copies_shared(campaign.named_files)) manifest["shared_files"] = fmt::format("{}/_config", shared_folder);
   folder.put("manifest.json", manifest.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
 }
 

@@ -12,6 +12,7 @@ namespace cairn::variation {
 namespace {
 
 constexpr std::size_t most_files_remarked = 20;
+constexpr double most_copied_bytes = 250e6;
 constexpr std::size_t longest_path = 4096;
 /// Where RoboVAST puts a project's files for a run.
 constexpr std::string_view mounted_project = "file:///config/";
@@ -19,18 +20,45 @@ constexpr std::string_view mounted_project = "file:///config/";
 constexpr auto image_extensions = std::to_array<std::string_view>({"pgm", "png", "bmp", "jpg", "jpeg"});
 constexpr auto input_extensions = std::to_array<std::string_view>(
     {"yaml", "yml", "json", "xml", "stl", "dae", "obj", "glb", "sdf", "urdf", "xacro", "world"});
+constexpr auto file_words =
+    std::to_array<std::string_view>({"file", "filename", "path", "paths", "map", "maps", "mesh", "meshes", "model",
+                                     "models", "world", "image", "config", "params"});
+constexpr auto prose_words = std::to_array<std::string_view>(
+    {"note", "notes", "comment", "description", "message", "command", "cmd", "args", "arguments"});
 
 bool is_image(std::string_view path) { return std::ranges::count(image_extensions, extension_of(path)) > 0; }
 
-/// The scenario alone knows what its parameters mean, so this goes by the key's ending or else by the text's.
+/// In lower case, from map_file, Map-File or mapFile alike.
+std::vector<std::string> words_of_key(std::string_view key) {
+  std::string spaced;
+  for (const char letter : key) {
+    if (letter >= 'A' && letter <= 'Z' && !spaced.empty() && spaced.back() >= 'a') spaced += ' ';
+    spaced += letter;
+  }
+  std::vector<std::string> words;
+  for (const std::string_view word : split(spaced, " _-.")) words.push_back(lowercase(word));
+  return words;
+}
+
+/// An address, a launch argument or substitution, or a pattern is resolved only when the scenario runs.
+bool is_plain_path(std::string_view text) {
+  return !text.empty() && text.size() <= longest_path && text.find("://") == std::string_view::npos &&
+         text.find(":=") == std::string_view::npos && text.find_first_of("$*\n") == std::string_view::npos;
+}
+
+bool ends_like_an_input(std::string_view text) {
+  return is_image(text) || std::ranges::count(input_extensions, extension_of(text)) > 0;
+}
+
+/// The scenario alone knows what its parameters mean, so this goes by the words of the key and the text's ending.
 bool names_a_file(std::string_view key, std::string_view text) {
-  // An address, a launch substitution or a pattern is resolved only when the scenario runs.
-  const bool is_path = !text.empty() && text.size() <= longest_path && text.find("://") == std::string_view::npos &&
-                       text.find_first_of("$*=\n") == std::string_view::npos;
-  if (!is_path) return false;
-  if (key == "file" || key.ends_with("_file") || key.ends_with("_files")) return true;
-  return text.find(' ') == std::string_view::npos &&
-         (is_image(text) || std::ranges::count(input_extensions, extension_of(text)) > 0);
+  const std::vector<std::string> words = words_of_key(key);
+  if (!words.empty() && (words.back() == "file" || words.back() == "files")) return true;
+  if (!ends_like_an_input(text)) return false;
+  if (text.find_first_of(" =") == std::string_view::npos) return true;
+  // A sentence or a command may also end with a file's name.
+  const auto has_any = [&](const auto& wanted) { return std::ranges::find_first_of(words, wanted) != words.end(); };
+  return !has_any(prose_words) && (has_any(file_words) || text.find_first_of("/\\") != std::string_view::npos);
 }
 
 /// Where `written` leads from the file `from`, both as a configuration's folder sees them.
@@ -64,15 +92,14 @@ class FileFinder {
   }
 
   void look_at(std::string_view key, std::string_view text, const Place& place) {
-    if (text.starts_with(mounted_project)) {
-      // Without such a file in the project, the simulator's image may still have one.
-      text.remove_prefix(mounted_project.size());
-      const FileName file = FileName::written_at(place, text);
-      if (size_of(file.path)) use(file, path_from("", text));
-    } else if (names_a_file(key, text)) {
-      const std::string relative = path_from("", text);
-      if (!is_generated(relative)) use(FileName::written_at(place, text), relative);
-    }
+    const bool is_mounted = text.starts_with(mounted_project);
+    if (is_mounted) text.remove_prefix(mounted_project.size());
+    if (!is_plain_path(text)) return;
+    const bool is_named = is_mounted ? !text.ends_with('/') : names_a_file(key, text);
+    if (!is_named && !ends_like_an_input(text)) return;
+    const FileName file = FileName::written_at(place, text);
+    const std::string relative = path_from("", text);
+    if ((is_named || size_of(file.path)) && !is_generated(relative)) use(file, relative);
   }
 
   [[nodiscard]] bool is_generated(const std::string& relative) const {
@@ -136,9 +163,26 @@ std::string needed_by(const NamedFile& file) {
 }  // namespace
 
 bool NamedFile::is_copied() const {
-  // Two folders up from `<name>/_config` is the top of the output.
-  return size_bytes && !relative_path.starts_with('/') && !relative_path.starts_with("../../../") &&
-         relative_path.find(':') == std::string::npos;
+  const std::optional<std::string> at_top = path_at_top(*this);
+  return size_bytes && !relative_path.starts_with('/') && relative_path.find(':') == std::string::npos &&
+         !(at_top && (at_top->starts_with("../") || at_top == "manifest.json"));
+}
+
+std::optional<std::string> path_at_top(const NamedFile& named) {
+  constexpr std::string_view up_to_top = "../../";
+  if (!named.relative_path.starts_with(up_to_top)) return std::nullopt;
+  return named.relative_path.substr(up_to_top.size());
+}
+
+bool are_copies_shared(const std::vector<NamedFile>& named) {
+  double total_bytes = 0;
+  bool has_repeats = false;
+  for (const NamedFile& file : named) {
+    if (!file.is_copied() || path_at_top(file)) continue;
+    total_bytes += static_cast<double>(file.size_bytes.value_or(0)) * static_cast<double>(file.configurations.size());
+    has_repeats = has_repeats || file.configurations.size() > 1;
+  }
+  return has_repeats && total_bytes > most_copied_bytes;
 }
 
 Job<std::vector<NamedFile>> find_named_files(const FileTree& files, const std::vector<Block>& blocks) {
@@ -185,6 +229,14 @@ Remarks remarks_on(const std::vector<NamedFile>& named, std::size_t configuratio
     remarks.push_back({{},
                        fmt::format("The same goes for {} more files. manifest.json lists all the missing ones.",
                                    with_thousands(absent.size() - most_files_remarked))});
+  }
+  if (are_copies_shared(named)) {
+    remarks.push_back(
+        {{},
+         fmt::format("A copy of its files for each configuration would pass {0:g} MB, so each file is written "
+                     "only once, in {1}/_config, where the configurations' paths do not lead. Before you run a "
+                     "configuration, copy the contents of {1} into its folder. Or make fewer configurations at a time.",
+                     most_copied_bytes / 1e6, shared_folder)});
   }
   return remarks;
 }

@@ -144,9 +144,11 @@ Job<std::vector<Pose>> ObstacleList::fill(Configuration& child, GridPlanner& pla
       child.obstacles_left_out += batch.amount - poses.size();
       for (const Pose& pose : poses) co_await placement.admit(batch.footprint.at(pose));
     }
+    // A path is followed from the file in which it was written.
+    Value model(kind.model);
+    model.place = kind.place;
     for (const Pose& pose : poses) {
-      Value::Map item{
-          {"entity_name", Value(fresh_name())}, {"model", Value(kind.model)}, {"spawn_pose", value_of(pose)}};
+      Value::Map item{{"entity_name", Value(fresh_name())}, {"model", model}, {"spawn_pose", value_of(pose)}};
       if (kind.xacro_arguments) item.push_back({"xacro_arguments", *kind.xacro_arguments});
       items.emplace_back(std::move(item));
       all_poses.push_back(pose);

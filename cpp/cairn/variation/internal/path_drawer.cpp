@@ -12,8 +12,12 @@ namespace cairn::variation {
 namespace {
 
 constexpr int tries_per_pose = 50;
-/// So many routes are measured even if they cannot suit, so that an error can say how near they came.
+/// So many routes are measured even if they cannot suit, so that an error can say if they are far off.
 constexpr int routes_for_advice = 30;
+
+std::string_view other_remedy(double nearest_m, double wanted_m) {
+  return nearest_m < wanted_m ? "lower path_length, or add goals" : "raise path_length, or use fewer goals";
+}
 
 }  // namespace
 
@@ -63,7 +67,10 @@ bool PathDrawer::needs_too_many_diagonals(const std::vector<Vec2>& stops_m) cons
 }
 
 Job<bool> PathDrawer::may_suit(std::vector<Vec2> stops_m) {
-  if (measured_ >= routes_for_advice && needs_too_many_diagonals(stops_m)) co_return false;
+  if (measured_ >= routes_for_advice && needs_too_many_diagonals(stops_m)) {
+    has_skipped_routes_ = true;
+    co_return false;
+  }
   ++measured_;
   // A length matters if it suits, or if it is the nearest yet.
   const double wanted_m = request_.length_m.value();
@@ -79,6 +86,17 @@ void PathDrawer::note_length(double length_m) {
   if (!nearest_m_ || std::abs(length_m - wanted_m) < std::abs(*nearest_m_ - wanted_m)) nearest_m_ = length_m;
 }
 
+std::string PathDrawer::advise_unmeasured(double nearest_m) const {
+  const double wanted_m = request_.length_m.value();
+  const double cell_m = planner_.map().frame.cell_m;
+  if (request_.tolerance_m >= cell_m) return "Raise path_length, or use fewer goals.";
+  const bool is_far_off = std::abs(nearest_m - wanted_m) > wanted_m / 10;
+  return fmt::format(
+      "Paths step between cells of {0:g} m, so hardly any has an exact length. Raise path_length_tolerance to "
+      "{0:g} m, which is one cell.{1}",
+      cell_m, is_far_off ? fmt::format(" If that is not enough, {}.", other_remedy(nearest_m, wanted_m)) : "");
+}
+
 std::string PathDrawer::describe_nearest(double nearest_m) const {
   const double wanted_m = request_.length_m.value();
   const double cell_m = planner_.map().frame.cell_m;
@@ -87,7 +105,7 @@ std::string PathDrawer::describe_nearest(double nearest_m) const {
   if (is_given()) {
     advice += ", or change path_length";
   } else if (enough_m > wanted_m / 10) {
-    advice += nearest_m < wanted_m ? ", lower path_length, or add goals" : ", raise path_length, or use fewer goals";
+    advice += fmt::format(", {}", other_remedy(nearest_m, wanted_m));
   }
   const bool is_finer_than_cells = !is_given() && request_.tolerance_m < cell_m / 10;
   return fmt::format(
@@ -103,7 +121,11 @@ std::string PathDrawer::describe_failure() const {
   const double diameter_m = planner_.robot_diameter_m();
   const std::string wanted = fmt::format("path_length of {:g} m, within a path_length_tolerance of {:g} m",
                                          request_.length_m.value(), request_.tolerance_m);
-  if (nearest_m_) return fmt::format("found no path with a {}. {}", wanted, describe_nearest(*nearest_m_));
+  if (nearest_m_) {
+    const bool was_cut_short = !is_given() && (has_skipped_routes_ || attempts_ < most_attempts);
+    return fmt::format("found no path with a {}. {}", wanted,
+                       was_cut_short ? advise_unmeasured(*nearest_m_) : describe_nearest(*nearest_m_));
+  }
   if (has_found_poses_) {
     return fmt::format(
         "found no path with a {}. For a robot_diameter of {:g} m, each was longer or cut off. Raise path_length, or "

@@ -58,6 +58,8 @@ class PathDrawer {
   /// Measures the route without planning it, which is all that most attempts need.
   Job<bool> may_suit(std::vector<Vec2> stops_m);
   void note_length(double length_m);
+  /// For when few routes were measured, so that the nearest of them says little.
+  [[nodiscard]] std::string advise_unmeasured(double nearest_m) const;
   [[nodiscard]] std::string describe_nearest(double nearest_m) const;
 
   GridPlanner& planner_;
@@ -68,6 +70,7 @@ class PathDrawer {
   std::optional<double> most_diagonals_;
   int attempts_ = 0;
   int measured_ = 0;
+  bool has_skipped_routes_ = false;
   bool has_found_start_ = false;
   bool has_found_poses_ = false;
   std::optional<double> nearest_m_;
