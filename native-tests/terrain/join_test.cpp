@@ -1,3 +1,4 @@
+#include "cairn/base/random.hpp"
 #include "cairn/terrain/step.hpp"
 #include "support/checks.hpp"
 #include "support/sites.hpp"
@@ -71,6 +72,83 @@ TEST_CASE("a step between surveys that only meet is measured, and left as a ledg
   CHECK_THAT(joined(smooth.facts.warnings),
              ContainsSubstring("old fills in beside new") && !ContainsSubstring("step of about"));
   CHECK(worst_step_along(smooth, 10.5) < 0.06);
+}
+
+/// A slope of 70 by 40 m, cut in two along a line that is straight north for even seeds and diagonal for odd ones.
+Site split_survey(unsigned seed, double offset_m, double gap_m) {
+  Random random(seed);
+  const Vec2 through_m{random.uniform(33, 37), 20};
+  const double angle = seed % 2 == 0 ? 0 : random.uniform(-0.8, 0.8);
+  std::vector<LasPoint> west;
+  std::vector<LasPoint> east;
+  for (LasPoint point : scan({70, 40}, 6, [](Vec2 at_m) { return 1400 + dot(at_m, {0.15, 0.05}); }, 0.01)) {
+    const double beyond_m = dot(point.xy - through_m, {std::cos(angle), std::sin(angle)});
+    if (beyond_m < 0) west.push_back(point);
+    point.z += offset_m;
+    if (beyond_m >= gap_m) east.push_back(point);
+  }
+  LoadOptions options;
+  options.sources = {{"west", "a.las"}, {"east", "b.las"}};
+  return load({{"a.las", las_bytes(west)}, {"b.las", las_bytes(east)}}, options);
+}
+
+TEST_CASE("surveys that abut are joined wherever the cut falls, and an offset stays a whole step") {
+  const unsigned seed = GENERATE(range(0U, 16U));
+  CAPTURE(seed);
+  const Site level = split_survey(seed, 0, 0);
+  const Site raised = split_survey(seed, 0.5, 0);
+  CHECK_THAT(joined(level.facts.warnings), ContainsSubstring("They meet smoothly"));
+  CHECK_THAT(joined(raised.facts.warnings), Matches(".*step of about 0.(49|50|51) m at the seam.*"));
+  for (int north = 3; north < 37; ++north) {
+    CHECK(worst_step_along(level, north + 0.5) < 0.06);
+    // The gauge reads up to double where the seam has a tooth one cell wide, so the heights give the step's size.
+    CHECK(worst_step_along(raised, north + 0.5) > 0.44);
+    double highest_m = 0;
+    for (int east = 3; east < 67; ++east) {
+      const Vec2 at_m = centre_of({east, north});
+      highest_m = std::max(highest_m, height_of(raised, at_m + Vec2{1, 0}) - height_of(raised, at_m) - 0.15);
+    }
+    CHECK_THAT(highest_m, WithinAbs(0.5, 0.06));
+  }
+}
+
+TEST_CASE("a wide gap between surveys stays unknown, and the warning says so") {
+  const Site site = split_survey(GENERATE(range(0U, 6U)), 0, 6);
+  CHECK_THAT(joined(site.facts.warnings), ContainsSubstring("They do not meet, and no route crosses the gap"));
+  for (int north = 3; north < 37; ++north) CHECK(std::isinf(worst_step_along(site, north + 0.5)));
+}
+
+TEST_CASE("a fence that crosses the seam has no hole in it") {
+  std::array<std::vector<LasPoint>, 2> halves;
+  for (LasPoint point : scan({70, 40}, 6, [](Vec2) { return 1400; }, 0.01)) {
+    std::vector<LasPoint>& half = halves.at(point.xy.x < 35.5 ? 0 : 1);
+    half.push_back(point);
+    point.z += 1;
+    point.classification = 1;
+    if (std::abs(point.xy.y - 20.5) < 0.5) half.push_back(point);
+  }
+  LoadOptions options;
+  options.sources = {{"west", "a.las"}, {"east", "b.las"}};
+  const Site site = load({{"a.las", las_bytes(halves[0])}, {"b.las", las_bytes(halves[1])}}, options);
+  const Cell seam = cell_at(site.frame.grid_point_of(Vec2{35.5, 20.5}).value());
+  CHECK(site.is_known(seam));
+  CHECK(std::ranges::any_of(site.clutter, [&](Clutter entry) {
+    return entry.cell_index == site.size().index_of(seam) && entry.height_cm > 80;
+  }));
+}
+
+TEST_CASE("a hole in surveys that overlap is not bridged") {
+  const auto holed = [](double west_m) {
+    return strip_model(0, 70, [=](Vec2 at_m) { return at_m.x > west_m && at_m.x < west_m + 2 ? -9999 : 1400; });
+  };
+  const auto with_no_data = [](std::string text) {
+    return text.insert(text.find("cellsize 1\n") + 11, "NODATA_value -9999\n");
+  };
+  LoadOptions options;
+  options.sources = {{"new", "b.asc"}, {"old", "a.asc"}};
+  const Site site = load({{"b.asc", with_no_data(holed(30))}, {"a.asc", with_no_data(holed(29))}}, options);
+  CHECK(std::isinf(worst_step_along(site, 10.5, {30, 31})));
+  CHECK(worst_step_along(site, 10.5, {31, 67}) == 0);
 }
 
 TEST_CASE("surveys that differ by more than an offset are not forced to match") {

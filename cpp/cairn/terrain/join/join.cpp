@@ -6,6 +6,7 @@
 #include "cairn/base/text.hpp"
 #include "cairn/base/units.hpp"
 #include "cairn/terrain/internal/placement.hpp"
+#include "cairn/terrain/internal/quantile.hpp"
 #include "cairn/terrain/join/regrid.hpp"
 #include "cairn/terrain/join/seam.hpp"
 #include "cairn/terrain/step.hpp"
@@ -20,6 +21,13 @@ int fringe_cells(const Site& site) {
   if (!site.facts.points) return 0;
   const double fringe_m = std::clamp(2 * site.facts.points->ground_spacing_m, 2.0, 10.0);
   return cells_in(fringe_m, site.frame.cell_m(), 1).col;
+}
+
+/// How far a survey vouches for ground beyond its edge. For a cloud, that is as far as it fills its own gaps.
+double gap_reach_m(const Site& site) {
+  const double cell_m = site.frame.cell_m().x;
+  if (!site.facts.points) return std::min(cell_m, 1.5);
+  return std::max(std::clamp(1.5 * site.facts.points->ground_spacing_m, 1.5, 10.0), 1.5 * cell_m);
 }
 
 /// How many cells each is from unknown ground, up to one more than `fringe`.
@@ -65,6 +73,7 @@ class Join {
       : site_(earlier),
         later_(later),
         fringe_(std::max(fringe_cells(earlier), fringe_cells(later))),
+        widest_span_(cells_in(gap_reach_m(earlier) + gap_reach_m(later), earlier.frame.cell_m(), 0)),
         depths_(depths_in(earlier, fringe_)),
         later_depths_(depths_in(later, fringe_)),
         is_later_(earlier.size()) {}
@@ -82,13 +91,17 @@ class Join {
       if (is_later_[cell] != 0) site_.height_m[cell] = later_.height_m[cell] + lift_m_;
     });
     take_points();
+    co_await bridge_gaps();
     add_facts(later_.facts, site_.facts);
     seam.step = HeightDifference::of(steps_at_seam(site_.height_m, is_later_), 4);
+    seam.has_contact = has_contact();
     co_return seam;
   }
 
  private:
   [[nodiscard]] bool is_settled(Cell cell) const { return std::cmp_greater(depths_[cell], fringe_); }
+  [[nodiscard]] bool is_in_earlier(Cell cell) const { return depths_.value_or(cell, 0) > 0; }
+  [[nodiscard]] bool is_in_later(Cell cell) const { return later_depths_.value_or(cell, 0) > 0; }
 
   [[nodiscard]] std::vector<float> overlap_differences() const {
     std::vector<float> differences_m;
@@ -119,6 +132,77 @@ class Join {
     });
   }
 
+  /// How many cells from the earlier survey's `edge` the later begins, if only a narrow gap parts them.
+  [[nodiscard]] std::optional<int> span_of_gap(Cell edge, Cell way) const {
+    const int widest = way.col != 0 ? widest_span_.col : widest_span_.row;
+    int span = 1;
+    for (; !is_in_later(edge + way * span); ++span) {
+      if (span >= widest || is_in_earlier(edge + way * span)) return std::nullopt;
+    }
+    // If either has ground on both sides, the gap is a hole in that survey.
+    for (int beyond = 0; beyond <= widest; ++beyond) {
+      if (is_in_later(edge - way * beyond) || is_in_earlier(edge + way * (span + beyond))) return std::nullopt;
+    }
+    return span;
+  }
+
+  /// From the slopes on both sides of a gap, and not across it. Their median is not misled by a ledge nearby.
+  [[nodiscard]] float rise_beside_gap_m(Cell edge, Cell way, int span) const {
+    const int run = std::max(span / 2, 1);
+    const auto z = [&](int cells) { return site_.height_m.value_or(edge + way * cells, unknown_height); };
+    std::vector<float> rises_m;
+    for (const int from : {-2 * run, -run, span, span + run}) {
+      const float rise_m = (z(from + run) - z(from)) / static_cast<float>(run);
+      if (!std::isnan(rise_m)) rises_m.push_back(rise_m);
+    }
+    return rises_m.empty() ? 0 : median_of(rises_m);
+  }
+
+  /// Surveys that abut leave cells whose centres lie in neither. The earlier's ground is carried on across them, so
+  /// that a difference in height stays one whole step and does not become a ramp.
+  void bridge_gap(Cell edge, Cell way, std::vector<Clutter>& more_clutter) {
+    const int span = span_of_gap(edge, way).value_or(0);
+    if (span < 2) return;
+    const float rise_m = rise_beside_gap_m(edge, way, span);
+    for (int cells = 1; cells < span; ++cells) {
+      const Cell cell = edge + way * cells;
+      if (site_.is_known(cell)) continue;
+      site_.height_m[cell] = site_.height_m[edge] + rise_m * static_cast<float>(cells);
+      for (const Cell side : {edge, edge + way * span}) copy_hazards(side, cell, more_clutter);
+    }
+  }
+
+  /// A survey measures little where it has no ground, so a fence or a wall that reaches a gap is taken to cross it.
+  void copy_hazards(Cell from, Cell to, std::vector<Clutter>& more_clutter) {
+    site_.roughness_m[to] = std::max(site_.roughness_m[to], site_.roughness_m[from]);
+    site_.cover[to] = std::max(site_.cover[to], site_.cover[from]);
+    const auto index_of = [&](Cell cell) { return static_cast<std::uint32_t>(site_.size().index_of(cell)); };
+    for (Clutter entry : std::ranges::equal_range(site_.clutter, index_of(from), {}, &Clutter::cell_index)) {
+      entry.cell_index = index_of(to);
+      more_clutter.push_back(entry);
+    }
+  }
+
+  Job<> bridge_gaps() {
+    std::vector<Clutter> more_clutter;
+    co_await for_each_cell(joining, site_.size(), [&](Cell cell) {
+      if (!is_in_earlier(cell)) return;
+      for (const Cell way : cell_sides) bridge_gap(cell, way, more_clutter);
+    });
+    site_.clutter.insert(site_.clutter.end(), more_clutter.begin(), more_clutter.end());
+    std::ranges::stable_sort(site_.clutter, {}, &Clutter::cell_index);
+  }
+
+  [[nodiscard]] bool has_contact() const {
+    for (std::size_t index = 0; index < site_.size().cell_count(); ++index) {
+      const Cell cell = site_.size().cell_of(index);
+      if (!is_in_later(cell)) continue;
+      const auto is_other_ground = [&](Cell way) { return site_.is_known(cell + way) && !is_in_later(cell + way); };
+      if (is_in_earlier(cell) || std::ranges::any_of(cell_sides, is_other_ground)) return true;
+    }
+    return false;
+  }
+
   void take_points() {
     const auto is_later_at = [&](Vec2 point) { return is_later_.value_or(cell_at(point), 0) != 0; };
     for (const Clutter entry : later_.clutter) {
@@ -140,11 +224,26 @@ class Join {
   Site& site_;
   const Site& later_;
   int fringe_;
+  /// Of a gap that is bridged, between the known cells on either side.
+  Cell widest_span_;
   Grid<std::uint8_t> depths_;
   Grid<std::uint8_t> later_depths_;
   Grid<std::uint8_t> is_later_;
   float lift_m_ = 0;
 };
+
+/// Just beyond a cloud's ground no slope was known, so the roughness there includes it. It would wall off a seam.
+Job<> level_edge_roughness(Site& site) {
+  return for_each_cell(joining, site.size(), [&site](Cell cell) {
+    if (site.is_known(cell) || site.roughness_m.value_or(cell, 0) == 0) return;
+    std::vector<float> rises_m;
+    site.size().for_each_near(cell, {1, 1}, [&](Cell near) {
+      const Vec2 rise = rise_per_cell(site.height_m, near);
+      if (site.is_known(near)) rises_m.push_back(static_cast<float>(std::abs(rise.x) + std::abs(rise.y)));
+    });
+    if (!rises_m.empty()) site.roughness_m[cell] = std::max(site.roughness_m[cell] - median_of(rises_m), 0.0F);
+  });
+}
 
 /// The grid of `site`, grown to take in `other`.
 std::pair<Frame, GridSize> grid_around(const Site& site, const Site& other) {
@@ -208,6 +307,7 @@ Job<Site> join_surveys(std::vector<SurveyToJoin> surveys) {
       warnings.push_back(absence_warning(survey.name, error));
       continue;
     }
+    if (surveys.size() > 1) co_await level_edge_roughness(*built);
     if (site) built = co_await filled_in(std::move(*site), names, std::move(*built), survey.name);
     site = std::move(built);
     names += (names.empty() ? "" : " and ") + survey.name;

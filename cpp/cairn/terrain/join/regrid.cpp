@@ -84,9 +84,8 @@ Job<Site> regridded(Site site, Frame frame, GridSize size) {
              .facts = std::move(site.facts)};
   co_await for_each_cell("Joining the surveys", size, [&](Cell cell) {
     const Vec2 centre = to_old(centre_of(cell));
-    if (!site.size().contains(cell_at(centre))) return;
-    float height_m =
-        is_resampled ? static_cast<float>(height_at(site.height_m, centre)) : site.height_m[cell_at(centre)];
+    float height_m = site.height_m.value_or(cell_at(centre), unknown_height);
+    if (is_resampled && !std::isnan(height_m)) height_m = static_cast<float>(height_at(site.height_m, centre));
     for_each_overlapped(site.size(), cell, to_old, [&](Cell old) {
       const auto step_m = static_cast<float>(is_resampled ? gauge.step_m(site.height_m, old) : 0);
       moved.roughness_m[cell] = std::max({moved.roughness_m[cell], site.roughness_m.value_or(old, 0), step_m});

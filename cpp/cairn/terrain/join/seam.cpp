@@ -33,7 +33,7 @@ std::vector<float> steps_at_seam(const Grid<float>& height_m, const Grid<std::ui
   for (std::size_t index = 0; index < is_later.values().size(); ++index) {
     if (is_later.values()[index] == 0) continue;
     const Cell cell = is_later.size().cell_of(index);
-    for (const Cell across : {Cell{1, 0}, Cell{-1, 0}, Cell{0, 1}, Cell{0, -1}}) {
+    for (const Cell across : cell_sides) {
       if (is_later.value_or(cell - across, 1) != 0) continue;
       const auto z = [&](int cells) { return height_m.value_or(cell + across * cells, unknown_height); };
       const float step_m = z(0) - z(-1) - (z(-1) - z(-2) + (z(1) - z(0))) / 2;
@@ -55,6 +55,7 @@ std::string Seam::warning() const {
                         overlap->median_m > 0 ? "lowered" : "raised");
   }
   if (looks_like_feet) text += " One of them seems to have its heights in feet, so load only the other.";
+  if (!has_contact) return text + " They do not meet, and no route crosses the gap unless another survey fills it.";
   if (!step) return text + " They meet too little to measure a step at the seam.";
   if (step->high_m < least_notable_m) return text + " They meet smoothly, with no step at the seam.";
   const bool is_one_way = std::abs(step->median_m) >= least_notable_m;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -9,6 +10,8 @@
 
 // How well two surveys on one grid agree.
 namespace cairn {
+
+inline constexpr std::array<Cell, 4> cell_sides{{{1, 0}, {-1, 0}, {0, 1}, {0, -1}}};
 
 /// How far the later survey lies above the earlier.
 struct HeightDifference {
@@ -35,6 +38,8 @@ struct Seam {
   std::optional<HeightDifference> step;
   /// The heights of one are about 3.28 times those of the other.
   bool looks_like_feet = false;
+  /// They overlap or touch somewhere, once narrow gaps are bridged.
+  bool has_contact = false;
 
   [[nodiscard]] std::string warning() const;
 };
