@@ -62,6 +62,11 @@ Site load_best(const SurveysArguments& arguments, const FoundSurveys& found) {
   for (const SurveyChoice& choice : found.choices) {
     try {
       Site site = load_choice(arguments, found, choice);
+      if (!passed_over.empty() && !arguments.terrain.options.z_unit.empty()) {
+        passed_over.push_back(fmt::format(
+            "The unit of heights that you gave (--z-unit) was applied to {} instead. Check its range of heights.",
+            site.facts.name));
+      }
       site.facts.warnings.insert(site.facts.warnings.begin(), passed_over.begin(), passed_over.end());
       return site;
     } catch (const Error& error) {

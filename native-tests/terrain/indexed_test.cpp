@@ -185,6 +185,27 @@ TEST_CASE("Several addresses load as one site, whatever their formats") {
   CHECK_FAILS(host.load({"paged.copc.laz", "dem.cog.tif"}, small_box), "different kinds of terrain");
 }
 
+TEST_CASE("A survey in Web Mercator keeps the warning of the datum that it was made on") {
+  const Site original = load(files_at(fixture("indexed/survey.laz")));
+  Files files = indexed_files("ept-mercator");
+  const Site site = load_remote(files, "ept-mercator", {});
+  CHECK(site.facts.datum_offset_m == original.facts.datum_offset_m.value());
+  CHECK_THAT(joined(site.facts.warnings), ContainsSubstring("datum, NAD83, is 1.5 m from that of GNSS"));
+  CHECK_THAT(joined(load_remote(files, "ept-mercator", {.offset_m = {{-1.4, 0.4}}}).facts.warnings),
+             !ContainsSubstring("datum"));
+
+  files.erase("ept-mercator/ept-sources/manifest.json");
+  CHECK_THAT(joined(load_remote(files, "ept-mercator", {}).facts.warnings), ContainsSubstring("datum is not recorded"));
+}
+
+TEST_CASE("A unit of heights that flattens a survey against its own word is warned of") {
+  const std::string name = GENERATE("ept-mercator", "ept-laszip");
+  CHECK_THAT(joined(load_remote(indexed_files(name), name, {.z_unit = "us-ft"}).facts.warnings),
+             ContainsSubstring("in metres, but they were taken as US survey feet") && ContainsSubstring("3.3 times"));
+  CHECK_THAT(joined(load_remote(indexed_files(name), name, {.z_unit = "m"}).facts.warnings),
+             !ContainsSubstring("--z-unit"));
+}
+
 TEST_CASE("A survey in Web Mercator has true cells, heights and density, in metres or in feet") {
   const Site plain = load(indexed_files("survey.laz"), box_in_degrees);
   using Addresses = std::vector<std::string>;

@@ -132,6 +132,10 @@ export class Planner {
       return this.#build(terrain, { ...call, onPreview }, (info) => judgeCover(info, listed, choice));
     };
     let site = await firstThatWorks(listed.choices, loadChoice, notes);
+    if (site && options.z_unit && notes.length > listed.warnings.length)
+      notes.push(
+        `The unit of heights that you gave (--z-unit) was applied to ${site.name} instead. Check its range of heights.`,
+      );
     if (!site) {
       if (!tiles)
         throw new CairnError({ code: "no_ground", message: ["No survey could be loaded here.", ...notes].join(" ") });

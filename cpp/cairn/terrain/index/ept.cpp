@@ -10,6 +10,7 @@
 #include "cairn/terrain/file_kind.hpp"
 #include "cairn/terrain/index/ept_sources.hpp"
 #include "cairn/terrain/index/octree.hpp"
+#include "cairn/terrain/internal/datum_warning.hpp"
 
 namespace cairn {
 namespace {
@@ -130,7 +131,7 @@ constexpr auto ept_data_types = std::to_array<EptDataType>({
 class Ept final : public Octree {
  public:
   Ept(const Json& json, Fetcher& fetcher, EptFolder folder, const LoadOptions& options)
-      : Octree(fetcher), folder_(std::move(folder)) {
+      : Octree(fetcher), folder_(std::move(folder)), z_unit_(options.z_unit) {
     cube = volume_in(json.at("bounds"));
     const Volume conforming = json.contains("boundsConforming") ? volume_in(json["boundsConforming"]) : cube;
     const double points = json.at("points");
@@ -142,22 +143,33 @@ class Ept final : public Octree {
               .could_be_degrees = std::abs(format.record.x.scale) <= 1e-5};
     if (extent.bounds.empty()) throw damaged_description();
 
-    // Such a survey was reprojected, so the metres of x and y say nothing of its heights.
+    // Such a survey was reprojected, so its system says nothing of its heights, nor of the datum that it was made on.
     const DeclaredCrs& crs = extent.crs;
-    seeks_height_unit_ = crs.horizontal && crs.horizontal->code() == "EPSG:3857" && !crs.metres_per_height_unit &&
-                         options.z_unit.empty() && !parse_crs(options.crs).metres_per_height_unit;
-    if (seeks_height_unit_) extent.crs.metres_per_height_unit = 1;
+    const bool is_reprojected = crs.horizontal && crs.horizontal->code() == "EPSG:3857";
+    seeks_height_unit_ =
+        is_reprojected && !crs.metres_per_height_unit && !parse_crs(options.crs).metres_per_height_unit;
+    seeks_datum_ = is_reprojected && options.crs.empty() && !options.offset_m;
+    if (seeks_height_unit_ && z_unit_.empty()) extent.crs.metres_per_height_unit = 1;
   }
 
   Job<> select(Box box) override {
     co_await Octree::select(box);
     selection.has_exact_bytes = false;
-    if (!seeks_height_unit_ || selection.points_to_read == 0) co_return;
-    selection.metres_per_height_unit = co_await height_unit_of_sources(fetcher, folder_, box);
-    if (selection.metres_per_height_unit) {
+    if (!(seeks_height_unit_ || seeks_datum_) || selection.points_to_read == 0) co_return;
+    const Originals originals = co_await read_originals(fetcher, folder_, box);
+    if (seeks_height_unit_) take_height_unit(originals.metres_per_height_unit);
+    if (seeks_datum_) take_datum(originals.georeference);
+  }
+
+ private:
+  void take_height_unit(std::optional<double> unit_m) {
+    if (!z_unit_.empty()) {
+      warn_if_flattened(z_unit_, unit_m, selection.warnings);
+    } else if (unit_m) {
+      selection.metres_per_height_unit = unit_m;
       selection.assumptions.push_back(
           fmt::format("The heights of {} are in {}, going by its record of the files that it was made from.",
-                      extent.name, unit_name(*selection.metres_per_height_unit)));
+                      extent.name, unit_name(*unit_m)));
     } else {
       selection.warnings.push_back(fmt::format(
           "{} does not give the unit of its heights; metres were assumed. Some such surveys are in feet, and then "
@@ -167,7 +179,18 @@ class Ept final : public Octree {
     }
   }
 
- private:
+  /// Reprojection takes PROJ's usual operation, and so leaves the same gap as loading the original would.
+  void take_datum(const std::optional<Georeference>& original) {
+    if (!original) {
+      selection.warnings.push_back(unknown_datum_warning());
+      return;
+    }
+    SiteFacts facts;
+    warn_of_datum(*original, original->record().near, facts);
+    selection.datum_offset_m = facts.datum_offset_m;
+    std::ranges::copy(facts.warnings, std::back_inserter(selection.warnings));
+  }
+
   void read_format(const Json& json) {
     const std::string data_name = json.at("dataType");
     const std::string hierarchy_name = json.value("hierarchyType", "json");
@@ -215,9 +238,11 @@ class Ept final : public Octree {
   }
 
   EptFolder folder_;
+  std::string z_unit_;
   std::string_view node_extension_;
   std::string_view page_extension_;
   bool seeks_height_unit_ = false;
+  bool seeks_datum_ = false;
 };
 
 }  // namespace

@@ -42,13 +42,23 @@ std::vector<OriginalFile> originals_under(const Json& list, const Box& box) {
   return originals;
 }
 
+const Json& las_header_in(const Json& record, const OriginalFile& original) {
+  const Json& metadata = (record.contains(original.key) ? record[original.key] : record).at("metadata");
+  return metadata.contains("readers.las") ? metadata["readers.las"] : metadata;
+}
+
+std::optional<Georeference> georeference_of(const Json& header, const DeclaredCrs& crs) {
+  const auto middle = [&](const char* low, const char* high) {
+    return (header.at(low).get<double>() + header.at(high).get<double>()) / 2;
+  };
+  if (!crs.horizontal || !crs.horizontal->is_on_earth()) return std::nullopt;
+  return Georeference::create(*crs.horizontal, {middle("minx", "maxx"), middle("miny", "maxy")});
+}
+
 /// Reprojection converts heights in some versions of PROJ and not in others, so the file's own unit is believed only
 /// if the heights came through unchanged. Taking metres for feet would make every slope seem gentle.
-std::optional<double> height_unit_of(const OriginalFile& original, const Json& record) {
-  const Json& metadata = (record.contains(original.key) ? record[original.key] : record).at("metadata");
-  const Json& header = metadata.contains("readers.las") ? metadata["readers.las"] : metadata;
-  const std::optional<double> unit_m =
-      parse_crs(header.at("comp_spatialreference").get<std::string>()).metres_per_height_unit;
+std::optional<double> height_unit_of(const OriginalFile& original, const Json& header, const DeclaredCrs& crs) {
+  const std::optional<double> unit_m = crs.metres_per_height_unit;
   if (!unit_m || *unit_m == 1) return unit_m;
 
   const auto misfit = [&](double factor) {
@@ -66,7 +76,7 @@ Volume volume_in(const Json& bounds) {
   return {{{west, east}, {south, north}}, {bottom, top}};
 }
 
-Job<std::optional<double>> height_unit_of_sources(Fetcher& fetcher, EptFolder folder, Box box) {
+Job<Originals> read_originals(Fetcher& fetcher, EptFolder folder, Box box) {
   try {
     std::vector<OriginalFile> originals;
     // The second is the name in EPT 1.0.
@@ -83,15 +93,18 @@ Job<std::optional<double>> height_unit_of_sources(Fetcher& fetcher, EptFolder fo
     }
     const std::vector<Reply> records = co_await fetcher.fetch(std::move(pieces));
 
-    std::optional<double> agreed_m;
+    Originals found;
     for (std::size_t index = 0; index < originals.size(); ++index) {
-      const std::optional<double> unit_m = height_unit_of(originals[index], json_in(records[index]));
-      if (index > 0 && unit_m != agreed_m) co_return std::nullopt;
-      agreed_m = unit_m;
+      const Json record = json_in(records[index]);
+      const Json& header = las_header_in(record, originals[index]);
+      const DeclaredCrs crs = parse_crs(header.at("comp_spatialreference").get<std::string>());
+      if (!found.georeference) found.georeference = georeference_of(header, crs);
+      const std::optional<double> unit_m = height_unit_of(originals[index], header, crs);
+      found.metres_per_height_unit = index == 0 || unit_m == found.metres_per_height_unit ? unit_m : std::nullopt;
     }
-    co_return agreed_m;
+    co_return found;
   } catch (const Json::exception&) {
-    co_return std::nullopt;
+    co_return Originals{};
   }
 }
 

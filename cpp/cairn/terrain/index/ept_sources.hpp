@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "cairn/base/json.hpp"
+#include "cairn/geo/frame.hpp"
 #include "cairn/terrain/index/node_batch.hpp"
 #include "cairn/terrain/remote/fetcher.hpp"
 
@@ -23,7 +24,14 @@ struct EptFolder {
 /// From six numbers: the least x, y and z, and then the greatest.
 Volume volume_in(const Json& bounds);
 
-/// In metres, going by a few of the files under the box. Nothing unless they all show the same unit.
-Job<std::optional<double>> height_unit_of_sources(Fetcher& fetcher, EptFolder folder, Box box);
+struct Originals {
+  /// Nothing unless they all show the same unit.
+  std::optional<double> metres_per_height_unit;
+  /// Of one of them, near its middle.
+  std::optional<Georeference> georeference;
+};
+
+/// Going by a few of the files under the box.
+Job<Originals> read_originals(Fetcher& fetcher, EptFolder folder, Box box);
 
 }  // namespace cairn

@@ -68,6 +68,8 @@ struct Selection {
   Losses losses;
   /// If that was learnt only in looking up the box. It overrides the unit in the index's extent.
   std::optional<double> metres_per_height_unit;
+  /// As in `SiteFacts`, where the index knows of a datum that its coordinate system hides.
+  std::optional<Vec2> datum_offset_m;
   std::vector<std::string> assumptions;
   std::vector<std::string> warnings;
 };

@@ -9,6 +9,8 @@ namespace cairn {
 namespace {
 
 constexpr std::string_view opening = "The terrain's datum";
+constexpr std::string_view measure =
+    "Check it against a known point before a rover drives on it, and move the terrain (--offset-m).";
 constexpr double least_gap_m = 1;
 /// EPSG gives 1 or 2 m for a shift between any two datums that are really the same.
 constexpr double worst_usual_accuracy_m = 2;
@@ -17,13 +19,10 @@ bool is_whole(Vec2 cells) { return norm({std::remainder(cells.x, 1), std::remain
 
 }  // namespace
 
-void warn_of_datum(Site& site) {
-  const Georeference& georeference = site.frame.georeference();
-  const std::optional<DatumGap> gap = gap_from_gnss(georeference, site.facts.bounds.centre());
+void warn_of_datum(const Georeference& georeference, Vec2 near, SiteFacts& facts) {
+  const std::optional<DatumGap> gap = gap_from_gnss(georeference, near);
   const double accuracy_m = georeference.datum_shift().accuracy_m.value_or(0);
-  constexpr std::string_view measure =
-      "Check it against a known point before a rover drives on it, and move the terrain (--offset-m).";
-  std::vector<std::string>& warnings = site.facts.warnings;
+  std::vector<std::string>& warnings = facts.warnings;
   if (!gap) {
     if (accuracy_m <= worst_usual_accuracy_m) return;
     warnings.push_back(fmt::format("{} is tied to that of GNSS only to {:g} m. {}", opening, accuracy_m, measure));
@@ -33,13 +32,20 @@ void warn_of_datum(Site& site) {
                     "place. {}",
                     opening, gap->datum, measure));
   } else if (const Vec2 offset_m = *gap->offset_m; norm(offset_m) >= least_gap_m) {
-    site.facts.datum_offset_m = offset_m;
+    facts.datum_offset_m = offset_m;
     warnings.push_back(
         fmt::format("{}, {}, is {:.1f} m from that of GNSS in {}, so a rover would drive that far from the ground that "
                     "was checked. "
                     "Move the terrain (--offset-m {:.2f},{:.2f}), unless the rover's RTK base is on this datum too.",
                     opening, gap->datum, norm(offset_m), std::floor(gnss_epoch), offset_m.x, offset_m.y));
   }
+}
+
+void warn_of_datum(Site& site) { warn_of_datum(site.frame.georeference(), site.facts.bounds.centre(), site.facts); }
+
+std::string unknown_datum_warning() {
+  return fmt::format("{} is not recorded, and a survey in Web Mercator is often a metre or two from that of GNSS. {}",
+                     opening, measure);
 }
 
 void warn_of_datum_if_unmoved(Site& site) {

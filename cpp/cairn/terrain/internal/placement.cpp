@@ -127,7 +127,10 @@ void refuse_antimeridian(const std::vector<FileExtent>& files, const DeclaredCrs
 }
 
 double height_unit(const DeclaredCrs& declared, double metres_per_unit, const LoadOptions& options, SiteFacts& facts) {
-  if (!options.z_unit.empty()) return unit_from_option(options.z_unit);
+  if (!options.z_unit.empty()) {
+    warn_if_flattened(options.z_unit, declared.metres_per_height_unit, facts.warnings);
+    return unit_from_option(options.z_unit);
+  }
   if (declared.metres_per_height_unit) return *declared.metres_per_height_unit;
   if (metres_per_unit == 1) {
     facts.assumptions.emplace_back("The file does not give the unit of its heights; metres were assumed.");
@@ -164,6 +167,16 @@ Box crop_in_crs(const std::array<double, 4>& corners, const Georeference& georef
 std::string unit_name(double metres) {
   const auto known = std::ranges::find_if(units, [&](Unit unit) { return std::abs(unit.metres - metres) < 1e-8; });
   return known == units.end() ? fmt::format("units of {:g} m", metres) : std::string(known->plural);
+}
+
+void warn_if_flattened(const std::string& z_unit, std::optional<double> own_unit_m,
+                       std::vector<std::string>& warnings) {
+  const double given_m = unit_from_option(z_unit);
+  if (!(own_unit_m > 1.01 * given_m)) return;
+  warnings.push_back(fmt::format(
+      "The terrain gives its heights in {}, but they were taken as {} (--z-unit). If the terrain is right, every slope "
+      "and step is {:.1f} times as large as it seems.",
+      unit_name(own_unit_m.value()), unit_name(given_m), own_unit_m.value() / given_m));
 }
 
 void check_unit(std::string_view of_what, double metres) {

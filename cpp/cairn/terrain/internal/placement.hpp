@@ -39,6 +39,9 @@ Placement place(const std::vector<FileExtent>& files, const LoadOptions& options
 /// Such as "US survey feet".
 std::string unit_name(double metres);
 
+/// Adds a warning if the user's unit of heights is smaller than the terrain's own, which would hide hazards.
+void warn_if_flattened(const std::string& z_unit, std::optional<double> own_unit_m, std::vector<std::string>& warnings);
+
 /// A file can claim any unit, and one of zero would make every slope level. Throws `bad_crs` for such a one.
 void check_unit(std::string_view of_what, double metres);
 

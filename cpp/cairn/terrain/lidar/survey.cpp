@@ -249,6 +249,7 @@ void Survey::add_member(const PointIndex& index, double height_factor) {
   index.add_parts({.binning = binning_, .batch = {.height_factor = height_factor}}, parts_);
   member_of_part_.resize(parts().size(), members_.size());
   members_.push_back({index.extent.name, index.extent.bounds});
+  if (!placement_.facts.datum_offset_m) placement_.facts.datum_offset_m = index.selection.datum_offset_m;
   std::ranges::copy(index.selection.assumptions, std::back_inserter(placement_.facts.assumptions));
   std::ranges::copy(index.selection.warnings, std::back_inserter(placement_.facts.warnings));
 }
