@@ -44,19 +44,23 @@ else()
   cairn_wasm_module(route cairn::rover)
   # PROJ reads its database as a file.
   target_link_options(route_bindings INTERFACE -sEXPORTED_RUNTIME_METHODS=FS,ENV)
-  # Neither has a hot loop, and the first route has a download to keep to.
-  target_compile_options(cairn_geo PRIVATE -Os)
-  target_compile_options(route_bindings PRIVATE -Os)
   cairn_wasm_module(grids cairn::obstacles cairn::variation)
   cairn_wasm_module(maze cairn::maze)
-  # The maze has a small download to keep to. Its bindings are linked first, so it gets their small copies of fmt and of
-  # the templates that other libraries use too.
+
+  # The first route and the maze have downloads to keep to, so code with no hot loop is built for size.
+  target_compile_options(cairn_files PRIVATE -Os)
+  target_compile_options(cairn_geo PRIVATE -Os)
+  target_compile_options(route_bindings PRIVATE -Os)
+  cairn_unit_options(cairn_rover -Os export_0 export_1)
+  cairn_unit_options(cairn_rover -Oz json_0)
+  cairn_unit_options(cairn_terrain -Os index_0 join_0)
+  cairn_unit_options(cairn_terrain -Oz catalogue_0 remote_0)
+  # The maze's bindings are linked first, so it gets their small copies of fmt and of the templates that others use too.
   target_sources(maze_bindings PRIVATE ${PROJECT_BINARY_DIR}/fmt.cpp)
   target_compile_options(maze_bindings PRIVATE -Oz)
-  # Files with no hot loop are built for size too. The option goes on their unit, or each would be compiled alone.
   set(cold export json maze scene scene_file score safe/barrier safe/planner safe/refusal)
   list(TRANSFORM cold REPLACE ".+" "cairn/maze/\\0.cpp")
-  set(cold_unit ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/cairn_maze.dir/Unity/unity_cold_cxx.cxx)
   set_source_files_properties(${cold} PROPERTIES UNITY_GROUP cold)
-  set_source_files_properties(${cold_unit} PROPERTIES COMPILE_OPTIONS -Oz)
+  cairn_unit_options(cairn_maze -Oz cold)
+  cairn_unit_options(cairn_maze -Os safe_0)
 endif()

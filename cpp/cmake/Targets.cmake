@@ -32,6 +32,12 @@ function(cairn_unity target)
   endforeach()
 endfunction()
 
+# Gives an option to some of a target's units, by their names. On the files themselves, it would have each compiled alone.
+function(cairn_unit_options target option)
+  list(TRANSFORM ARGN REPLACE ".+" "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/Unity/unity_\\0_cxx.cxx")
+  set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS ${option})
+endfunction()
+
 # Makes cairn::NAME of the folder cpp/cairn/NAME. The other arguments go to target_link_libraries.
 function(cairn_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS cairn/${name}/*.cpp)
