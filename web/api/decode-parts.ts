@@ -28,7 +28,8 @@ export interface Schedule extends CallOptions {
 export function decodeParts(schedule: Schedule): Promise<void> {
   const { parts, files, download, home, pool, merge } = schedule;
   return withOwnSignal(schedule.signal, async (signal, fail) => {
-    signal.addEventListener("abort", () => pool.close(signal.reason));
+    // Node keeps a combined signal, and all that its listeners hold, until they are gone.
+    signal.addEventListener("abort", () => pool.close(signal.reason), { once: true });
     const progress = trackProgress(schedule, signal);
 
     const replies: Promise<Reply[]>[] = [];
