@@ -150,17 +150,19 @@ test("a planner whose worker has gone is refilled", async () => {
   expect(await planePlan()).toEqual(route);
 });
 
-test("twenty loads in a row do not grow memory", async () => {
+test("sixty loads in a row leak no memory", async () => {
   const own = new Planner({ workers: 1 });
   const sizes = [];
-  for (let load = 0; load < 20; load++) {
+  for (let load = 0; load < 60; load++) {
     await own.load(example.terrain);
     await own.plan({ waypoints: example.waypoints });
     sizes.push(await own.memoryBytes());
   }
   own.close();
-  // The second load is the first to hold two sites at once.
-  expect(sizes.at(-1)).toBe(sizes[2]);
+  // The second load is the first to hold two sites at once. After it, the heap can be too fragmented for one large block,
+  // by the chance of timing, and then grows by one step. A leak of a third of a megabyte a load would take two.
+  expect(new Set(sizes.slice(2)).size).toBeLessThanOrEqual(2);
+  expect(sizes.at(-1)).toBeLessThan(1.25 * sizes[2]);
 });
 
 test("the error codes are the core's", () => {

@@ -1,5 +1,8 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { Planner } from "../../dist/lib/cairn.js";
+import { serveBucket } from "../support/bucket.ts";
+import { fixture } from "../support/files.ts";
 import { levelLas } from "../support/terrain.ts";
 
 test.runIf(process.env.CAIRN_FULL)("a survey of 4 by 4 km at 1 m loads and plans in WebAssembly", async () => {
@@ -17,18 +20,20 @@ test.runIf(process.env.CAIRN_FULL)("a survey of 4 by 4 km at 1 m loads and plans
   planner.close();
 });
 
-test("nodes that cannot fit in WebAssembly are refused before any point is read", async () => {
-  // Bounds of 4 by 4 km, and 1,000 records of 20 bytes for each that the file holds, by a Blob that repeats itself.
-  const las = levelLas(400, 1);
-  las.writeUInt32LE(1000 * 400 ** 2, 107);
-  for (const offset of [179, 195]) las.writeDoubleLE(4000, offset);
-  for (const offset of [131, 139]) las.writeDoubleLE(10, offset);
-  const records = new Blob([las.subarray(227)]);
-  const data = new Blob([las.subarray(0, 227), ...Array(1000).fill(records)]);
+test("nodes that cannot fit in WebAssembly are refused before any point is fetched", async () => {
+  // The index of a survey 4 km square, with 8 points a square metre.
+  const ept = JSON.parse(readFileSync(fixture("indexed/ept-laszip/ept.json"), "utf8"));
+  const bounds = [518_000, 4_253_000, 0, 522_000, 4_257_000, 4000];
+  const nodes = Array.from({ length: 64 }, (_, index) => [`3-${index % 8}-${index >> 3}-0`, 2e6]);
+  const files = {
+    "/ept.json": { ...ept, bounds, boundsConforming: bounds, points: 128e6 },
+    "/ept-hierarchy/0-0-0-0.json": Object.fromEntries([["0-0-0-0", 0], ...nodes]),
+  };
+  const bucket = await serveBucket(fixture("indexed"), ({ path }) => ({ file: JSON.stringify(files[path]) }));
   const planner = new Planner();
-  const stages = new Set();
-  const options = { nodes: { cell_m: 1, points_per_cell: 5 }, onProgress: ({ stage }) => stages.add(stage) };
-  await expect(planner.load({ name: "wide.las", data }, options)).rejects.toThrow(/would need about [\d.]+ GB/);
-  expect(stages).not.toContain("Reading points");
+  const loading = planner.load(`${bucket.origin}/ept.json`, { nodes: { cell_m: 1, points_per_cell: 5 } });
+  await expect(loading).rejects.toThrow(/would need about 7.5 GB/);
+  expect(bucket.requests.filter(({ path }) => path.includes("ept-data"))).toEqual([]);
   planner.close();
+  bucket.close();
 });

@@ -45,28 +45,21 @@ Job<Site> coarsened(Site fine, int group) {
   co_return site;
 }
 
-/// Sorted, so that it does not depend on the order in which parts were merged. Grouping by place does most of that.
-std::vector<CloudPoint> cloud_of(std::span<const LasPoint> points, const Site& site, Vec2 shift,
-                                 double metres_per_height_unit) {
-  const GridSize size = site.size();
-  const int halvings = std::bit_width(size.cell_count() / (points.size() + 1));
-  const Groups<CloudPoint> by_place((size.cell_count() >> halvings) + 1, [&, lattice = site.frame.lattice()](auto add) {
-    for (const LasPoint& point : points) {
-      const Vec2 at = lattice.to_grid(point.xy + shift);
-      const Cell cell{std::clamp(static_cast<int>(at.x), 0, size.cols - 1),
-                      std::clamp(static_cast<int>(at.y), 0, size.rows - 1)};
-      add(size.index_of(cell) >> halvings,
-          {static_cast<float>(at.x), static_cast<float>(at.y), static_cast<float>(point.z * metres_per_height_unit),
-           point.classification});
+/// So that it does not depend on the order in which parts were merged. Grouping by place does most of the work.
+void sort_cloud(std::vector<CloudPoint>& cloud, GridSize size) {
+  const int halvings = std::bit_width(size.cell_count() / (cloud.size() + 1));
+  const Groups<CloudPoint> by_place((size.cell_count() >> halvings) + 1, [&](auto add) {
+    for (const CloudPoint& point : cloud) {
+      const Cell cell{std::clamp(static_cast<int>(point.x), 0, size.cols - 1),
+                      std::clamp(static_cast<int>(point.y), 0, size.rows - 1)};
+      add(size.index_of(cell) >> halvings, point);
     }
   });
-  std::vector<CloudPoint> cloud;
-  cloud.reserve(points.size());
+  cloud.clear();
   for (std::size_t place = 0; place < by_place.group_count(); ++place) {
     for (const CloudPoint& point : by_place[place]) cloud.push_back(point);
     if (by_place[place].size() > 1) std::sort(cloud.end() - std::ssize(by_place[place]), cloud.end());
   }
-  return cloud;
 }
 
 }  // namespace
@@ -79,7 +72,7 @@ Job<Site> build_site(PointBins bins, Binning binning, Placement placement) {
   }
   std::optional<Nodes> nodes;
   if (binning.nodes.thinning.points_per_cell > 0) nodes = co_await bins.nodes.finish(binning.nodes, placement.shift);
-  const std::vector<LasPoint> shown = std::move(bins.cloud);
+  std::vector<LasPoint> shown = std::move(bins.cloud);
 
   SiteDraft draft(bins.totals, binning, placement);
   co_await (binning.is_dense ? build_dense_ground : build_sparse_ground)(std::move(bins), draft);
@@ -88,7 +81,13 @@ Job<Site> build_site(PointBins bins, Binning binning, Placement placement) {
   if (binning.bins_per_cell > 1) site = co_await coarsened(std::move(site), binning.bins_per_cell);
 
   site.nodes = std::move(nodes);
-  site.cloud = cloud_of(shown, site, placement.shift, binning.metres_per_height_unit);
+  site.cloud.reserve(shown.size());
+  for (const LasPoint& point : std::exchange(shown, {})) {
+    const Vec2 at = site.frame.lattice().to_grid(point.xy + placement.shift);
+    site.cloud.push_back({static_cast<float>(at.x), static_cast<float>(at.y),
+                          static_cast<float>(point.z * binning.metres_per_height_unit), point.classification});
+  }
+  sort_cloud(site.cloud, site.size());
   co_return site;
 }
 
