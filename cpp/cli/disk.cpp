@@ -78,6 +78,13 @@ class DiskSource final : public ByteSource {
   std::uint64_t size_ = 0;
 };
 
+void add_files_under(const fs::path& folder, std::set<std::string>& found) {
+  std::error_code error;
+  for (const auto& entry : fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied)) {
+    if (entry.is_regular_file(error)) found.insert(entry.path().generic_string());
+  }
+}
+
 }  // namespace
 
 DiskTree::DiskTree(const std::vector<std::string>& arguments) {
@@ -91,9 +98,7 @@ DiskTree::DiskTree(const std::vector<std::string>& arguments) {
     if (!fs::exists(path, error)) throw unreadable(argument);
     if (path.filename() == "ept.json") path = path.parent_path();
     if (fs::is_directory(path)) {
-      for (const auto& entry : fs::recursive_directory_iterator(path, fs::directory_options::skip_permission_denied)) {
-        if (entry.is_regular_file(error)) found.insert(entry.path().generic_string());
-      }
+      add_files_under(path, found);
       continue;
     }
     found.insert(path.generic_string());

@@ -77,6 +77,7 @@ TEST_CASE("Estimates for targets that lie close together search little of a larg
     Random random(1);
     Orderer orderer(planner, scattered(20, random, within), Finish::anywhere);
     std::vector<Node> nodes;
+    nodes.reserve(orderer.visits.size());
     for (const Visit& visit : orderer.visits) nodes.push_back(visit.anchor.node);
     Job<Grid<double>> estimating = orderer.model.estimate_costs(nodes);
     double searched = 0;
@@ -103,7 +104,7 @@ TEST_CASE("Moving one of a few targets searches only the legs to it and from it"
   orderer.visits[3].anchor = orderer.model.anchor_for({Vec2{60, 60}}, 3, true);
   LegCosts costs(orderer.model, orderer.known, orderer.visits, Finish::start);
   costs.search_all().finish();
-  CHECK(std::ranges::count_if(costs.matrix().values(), [](double cost) { return cost > 0 && cost < mark; }) == 2 * 7);
+  CHECK(std::ranges::count_if(costs.matrix().values(), [](double cost) { return cost > 0 && cost < mark; }) == 14);
 }
 
 TEST_CASE("The best order does not depend on earlier plans, and has one bar that only rises") {

@@ -9,7 +9,7 @@ namespace {
 
 /// A zone, judged by looking at every one of its sides.
 struct PlainZone {
-  explicit PlainZone(const Zone& given) : zone(given) {
+  explicit PlainZone(Zone given) : zone(std::move(given)) {
     for (const std::vector<Position>& ring : zone.rings) {
       for (std::size_t corner = 0; corner + (zone.is_fence ? 1 : 0) < ring.size(); ++corner)
         sides.push_back({std::get<Vec2>(ring[corner]), std::get<Vec2>(ring[(corner + 1) % ring.size()])});

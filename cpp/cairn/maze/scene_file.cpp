@@ -82,11 +82,11 @@ class SceneReader {
     has_section_ = has_section_ || is_ours;
     // Another section may share a name with one of our settings by chance, but not all of its names. One that is merged
     // into ours has them by right.
+    const auto is_strayed = [&](const auto& entry) {
+      return home_of(key_name(entry.first)).has_value() && !our_key_positions_.contains(entry.first.Mark().pos);
+    };
     // NOLINTNEXTLINE(modernize-use-ranges): a node is not a range in that sense.
-    const bool is_misspelt =
-        section != "simulation" && std::all_of(node.begin(), node.end(), [&](const auto& entry) {
-          return home_of(key_name(entry.first)).has_value() && !our_key_positions_.contains(entry.first.Mark().pos);
-        });
+    const bool is_misspelt = section != "simulation" && std::all_of(node.begin(), node.end(), is_strayed);
     for (const auto& entry : node) {
       const std::string name = key_name(entry.first);
       const std::string key = fmt::format("{}.{}", section, name);

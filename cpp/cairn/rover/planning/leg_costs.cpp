@@ -65,6 +65,7 @@ Job<> LegCosts::rule_out_pockets() {
 
 Job<> LegCosts::estimate() {
   std::vector<Node> nodes;
+  nodes.reserve(visits_.size());
   for (const Visit& visit : visits_) nodes.push_back(visit.anchor.node);
   const Grid<double> between = co_await model_.estimate_costs(std::move(nodes));
   for_each_estimate([&](Cell leg) {
