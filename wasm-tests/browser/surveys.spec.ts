@@ -108,6 +108,17 @@ test("the station is one click away, asked for only then, and its link needs no 
 test.describe(() => {
   test.skip(!isFull, "Set CAIRN_FULL to run these.");
 
+  test("the opening example does not interrupt a search that began before it", async ({ page }) => {
+    await standIn(page, [{ name: CLOUD }]);
+    const { origin, close } = await serve(folder(SITE));
+    await page.goto(origin);
+    await goTo(page, placeAt(0.5, 0.5));
+    await expect(page.getByText("synthetic-badlands.laz").first()).toBeVisible();
+    await expect(page.locator(".surveys li")).toHaveCount(1);
+    await expect(page.locator(".survey.point_cloud").first()).toBeInViewport();
+    close();
+  });
+
   test("a missing survey gives way to a terrain model, and too large a box is refused at once", async ({
     app,
     page,

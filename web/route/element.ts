@@ -165,7 +165,8 @@ export class CairnRoute extends WorkspaceElement {
     if (!this.hasUpdated || hasNewSource || changed.has("state")) this.#opening = this.#open();
     else if (changed.has("waypoints")) void this.#readWaypoints();
     if (this.site !== this.#seen.site) {
-      this.#online.setOpen(false);
+      // The opening example must not interrupt someone who is already looking for terrain.
+      if (this.#seen.site || !this.workspace.isSynthetic) this.#online.setOpen(false);
       this.#tool = undefined;
     }
     if (this.#online.isOpen && this.#threeD.isOpen) this.#threeD.setOpen(false);

@@ -77,6 +77,7 @@ export class RouteMap {
   #ground?: TerrainLayer;
   #overlay?: TerrainLayer;
   #credit = "";
+  #hasGoneToPlace = false;
   /** The view is still the one that shows the whole site. */
   #isFitted = false;
   #addsWaypoints = false;
@@ -156,6 +157,7 @@ export class RouteMap {
       this.#projection = projectionFor(next.site, next.places);
     if (next.site !== this.#shown.site) {
       this.#showSite(next.site, ground(), overlay());
+      if (!isExploring || !this.#hasGoneToPlace) this.#fitSite();
     } else {
       if (look !== this.#shown.look) this.#ground?.setLook(ground());
       if (look !== this.#shown.look || rover !== this.#shown.rover) this.#overlay?.setLook(overlay());
@@ -194,6 +196,7 @@ export class RouteMap {
 
   goTo({ lat, lon }: LatLon): void {
     this.reveal();
+    this.#hasGoneToPlace = true;
     this.leaflet.setView([lat, lon], 15, { animate: false });
   }
 
@@ -239,7 +242,6 @@ export class RouteMap {
     const corners = site?.outline.flatMap((corner) => this.#projection.toMap(corner) ?? []) ?? [];
     this.#outline.setLatLngs(corners);
     if (!site) return;
-    this.#fitSite();
     this.#ground = new TerrainLayer(latLngBounds(corners), 1, this.#projection, ground).addTo(this.leaflet);
     this.#overlay = new TerrainLayer(latLngBounds(corners), 3, this.#projection, overlay).addTo(this.leaflet);
     this.#credit = creditHtml(this.workspace.terrain?.credit ?? { text: creditsOf(site) });
