@@ -3,6 +3,7 @@ import type {
   AnyFlight,
   CameraPose,
   DepthImage,
+  FileBytes,
   FlightMeasures,
   MazeFrame,
   MazeScene,
@@ -12,8 +13,6 @@ import type {
   Xyz,
 } from "./maze-types.ts";
 import type { Job } from "./worker/engine.ts";
-
-export type FileBytes = Uint8Array<ArrayBuffer>;
 
 /** What the core needs to go on from where it was. */
 export interface WorldState {

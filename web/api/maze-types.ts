@@ -152,3 +152,5 @@ export interface Scores {
 }
 
 export type MazeFormat = "csv" | "json";
+
+export type FileBytes = Uint8Array<ArrayBuffer>;
