@@ -128,7 +128,7 @@ const MODELS = {
     edits: [
       async ({ element, pick }, { spheres }) => {
         const next = pick(otherThan(spheres, [-5, 5, 10, 20]));
-        await typeInto(element.locator(".thirds").first(), "Spheres", next);
+        await typeInto(element.locator("div.thirds").first(), "Spheres", next);
         return { spheres: next };
       },
       async ({ element }, { added }) => {
