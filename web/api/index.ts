@@ -1,4 +1,5 @@
 export { CairnError, ERROR_CODES, type ErrorCode, type Failure, type Remark } from "./errors.ts";
+export type * from "./field-types.ts";
 export { Maze } from "./maze.ts";
 export * from "./maze-types.ts";
 export { type ExportScenesCall, type ExportScenesOptions, Obstacles, type SceneFiles } from "./obstacles.ts";

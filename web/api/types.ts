@@ -1,4 +1,5 @@
 // Plain data, with the same keys as the command line's `--json`.
+import type { Contact, DriveLog, Radio, ReachSettings, Search } from "./field-types.ts";
 
 /** On WGS 84, in degrees. */
 export interface LatLon {
@@ -19,6 +20,12 @@ export type Waypoint = Position & {
   arrival_radius_m?: number;
   /** It keeps its index, and the route leaves it out. */
   skip?: boolean;
+  /** The target is somewhere within this distance, so the rover searches that disc from its centre outward. */
+  search_radius_m?: number;
+  /** What reaching it is worth, when a time budget cannot hold every target. 1 by default. */
+  value?: number;
+  /** The time spent there, in place of the rover's own `wait_s`. */
+  wait_s?: number;
 };
 
 /** A point of a route to check or rehearse. A `RoutePoint` is one. */
@@ -29,6 +36,8 @@ export type DrivenPoint = Waypoint & {
   reverse?: boolean;
   /** On the way to this point, in place of the rover's own. */
   speed_m_s?: number;
+  /** When a logged track was here, in seconds from any origin. */
+  time_s?: number;
 };
 
 /**
@@ -41,15 +50,22 @@ export type Zone = { name?: string; keep_in?: boolean } & (
   | { fence: Position[] }
 );
 
+/**
+ * Ground that the rover may cross. A metre of it costs `cost_factor` times as much, and is driven at `speed_factor` times
+ * the speed. Without a `cost_factor`, that is 1 / `speed_factor`, or with neither, 3. It cannot be a fence.
+ */
+export type SoftZone = Zone & { cost_factor?: number; speed_factor?: number };
+
 export interface ZoneList {
-  zones: Zone[];
+  /** With the factors that the file gives them, which count only in a mission's `soft_zones`. */
+  zones: SoftZone[];
   warnings: string[];
   /** How many points had no radius, and so are not zones. They may be waypoints. */
   points_left_out?: number;
 }
 
 export interface WaypointList {
-  /** Only `readRoute` gives stops, reversing and speeds. */
+  /** Only `readRoute` gives stops, reversing, speeds and times. */
   waypoints: DrivenPoint[];
   /** What was assumed or left out. */
   warnings: string[];
@@ -170,6 +186,10 @@ export interface SiteInfo {
   nodes: (Thinning & { count: number; has_edges: boolean }) | null;
   /** The one that a `.cairn` file held. */
   mission: Mission | null;
+  /** The driven track that it held. */
+  track: DriveLog | null;
+  /** The friction layer. `covered_share` is of the site's cells. */
+  friction: { name: string; max_factor: number; covered_share: number } | null;
   assumptions: string[];
   warnings: string[];
   sources: SiteSource[];
@@ -206,6 +226,13 @@ export interface Rover {
   position_error_m: number;
   min_margin_m: number;
   min_turn_radius_m: number;
+  sensor_range_m: number;
+  climb_speed_factor: number;
+  descent_speed_factor: number;
+  friction_slowdown: number;
+  turn_rate_deg_s: number;
+  stop_s: number;
+  wait_s: number;
   /** Null follows `max_side_tilt_deg`. */
   max_turn_tilt_deg: number | null;
   allow_reverse: boolean;
@@ -226,12 +253,20 @@ export interface Mission {
   from?: Position;
   /** The way that the rover faces as it sets off, clockwise from true north. By default, along the route. */
   heading_deg?: number;
+  soft_zones?: SoftZone[];
+  radio?: Radio;
+  /** Cairn then picks the targets and their order, for the most `value` in this time, whatever `order` says. */
+  time_budget_s?: number;
+  /** How much of that budget had gone when the rover was at `from`. */
+  time_used_s?: number;
+  /** The reach map that the page and the report show. It does not affect the route. */
+  reach?: ReachSettings;
 }
 
 export type Model = "surface" | "points";
 
 /** What a route is checked against. */
-export type Limits = Pick<Mission, "rover" | "zones" | "heading_deg">;
+export type Limits = Pick<Mission, "rover" | "zones" | "heading_deg" | "soft_zones" | "radio">;
 
 export type Hazard =
   | "unknown_ground"
@@ -310,8 +345,11 @@ export interface Measures {
   max_turn_tilt_deg: number;
   /** The least distance that the rover can stray before it breaks a limit. It is measured up to 5 m, or the margin wanted. */
   margin_m: number;
+  /** The length in soft zones, or where friction is above 1. */
+  soft_m: number;
 }
 
+/** It ends with any search and wait at its target. */
 export interface Leg extends Measures {
   from: number;
   to: number;
@@ -327,18 +365,35 @@ export type RoutePoint = Position & {
   reverse: boolean;
 };
 
+/** A waypoint as the route meets it. */
+export interface Stop {
+  label: string;
+  /** An index into the route's `points`. That point lies `snap_m` from the waypoint asked for. */
+  point: number;
+  snap_m: number;
+  arrival_radius_m?: number;
+  /** How early an autopilot may turn for the next point. */
+  acceptance_radius_m: number;
+  /** From the start of the route. */
+  arrival_s: number;
+  wait_s: number;
+  search?: Search;
+}
+
 export interface Route extends Measures {
   /** Waypoint indices, in the order driven. `stops` is in the same order. */
   order: number[];
   /** Beyond 12 targets, the best order is only "heuristic". */
   order_method: "given" | "exact" | "heuristic";
   legs: Leg[];
-  /** `point` indexes `points`, and lies `snap_m` from the waypoint asked for. An autopilot may turn `acceptance_radius_m` early. */
-  stops: { label: string; point: number; snap_m: number; arrival_radius_m?: number; acceptance_radius_m: number }[];
+  stops: Stop[];
   /** The rover drives straight from each to the next. */
   points: RoutePoint[];
   /** Samples about a cell apart. The tilts and the margin are the worst since the sample before. */
-  profile: Record<"distance_m" | "height_m" | "pitch_deg" | "side_tilt_deg" | "margin_m", number[]>;
+  profile: Record<"distance_m" | "height_m" | "pitch_deg" | "side_tilt_deg" | "margin_m" | "time_s", number[]> & {
+    /** To the best station. Empty without a radio. */
+    loss_db: number[];
+  };
   worst: Spot[];
   /** Always empty for a route planned with the `surface` model. */
   violations: Violation[];
@@ -346,6 +401,17 @@ export interface Route extends Measures {
   /** It was planned or checked for this rover, and against these zones. */
   rover: Rover;
   zones: Zone[];
+  /** With both of their factors. */
+  soft_zones: SoftZone[];
+  /** Only with a radio, which has all its settings here. */
+  radio?: Radio;
+  contact?: Contact;
+  /** Only with a time budget: the time that was left of it, the value of the targets visited, and the others. */
+  budget?: { time_s: number; value: number; dropped: { waypoint: number; label: string; value: number }[] };
+  /** Only if the rover began inside no-go zones: their indices, and the length of the way out. */
+  escape?: { zones: number[]; length_m: number };
+  /** Only for a checked track that has times: from its first point to its last. */
+  logged_time_s?: number;
   warnings: string[];
 }
 
@@ -360,6 +426,8 @@ export interface ExportRequest {
   name: string;
   mission?: Mission;
   route?: Route;
+  /** A site file keeps it, and a report compares it with its own mission's route, or else with `route`. */
+  track?: DriveLog;
   /** For a report to show when online. Esri's by default; an empty `url` for none. */
   imagery?: { url: string; max_zoom?: number; credit?: string };
 }

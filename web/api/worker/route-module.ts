@@ -1,5 +1,6 @@
 // What cpp/bindings/route/table.cpp and surveys.cpp export.
 import type { Answer } from "../errors.ts";
+import type * as Field from "../field-types.ts";
 import type { Simulation, SimulationOptions } from "../simulation-types.ts";
 import type { Stress, StressSettings } from "../stress-types.ts";
 import type { FoundSurveys } from "../survey-types.ts";
@@ -64,7 +65,14 @@ export interface Loading extends Handle {
   parts(): Part[];
   merge(part: number, bins: Uint8Array): Answer<undefined>;
   preview(): Answer<Data.TerrainPreview>;
-  finish(): Job<Workspace>;
+  /** `friction` is a GeoTIFF with its sidecars. With no files the site loses any that it has, and with null keeps it. */
+  finish(friction: Record<string, Source> | null): Job<Workspace>;
+}
+
+/** Follows a rover along one route. It needs no site. */
+export interface Follower extends Handle {
+  /** Takes the next fixes, at least one, and answers for the last. */
+  add(fixes: Field.Fix[]): Answer<Field.Headway>;
 }
 
 /** The jobs that run on a site: what each takes, and what it gives. */
@@ -78,6 +86,15 @@ export interface SiteJobs {
   exportFiles: [Data.ExportRequest, Data.ExportedFile[]];
   ground: [{ limits: Data.Limits; most_cells?: number }, Data.Ground];
   cloud: [Partial<Data.Rover>, Data.Cloud];
+  /** Its options replace those in the mission's `reach`. */
+  reach: [{ mission: Data.Mission; options: Field.ReachOptions }, Field.Reach];
+  sight: [{ radio: Field.Radio; options: Field.SightOptions }, Field.Sight];
+  /** For a route with a radio. Undefined if it has no dark stretch, or no drivable spot helps. */
+  suggestRelay: [{ route: Data.Route; mast_m?: number }, Field.RelaySpot | undefined];
+  /** Without a route, it plans the track's own mission. */
+  compare: [{ track: Field.DriveLog; route?: Data.Route }, Field.Comparison];
+  /** A byte a pixel: 0 where friction is 1, and otherwise 1 + 32 log2 of it, up to 255. */
+  drawFriction: [Data.View, Uint8Array];
   locate: [Data.Position[], [number, number][]];
 }
 
@@ -95,7 +112,12 @@ export interface RouteModule {
   parseWaypoints(file: PlaceFile): Answer<Data.WaypointList>;
   parseRoute(file: PlaceFile): Answer<Data.WaypointList>;
   parseZones(file: PlaceFile): Answer<Data.ZoneList>;
-  exportZones(zones: Data.Zone[]): Answer<Uint8Array<ArrayBuffer>>;
+  parseNmea(text: Uint8Array): Answer<Field.NmeaFixes>;
+  /** Of a route on Earth. */
+  followRoute(route: Data.Route): Answer<Follower>;
+  /** Unpacks one zstd frame, which states its size, into PROJ's database. */
+  installDatabase(packed: Uint8Array): Answer<undefined>;
+  exportZones(zones: Data.Zone[], softZones: Data.SoftZone[]): Answer<Uint8Array<ArrayBuffer>>;
   parseRover(text: Uint8Array): Answer<Data.Rover>;
   exportRoute(route: Data.Route, format: string): Answer<Uint8Array<ArrayBuffer>>;
   findCrs(query: string, most: number): Answer<Data.CrsEntry[]>;
