@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { cp, mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { createRequire } from "node:module";
 import { join, relative, resolve } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build, type InlineConfig } from "vite";
@@ -53,6 +54,27 @@ async function bundleScripts(entry: Record<string, string>): Promise<void> {
       rolldownOptions: {
         external: /^node:/,
         output: { minify: true, comments: false, chunkFileNames: "[name]-[hash].js" },
+      },
+    },
+  });
+}
+
+/** The package's WebSocket in Node. It is a file apart, since a browser's bundle gets only a stub of `ws`. */
+async function bundleNodeSocket(): Promise<void> {
+  await build({
+    configFile: false,
+    publicDir: false,
+    logLevel: "warn",
+    ssr: { noExternal: true },
+    build: {
+      outDir: LIB,
+      emptyOutDir: false,
+      target: "es2023",
+      ssr: createRequire(import.meta.url).resolve("ws"),
+      rolldownOptions: {
+        // It does without these add-ons.
+        external: ["bufferutil", "utf-8-validate"],
+        output: { format: "cjs", minify: true, comments: false, entryFileNames: "node-socket.cjs" },
       },
     },
   });
@@ -129,6 +151,7 @@ export async function bundleSite(): Promise<void> {
   await stage("Bundle the site", async () => {
     await rm("dist", { recursive: true, force: true });
     await bundleScripts(ENTRIES);
+    await bundleNodeSocket();
     for (const name of MODULES) {
       await bundleScripts({ [`${name}-worker`]: `web/api/worker/${name}.ts` });
       await cp(join(WASM_BUILD, `${name}.wasm`), join(LIB, `${name}.wasm`));

@@ -175,7 +175,7 @@ export async function withRetries<T>(
   }
 }
 
-function pause(delayMs: number, signal?: AbortSignal): Promise<void> {
+export function pause(delayMs: number, signal?: AbortSignal): Promise<void> {
   signal?.throwIfAborted();
   return new Promise((resolve, reject) => {
     const cancel = () => {

@@ -14,6 +14,8 @@ export interface Terrain {
   files: Files;
   remote?: RemoteInput;
   options: TerrainOptions;
+  /** In place of any that a site file has. With no files, the site has none. */
+  friction?: Files;
 }
 
 export interface Load extends CallOptions {
@@ -69,7 +71,7 @@ async function pointBytesOf(files: Files): Promise<number> {
 async function buildSite(
   home: RouteCore,
   pool: DecoderPool,
-  { files, remote, options }: Terrain,
+  { files, remote, options, friction }: Terrain,
   call: Load,
   index?: Index,
 ): Promise<SiteInfo> {
@@ -93,7 +95,7 @@ async function buildSite(
         await showPreview();
       },
     });
-    const info = await home.run((service) => service.build(loading), call);
+    const info = await home.run((service) => service.build(loading, friction), call);
     call.commit(info);
     await home.ask((service) => service.adopt(loading));
     return info;

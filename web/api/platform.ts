@@ -14,6 +14,7 @@ const ASSETS = {
   "grids-worker.js": () => new URL(/* @vite-ignore */ "./grids-worker.js", import.meta.url),
   "maze-worker.js": () => new URL(/* @vite-ignore */ "./maze-worker.js", import.meta.url),
   "proj-db.bin": () => new URL(/* @vite-ignore */ "./proj-db.bin", import.meta.url),
+  "node-socket.cjs": () => new URL(/* @vite-ignore */ "./node-socket.cjs", import.meta.url),
 };
 
 export type AssetName = keyof typeof ASSETS;
@@ -66,6 +67,14 @@ export async function startThread(script: URL, onDeath: (reason: string) => void
       if (loader) URL.revokeObjectURL(loader);
     },
   };
+}
+
+/** Node 20 has no WebSocket, so the build puts a copy of `ws` beside this module. */
+export async function socketClass(): Promise<new (url: string) => WebSocket> {
+  if (!IS_NODE) return WebSocket;
+  const [{ createRequire }, { fileURLToPath }] = await Promise.all([import("node:module"), import("node:url")]);
+  const path = fileURLToPath(assetUrl("node-socket.cjs"));
+  return createRequire(path)(path);
 }
 
 export async function coreCount(): Promise<number> {

@@ -1,11 +1,22 @@
 import createModule from "#module/route";
 import type { Answer } from "../errors.ts";
 import type { Reply } from "../fetcher.ts";
+import type { Fix, Headway } from "../field-types.ts";
 import type { FileData, Files } from "../files.ts";
-import type { SiteInfo, TerrainOptions, TerrainPreview } from "../types.ts";
+import type { Route, SiteInfo, TerrainOptions, TerrainPreview } from "../types.ts";
 import { type CreateModule, Engine, required, type Ticket } from "./engine.ts";
-import type { Loading, Part, Piece, Remote, RemotePlan, RouteModule, SiteJobs, Workspace } from "./route-module.ts";
-import { replyOf, sourceOf } from "./sources.ts";
+import type {
+  Follower,
+  Loading,
+  Part,
+  Piece,
+  Remote,
+  RemotePlan,
+  RouteModule,
+  SiteJobs,
+  Workspace,
+} from "./route-module.ts";
+import { replyOf, sourceOf, sourcesOf } from "./sources.ts";
 
 /** The route module, with the site that it holds and the loads that are under way. */
 export class RouteService extends Engine<RouteModule> {
@@ -14,6 +25,7 @@ export class RouteService extends Engine<RouteModule> {
   readonly #loadings = new Map<number, Loading>();
   /** By load. They wait to be adopted, since the caller may have been cancelled during the last step. */
   readonly #built = new Map<number, Workspace>();
+  readonly #followers = new Map<number, Follower>();
 
   constructor() {
     super(createModule as CreateModule<RouteModule>, (module) => Object.assign(module.ENV, { PROJ_DATA: "/" }));
@@ -53,9 +65,9 @@ export class RouteService extends Engine<RouteModule> {
     options: TerrainOptions,
     remote?: number,
   ): Promise<Answer<{ loading: number; parts: Part[] }>> {
-    const sources = await Promise.all(Object.entries(files).map(async ([path, data]) => [path, await sourceOf(data)]));
+    const sources = await sourcesOf(files);
     const index = remote === undefined ? null : required(this.#remotes.get(remote));
-    const opened = this.module.openTerrain(Object.fromEntries(sources), options, index);
+    const opened = this.module.openTerrain(sources, options, index);
     if ("error" in opened) return opened;
     const loading = this.newTicket();
     this.#loadings.set(loading, opened.value);
@@ -83,8 +95,9 @@ export class RouteService extends Engine<RouteModule> {
     return required(this.#loadings.get(loading)).preview();
   }
 
-  build(loading: number): Ticket<SiteInfo> {
-    const job = required(this.#loadings.get(loading)).finish();
+  async build(loading: number, friction?: Files): Promise<Ticket<SiteInfo>> {
+    const sources = friction ? await sourcesOf(friction) : null;
+    const job = required(this.#loadings.get(loading)).finish(sources);
     return this.register({
       step: (budgetMs) => job.step(budgetMs),
       progress: () => job.progress(),
@@ -109,10 +122,22 @@ export class RouteService extends Engine<RouteModule> {
     return this.register(required(this.#workspace)[name](request ?? null, callKeys));
   }
 
-  /** Also frees a load, or its index. */
+  follow(route: Route): Answer<number> {
+    const made = this.module.followRoute(route);
+    if ("error" in made) return made;
+    const follower = this.newTicket();
+    this.#followers.set(follower, made.value);
+    return { value: follower };
+  }
+
+  addFixes(follower: number, fixes: Fix[]): Answer<Headway> {
+    return required(this.#followers.get(follower)).add(fixes);
+  }
+
+  /** Also frees a load, its index, or a follower. */
   override release(ticket: number): void {
     super.release(ticket);
-    for (const handles of [this.#remotes, this.#loadings, this.#built]) {
+    for (const handles of [this.#remotes, this.#loadings, this.#built, this.#followers]) {
       handles.get(ticket)?.delete();
       handles.delete(ticket);
     }

@@ -1,5 +1,5 @@
 import type { Reply } from "../fetcher.ts";
-import type { FileData } from "../files.ts";
+import type { FileData, Files } from "../files.ts";
 import type { PieceReply, Source } from "./route-module.ts";
 
 // Declared here because TypeScript cannot load a worker's globals beside those of the page.
@@ -60,4 +60,9 @@ export async function sourceOf(data: FileData, runShare = 0): Promise<Source> {
       fs.closeSync(file);
     }
   });
+}
+
+export async function sourcesOf(files: Files): Promise<Record<string, Source>> {
+  const sources = await Promise.all(Object.entries(files).map(async ([path, data]) => [path, await sourceOf(data)]));
+  return Object.fromEntries(sources);
 }
