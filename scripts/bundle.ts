@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { realpathSync } from "node:fs";
 import { cp, mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { join, relative, resolve } from "node:path";
@@ -24,15 +25,17 @@ const ENTRIES = {
 
 /** Lets the workers import Emscripten's glue from `folder`. */
 export function withGlue(folder: string): Pick<InlineConfig, "resolve" | "plugins"> {
+  // Vite names a module by its real path, and the build's folder may be a link.
+  const real = realpathSync(folder);
   return {
-    resolve: { alias: [{ find: /^#module\/(\w+)$/, replacement: resolve(folder, "$1.mjs") }] },
+    resolve: { alias: [{ find: /^#module\/(\w+)$/, replacement: resolve(real, "$1.mjs") }] },
     plugins: [
       {
         // The glue is handed its compiled module. Seeing this address, Vite would inline a second copy.
         name: "leave-wasm-out",
         enforce: "pre",
         transform: (code, id) =>
-          id.includes(folder) ? code.replace(/new URL\(.\w+\.wasm., ?import\.meta\.url\)\.href/, '""') : null,
+          id.startsWith(real) ? code.replace(/new URL\(.\w+\.wasm., ?import\.meta\.url\)\.href/, '""') : null,
       },
     ],
   };
