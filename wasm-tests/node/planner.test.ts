@@ -47,19 +47,34 @@ test("one worker and three give the same raster", async () => {
   expect(new Set(one.picture).size).toBeGreaterThan(200);
 });
 
-test("a survey is shown as it arrives", async () => {
-  // Each look at the clock finds time gone, so that pictures are due however quick the machine.
-  let nowMs = 0;
-  const clock = vi.spyOn(performance, "now").mockImplementation(() => (nowMs += 1000));
+/** How much of the ground each picture of a level survey shows. */
+async function sharesShown(workers) {
+  // Each look at the clock finds far more time gone than all before, so a picture is always due.
+  let nowMs = 1000;
+  const clock = vi.spyOn(performance, "now").mockImplementation(() => (nowMs *= 25));
+  const own = new Planner({ workers });
   const shares = [];
   const onPreview = ({ width_px, height_px, pixels }) => {
     expect([width_px, height_px, pixels.length]).toEqual([401, 401, 3 * 401 * 401]);
     shares.push(pixels.filter((shade, at) => at % 3 === 0 && shade === 180).length / 400 ** 2);
   };
-  await planner.load({ name: "big.las", data: levelLas(400) }, { onPreview }).finally(() => clock.mockRestore());
+  await own.load({ name: "big.las", data: levelLas(400) }, { onPreview }).finally(() => clock.mockRestore());
+  own.close();
+  return shares;
+}
+
+test("a survey is shown as it arrives", async () => {
+  // One worker merges a part only after the picture of the one before.
+  const shares = await sharesShown(1);
   expect(shares[0]).toBeGreaterThan(0);
   expect(shares[0]).toBeLessThan(0.5);
-  expect(shares.at(-1)).toBeGreaterThan(shares[0]);
+  expect(shares).toEqual([...new Set(shares)].sort((a, b) => a - b));
+  expect(shares.at(-1)).toBeGreaterThan(0.95);
+
+  // Of several, the others may merge while a picture is made. But the first has at most a part from each.
+  const [first] = await sharesShown(2);
+  expect(first).toBeGreaterThan(0);
+  expect(first).toBeLessThan(0.5);
 });
 
 test("a cancel in mid-decode stops the load and keeps the old site", async () => {

@@ -179,7 +179,14 @@ describe.each(Object.entries(HOSTS))("%s", (host, load) => {
   test.for([COPC, EPT, COG].filter((name) => isQuick(name === EPT)))(
     "%s gives the same ground from an address as from the disk, and only part of it is fetched",
     async (name) => {
-      const bucket = await bucketWith(() => ({ delayMs: 5 }));
+      // The first node is held back until a second is asked for, which a host that fetched one at a time would never do.
+      const heldBack = [];
+      const bucket = await bucketWith(({ path }) => {
+        if (!path.includes("ept-data")) return { delayMs: 5 };
+        const after = new Promise((release) => heldBack.push(release));
+        if (heldBack.length > 1) for (const release of heldBack) release();
+        return { delayMs: 5, after };
+      });
       await expectSameAsLocal(await load(`${bucket.origin}/${name}`), name);
       const data = name === EPT ? join(FOLDER, "ept-laszip/ept-data") : undefined;
       const files = data ? readdirSync(data).map((file) => join(data, file)) : [join(FOLDER, name)];

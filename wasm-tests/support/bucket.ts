@@ -22,6 +22,8 @@ export interface Fault {
   drop?: "head" | "body";
   stall?: "head" | "body";
   delayMs?: number;
+  /** Answers only after this. */
+  after?: Promise<unknown>;
 }
 
 export interface Served {
@@ -79,6 +81,7 @@ export async function serveBucket(root: string, faultFor: (request: Served) => F
     // A bucket with no rule for it refuses a preflight.
     const fault = request.method === "OPTIONS" ? { status: 403 } : (bucket.faultFor(served) ?? {});
     if (fault.delayMs) await new Promise((resolve) => setTimeout(resolve, fault.delayMs));
+    await fault.after;
     if (fault.stall === "head") return;
     if (fault.drop === "head") return request.socket.destroy();
 
