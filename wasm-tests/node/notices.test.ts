@@ -19,9 +19,20 @@ test("every library that CMake links has a notice", () => {
   expect(lacking).toEqual([]);
 });
 
-test.each(["leaflet", "three", "lit-html", "comlink", "uplot", "@codemirror/view", "@lezer/lr", "style-mod"])(
-  "%s, which is bundled, has its own licence text",
-  (name) => expect(notices).toContain(read(`node_modules/${name}/LICENSE`).trim()),
+test.each([
+  "leaflet",
+  "three",
+  "lit-html",
+  "comlink",
+  "uplot",
+  "@codemirror/view",
+  "@lezer/lr",
+  "style-mod",
+  "roslib",
+  "eventemitter3",
+  "ws",
+])("%s, which is bundled, has its own licence text", (name) =>
+  expect(notices).toContain(read(`node_modules/${name}/LICENSE`).trim()),
 );
 
 test("the site carries them too", () => {

@@ -21,7 +21,7 @@ export function navSatFix({ lat, lon, deviation_m, status = 0, stamp_s }, versio
 
 /** Stands in for rosbridge on loopback, with one topic. `received` is every message that clients have sent it. */
 export async function rosbridge({ topic = "/fix", version = 2, port = 0 } = {}) {
-  const server = new WebSocketServer({ host: "127.0.0.1", port });
+  const server = new WebSocketServer({ host: "127.0.0.1", port, verifyClient: () => !bridge.refuses });
   const received = [];
   const subscribers = new Set();
   let lastStampMs = 0;
@@ -47,7 +47,9 @@ export async function rosbridge({ topic = "/fix", version = 2, port = 0 } = {}) 
     subscribers.clear();
     for (const socket of server.clients) socket.terminate();
   };
-  return {
+  const bridge = {
+    /** Whether it turns new connections away. */
+    refuses: false,
     url: `ws://127.0.0.1:${server.address().port}`,
     port: server.address().port,
     received,
@@ -55,6 +57,9 @@ export async function rosbridge({ topic = "/fix", version = 2, port = 0 } = {}) 
     async subscribed() {
       if (subscribers.size === 0) await once(server, "subscriber");
     },
+    /** Resolves once every client has left, and so all that they sent is in `received`. */
+    deserted: () =>
+      Promise.all(Array.from(server.clients, (socket) => new Promise((left) => socket.on("close", left)))),
     /** `fix` is as for `navSatFix`, and is stamped with the present time by default. `changes` go into the message. */
     publish(fix, changes = {}) {
       lastStampMs = Math.max(Date.now(), lastStampMs + 1);
@@ -70,4 +75,5 @@ export async function rosbridge({ topic = "/fix", version = 2, port = 0 } = {}) 
       return new Promise((resolve) => server.close(resolve));
     },
   };
+  return bridge;
 }
