@@ -26,6 +26,7 @@ test("the corridor is to scale, narrow places are shown, and a rehearsal finds t
   await expect(page.getByRole("list", { name: "Narrow places" }).getByRole("button")).toHaveCount(
     (await app.route()).narrow.length,
   );
+  await section.getByText("Rehearsal settings").click();
   await section.getByLabel("Autopilot").selectOption("px4");
   await section.getByRole("button", { name: "Rehearse" }).click();
   await expect(section.getByRole("list", { name: "Where runs break a limit" })).toBeVisible();

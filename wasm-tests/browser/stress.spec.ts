@@ -6,6 +6,7 @@ test("a stress test shows its findings and its heat, until the mission changes",
     for (const [label, text] of Object.entries(fields)) await section.getByLabel(label).fill(text);
     await section.getByRole("button", { name: "Run test" }).click();
   };
+  await section.getByText("Rocks and trials").click();
   await run({ "Rocks from": "9" });
   await expect(app.alert).toContainText("“Rocks from” is 9, which is above “Rocks up to”");
 

@@ -179,6 +179,7 @@ test("the keyboard and the map's own controls do what they seem to", async ({ ap
 });
 
 slowTest("a stress test holds up no export", async ({ app, page }) => {
+  await page.getByText("Rocks and trials").click();
   await page.getByLabel("Trials").fill("10000");
   await button(page, "Run test").click();
   await expect(page.locator(".status.busy progress")).toHaveAttribute("value", /\d/);

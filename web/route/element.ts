@@ -4,34 +4,27 @@ import uplotCss from "uplot/dist/uPlot.min.css?inline";
 import type { CairnError, Ground, Mission, Route, SiteInfo } from "../api/index.ts";
 import { DropTarget } from "../ui/files.ts";
 import sharedLayoutCss from "../ui/layout.css?inline";
-import { viewSwitch } from "../ui/parts.ts";
+import { unfold, viewSwitch } from "../ui/parts.ts";
 import type { Shared } from "../ui/share.ts";
 import themeCss from "../ui/theme.css?inline";
-import { type Parts, type RunningTask, WorkspaceElement } from "../ui/workspace-element.ts";
+import { type Parts, WorkspaceElement } from "../ui/workspace-element.ts";
 import layoutCss from "./layout.css?inline";
-import type { Layers } from "./map/layers.ts";
+import fieldMapCss from "./map/field.css?inline";
 import mapCss from "./map/map.css?inline";
 import { surveyPreview } from "./map/preview.ts";
 import { RouteMap } from "./map/route-map.ts";
 import { TOOL_HINTS, type Tool } from "./map/tools.ts";
 import { downloadBar, downloadNote } from "./panel/downloads.ts";
-import { auditSection, type GoTo, noWay, verdict } from "./panel/findings.ts";
+import fieldCss from "./panel/field.css?inline";
 import { layersCard } from "./panel/layers.ts";
-import { OfflineSection } from "./panel/offline.ts";
-import { OnlineTerrainFold } from "./panel/online-terrain.ts";
-import { rehearsalSection } from "./panel/rehearsal.ts";
-import { ResumeFold } from "./panel/resume.ts";
-import { routeSection } from "./panel/route.ts";
-import { roverSection } from "./panel/rover.ts";
-import { stressSection } from "./panel/stress.ts";
-import { terrainSection } from "./panel/terrain.ts";
-import { numbersIn, TerrainOptionsFold } from "./panel/terrain-options.ts";
+import { readout } from "./panel/readout.ts";
+import { Sections } from "./panel/sections.ts";
+import { numbersIn } from "./panel/terrain-options.ts";
 import trialsCss from "./panel/trials.css?inline";
-import { WaypointsSection } from "./panel/waypoints.ts";
-import { zonesSection } from "./panel/zones.ts";
 import { Profile } from "./profile.ts";
 import sceneCss from "./scene/scene.css?inline";
 import { SceneView } from "./scene/scene-view.ts";
+import { sharedOf } from "./sharing.ts";
 import { sourceAt } from "./state/sources.ts";
 import { Workspace } from "./workspace.ts";
 
@@ -46,6 +39,8 @@ export class CairnRoute extends WorkspaceElement {
     mapCss,
     sceneCss,
     trialsCss,
+    fieldMapCss,
+    fieldCss,
   ].map(unsafeCSS);
 
   static override properties = {
@@ -78,19 +73,26 @@ export class CairnRoute extends WorkspaceElement {
     () => this.requestUpdate(),
     () => this.onWorkerFailure(),
   );
-  readonly #online = new OnlineTerrainFold(this.workspace, () => this.#map);
-  readonly #options = new TerrainOptionsFold(this.workspace);
-  readonly #waypoints = new WaypointsSection(this.workspace);
-  readonly #resume = new ResumeFold(this.workspace, (tool) => this.#useTool(tool));
-  readonly #offline = new OfflineSection(this.workspace);
+  readonly #sections = new Sections(this.workspace, {
+    map: () => this.#map,
+    useTool: (tool) => this.#useTool(tool),
+    goTo: (place) => {
+      this.#map?.focusOn(place);
+      this.#threeD.scene?.focusOn(place.distance_m);
+      this.#profile?.showCursor(place.distance_m);
+    },
+    reveal: (selector) => this.find(selector).closest("section")?.scrollIntoView({ block: "start" }),
+  });
   readonly #threeD = new SceneView(this.workspace, (distanceM) => this.#profile?.showCursor(distanceM));
   #tool?: Tool;
   #map?: RouteMap;
   #profile?: Profile;
-  readonly #drop = new DropTarget(this, "Drop terrain, waypoints, zones, rover settings or a route to check", (files) =>
-    this.workspace.openFiles(files),
+  readonly #drop = new DropTarget(
+    this,
+    "Drop terrain, waypoints, zones, rover settings, a route to check or a driven track",
+    (files) => this.workspace.openFiles(files),
   );
-  #seen: { site?: SiteInfo; route?: Route; audited?: unknown; state?: string } = {};
+  #seen: { site?: SiteInfo; route?: Route; audited?: unknown; log?: unknown; isLive?: boolean; state?: string } = {};
   /** Set, and not yet opened. */
   #givenState?: string;
   /** The latest opening that the host asked for, or the first. */
@@ -145,7 +147,7 @@ export class CairnRoute extends WorkspaceElement {
     this.#profile?.remove();
     this.#map = this.#profile = undefined;
     this.#threeD.release();
-    this.#online.search?.clear();
+    this.#sections.online.search?.clear();
     this.workspace.close();
   }
 
@@ -166,78 +168,28 @@ export class CairnRoute extends WorkspaceElement {
     else if (changed.has("waypoints")) void this.#readWaypoints();
     if (this.site !== this.#seen.site) {
       // The opening example must not interrupt someone who is already looking for terrain.
-      if (this.#seen.site || !this.workspace.isSynthetic) this.#online.setOpen(false);
+      if (this.#seen.site || !this.workspace.isSynthetic) this.#sections.online.setOpen(false);
       this.#tool = undefined;
     }
-    if (this.#online.isOpen && this.#threeD.isOpen) this.#threeD.setOpen(false);
+    if (this.#sections.online.isOpen && this.#threeD.isOpen) this.#threeD.setOpen(false);
   }
 
   protected override share(): Shared {
-    const obstacle =
-      "A link cannot carry terrain that is on this computer. Send the file that Save writes, or put it on a server and open it by its address.";
-    // A tile address stays out, since it may hold a key.
-    const { imagery } = this.workspace.layers;
-    if (this.state) return { state: this.state, attributes: ["none", "usgs"].includes(imagery) ? { imagery } : {} };
-    return { obstacle: this.site ? obstacle : "No terrain is open yet." };
+    return sharedOf(this.workspace, this.state);
   }
 
   protected override parts(): Parts {
     const workspace = this.workspace;
-    const goTo: GoTo = (place) => {
-      this.#map?.focusOn(place);
-      this.#threeD.scene?.focusOn(place.distance_m);
-      this.#profile?.showCursor(place.distance_m);
-    };
-    const { planning, audit, rehearsal, stress } = workspace;
-    const { search } = this.#online;
-    const reveal = (selector: string) => () =>
-      this.find(selector).closest("section")?.scrollIntoView({ block: "start" });
-    const forEditors = (render: () => unknown) => (this.readOnly ? nothing : render());
     return {
       label: "Mission",
       drop: this.#drop,
-      panel: html`
-        <div class="sections">
-          ${auditSection(workspace, goTo)}
-          ${terrainSection(
-            workspace,
-            forEditors(() => [this.#online.render(), this.#options.render()]),
-          )}
-          ${this.#waypoints.render(Boolean(this.readOnly))} ${routeSection(
-            workspace,
-            goTo,
-            forEditors(() => this.#resume.render()),
-          )}
-          ${forEditors(() => [
-            zonesSection(workspace, this.#tool, (tool) => this.#useTool(tool)),
-            roverSection(workspace),
-            rehearsalSection(workspace, goTo),
-            stressSection(workspace),
-            workspace.work.autosave ? this.#offline.render() : nothing,
-          ])}
-        </div>`,
+      panel: this.#sections.render(Boolean(this.readOnly), this.#tool),
       footer: downloadBar(workspace),
       footnote: downloadNote(workspace),
-      messages: [
-        verdict(workspace, reveal(".audit")),
-        noWay(workspace, reveal(".causes")),
-        planning.rival.failure,
-        rehearsal.failure,
-        stress.failure,
-        this.#offline.keeping.error,
-        this.#threeD.error,
-      ],
-      tasks: [
-        ...(search ? [["Finding surveys", search.task, () => search.clear()] satisfies RunningTask] : []),
-        ["Checking the route", audit, () => audit.close()],
-        ["Planning", planning, () => planning.clear()],
-        ["Comparing", planning.rival],
-        ["Rehearsing", rehearsal],
-        ["Testing", stress],
-        ["Keeping imagery", this.#offline.keeping],
-      ],
+      messages: [...this.#sections.messages, this.#threeD.error],
+      tasks: this.#sections.tasks,
       stage: html`
-        <div class="stage" aria-busy=${planning.isPending}>
+        <div class="stage" aria-busy=${workspace.planning.isPending}>
           <div class="map zoomable" role="application" aria-label="Map" ?inert=${this.#threeD.isOpen}></div>
           ${this.#threeD.render()} ${this.site ? this.#viewControls() : nothing}
           ${surveyPreview(workspace.preview)} ${this.#hint()}
@@ -245,7 +197,8 @@ export class CairnRoute extends WorkspaceElement {
         <div class="profile ${workspace.shownRoute && !workspace.preview ? "" : "empty"}">
           <div class="chart" role="img" aria-label="Height, pitch, side tilt and margin along the route"></div>
           <p class="muted">The route's height and tilt will appear here.</p>
-        </div>`,
+        </div>
+        ${readout(workspace)}`,
     };
   }
 
@@ -256,7 +209,7 @@ export class CairnRoute extends WorkspaceElement {
       this.#map?.mission.showCursor(distanceM);
       if (distanceM !== undefined && !this.#threeD.scene?.isDriving) this.#threeD.scene?.moveRover(distanceM);
     });
-    const { isOpen: isExploring, search: searched } = this.#online;
+    const { isOpen: isExploring, search: searched } = this.#sections.online;
     this.#map.update({ isExploring, searched, tool: this.#tool, isReadOnly: Boolean(this.readOnly) });
     this.#profile.show(this.workspace.shownRoute);
     this.#threeD.update(this.renderRoot);
@@ -264,7 +217,10 @@ export class CairnRoute extends WorkspaceElement {
     const audited = this.workspace.audit.file;
     if (audited && audited !== this.#seen.audited) this.find(".sections").scrollTo(0, 0);
     const before = this.#seen;
-    this.#seen = { site: this.site, route: this.route, audited, state: this.state };
+    const [log, isLive] = [this.workspace.track.opened, this.workspace.field.live.isOn];
+    this.#seen = { site: this.site, route: this.route, audited, log, isLive, state: this.state };
+    if (isLive && !before.isLive) this.#showMap();
+    if ((log && log !== before.log) || (before.isLive && !isLive && this.workspace.track.file)) this.#showTrack();
     if (this.route !== before.route) this.dispatchEvent(new Event("routechange"));
     if (!this.#givenState && this.#seen.state !== (before.state ?? "")) this.dispatchEvent(new Event("statechange"));
   }
@@ -273,7 +229,7 @@ export class CairnRoute extends WorkspaceElement {
     super.onKey(event);
     if (event.key !== "Escape") return;
     this.#useTool();
-    this.#online.setDrawing(false);
+    this.#sections.online.setDrawing(false);
   }
 
   async #open(): Promise<void> {
@@ -311,31 +267,36 @@ export class CairnRoute extends WorkspaceElement {
     };
     this.#tool = tool && ({ ...tool, onDone } as Tool);
     if (tool) {
-      this.#threeD.setOpen(false);
-      this.#map?.reveal();
+      this.#showMap();
       this.#map?.leaflet.getContainer().focus();
     }
     this.requestUpdate();
   }
 
+  #showMap(): void {
+    this.#threeD.setOpen(false);
+    this.#map?.reveal();
+  }
+
+  #showTrack(): void {
+    const fold = this.find<HTMLElement | null>(".driven-track");
+    unfold(fold);
+    fold?.scrollIntoView({ block: "start" });
+  }
+
   #viewControls(): TemplateResult {
-    const { layers, isSynthetic } = this.workspace;
     const is3d = this.#threeD.isOpen;
-    const hasImagery = this.#online.isOpen || (Boolean(this.site?.center) && !isSynthetic);
-    const changeLayers = (change: Partial<Layers>) => {
-      Object.assign(layers, change);
-      this.requestUpdate();
-    };
     return html`
       ${viewSwitch(is3d, (wants3d) => this.#threeD.setOpen(wants3d))}
-      ${is3d ? nothing : layersCard(layers, hasImagery, changeLayers, (imagery) => this.workspace.chooseImagery({ imagery }))}`;
+      ${is3d ? nothing : layersCard(this.workspace, this.#sections.online.isOpen)}`;
   }
 
   #hint(): TemplateResult | typeof nothing {
     if (this.#tool) {
-      return html`<div class="card status row"><span class="grow">${TOOL_HINTS[this.#tool.kind]}</span><button @click=${() => this.#useTool()}>Cancel</button></div>`;
+      return html`<div class="card status row"><span class="grow">${this.#tool.hint ?? TOOL_HINTS[this.#tool.kind]}</span><button @click=${() => this.#useTool()}>Cancel</button></div>`;
     }
-    if (!this.#online.isOpen || (this.#online.search?.box && !this.#online.isDrawing)) return nothing;
-    return html`<p class="card status">${this.#online.isDrawing ? "Drag across the ground that you want." : "Find your site, then draw a box around it."}</p>`;
+    if (!this.#sections.online.isOpen || (this.#sections.online.search?.box && !this.#sections.online.isDrawing))
+      return nothing;
+    return html`<p class="card status">${this.#sections.online.isDrawing ? "Drag across the ground that you want." : "Find your site, then draw a box around it."}</p>`;
   }
 }

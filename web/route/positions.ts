@@ -1,4 +1,4 @@
-import type { Position, Route, SiteInfo, View, Zone } from "../api/index.ts";
+import type { LatLon, Position, Route, SiteInfo, View, XY, Zone } from "../api/index.ts";
 
 export function describePosition(position: Position): string {
   return "lat" in position
@@ -30,6 +30,19 @@ export function overlap(one: Box, other: Box, margin = 0): boolean {
 /** Without whatever else the place has, such as a label. */
 export function positionOf(place: Position): Position {
   return "lat" in place ? { lat: place.lat, lon: place.lon } : { x: place.x, y: place.y };
+}
+
+/** Near enough for fixes that lie close together. */
+export function distanceBetween(one: LatLon, other: LatLon): number {
+  const metresPerDegree = 111_200;
+  const east = (one.lon - other.lon) * Math.cos((one.lat * Math.PI) / 180);
+  return metresPerDegree * Math.hypot(east, one.lat - other.lat);
+}
+
+/** The same thing somewhere else, in either kind of coordinates. */
+export function movedTo<Place extends Position>(place: Place, position: Position): Place {
+  const { lat, lon, x, y, ...rest } = place as Partial<LatLon & XY>;
+  return { ...position, ...rest } as Place;
 }
 
 /** The point of the route that lies `distanceM` along it. */

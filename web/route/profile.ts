@@ -7,19 +7,24 @@ const HEIGHT = "#a08664";
 const PITCH = "#3b82f6";
 const SIDE_TILT = "#e0642a";
 const MARGIN = "#16a34a";
+const LOSS = "#8b5cf6";
+const DARK = "rgb(112 96 200 / 18%)";
 const NARROW = "rgb(255 176 0 / 32%)";
 const VIOLATION = "rgb(220 38 38 / 24%)";
 
 const withUnit = (unit: string, decimals: number) => (_: uPlot, value: number | null) =>
   value === null ? "–" : `${value.toFixed(decimals)}${unit}`;
 
-/** Height, pitch, side tilt and margin along the route. */
+const LINE = { width: 1.25, points: { show: false } };
+/** The index of the last series, which only a route with a radio has. */
+const LOSS_SERIES = 5;
+
+/** Height, pitch, side tilt, margin and radio loss along the route. */
 export class Profile {
   readonly #chart: uPlot;
   #route?: Route;
 
   constructor(container: HTMLElement, onHover: (distanceM?: number) => void) {
-    const line = { width: 1.25, points: { show: false } };
     this.#chart = distanceChart(
       container,
       {
@@ -28,11 +33,12 @@ export class Profile {
           deg: { range: (_, low, high) => [Math.min(low ?? 0, -8) - 4, Math.max(high ?? 0, 8) + 4] },
           // It keeps to the lowest quarter, clear of the tilts.
           margin: { range: (_, __, high) => [0, 4 * Math.max(high ?? 0, 5)] },
+          loss: { range: (_, __, high) => [0, Math.max(high ?? 0, 30)] },
         },
         series: [
           { label: "Distance", value: withUnit(" m", 0) },
           {
-            ...line,
+            ...LINE,
             label: "Height",
             scale: "m",
             width: 2,
@@ -41,9 +47,9 @@ export class Profile {
             fillTo: -1e5,
             value: withUnit(" m", 1),
           },
-          { ...line, label: "Pitch", scale: "deg", stroke: PITCH, value: withUnit("°", 1) },
-          { ...line, label: "Side tilt", scale: "deg", stroke: SIDE_TILT, value: withUnit("°", 1) },
-          { ...line, label: "Margin", scale: "margin", stroke: MARGIN, value: withUnit(" m", 2) },
+          { ...LINE, label: "Pitch", scale: "deg", stroke: PITCH, value: withUnit("°", 1) },
+          { ...LINE, label: "Side tilt", scale: "deg", stroke: SIDE_TILT, value: withUnit("°", 1) },
+          { ...LINE, label: "Margin", scale: "margin", stroke: MARGIN, value: withUnit(" m", 2) },
         ],
         axes: [
           axis(inUnit(" m"), { size: 22, space: 70 }),
@@ -60,7 +66,15 @@ export class Profile {
     if (route === this.#route) return;
     this.#route = route;
     const { distance_m = [], height_m = [], pitch_deg = [], side_tilt_deg = [], margin_m = [] } = route?.profile ?? {};
-    this.#chart.setData([distance_m, height_m, pitch_deg, side_tilt_deg, margin_m]);
+    const losses = route?.radio ? [route.profile.loss_db] : [];
+    const hasSeries = this.#chart.series.length > LOSS_SERIES;
+    if (hasSeries && losses.length === 0) this.#chart.delSeries(LOSS_SERIES);
+    if (!hasSeries && losses.length > 0)
+      this.#chart.addSeries(
+        { ...LINE, label: "Radio loss", scale: "loss", stroke: LOSS, value: withUnit(" dB", 0) },
+        LOSS_SERIES,
+      );
+    this.#chart.setData([distance_m, height_m, pitch_deg, side_tilt_deg, margin_m, ...losses]);
   }
 
   showCursor(distanceM?: number): void {
@@ -96,6 +110,7 @@ export class Profile {
       for (const { distance_m, end_distance_m } of stretches)
         context.fillRect(xAt(distance_m), box.top, Math.max(2, xAt(end_distance_m) - xAt(distance_m)), box.height);
     };
+    shade(DARK, this.#route?.contact?.dark);
     shade(NARROW, this.#route?.narrow);
     shade(VIOLATION, this.#route?.violations);
     context.strokeStyle = "#fff";

@@ -27,6 +27,16 @@ export const ADVANCED: Labels = {
   max_snap_m: "Snap within (m)",
 };
 
+export const TIMING: Labels = {
+  climb_speed_factor: "Uphill speed (×)",
+  descent_speed_factor: "Downhill speed (×)",
+  friction_slowdown: "Friction slows (0–1)",
+  turn_rate_deg_s: "Turn rate (°/s)",
+  stop_s: "Each stop (s)",
+  wait_s: "Target wait (s)",
+  sensor_range_m: "Sensor range (m)",
+};
+
 export const POINTS_MODEL: Labels = {
   cell_m: "Node cell (m)",
   points_per_cell: "Nodes a cell",
@@ -38,6 +48,7 @@ export const POINTS_MODEL: Labels = {
 const MISSION_LABELS: Record<string, string | undefined> = {
   ...LIMITS,
   ...ADVANCED,
+  ...TIMING,
   ...POINTS_MODEL,
   allow_reverse: "May reverse",
   heading_deg: "Start heading",
@@ -47,6 +58,13 @@ const MISSION_LABELS: Record<string, string | undefined> = {
 
 export const LABELS = {
   ...MISSION_LABELS,
+  search_radius_m: "Search radius",
+  time_budget_s: "Time budget",
+  time_used_s: "Time used",
+  mast_m: "Mast",
+  antenna_m: "Rover antenna",
+  frequency_mhz: "Frequency",
+  max_loss_db: "Loss allowed",
   "--bounds": "Crop to two corners",
   "--cell-m": "Cell size",
   "--crs": "Coordinate system",

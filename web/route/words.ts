@@ -1,5 +1,6 @@
-import type { Hazard, Narrow, Route, SiteInfo, Spot, Violation } from "../api/index.ts";
-import { formatAngle } from "../ui/format.ts";
+import type { Hazard, Narrow, Reach, Route, SiteInfo, Spot, Violation } from "../api/index.ts";
+import { formatAngle, formatDuration } from "../ui/format.ts";
+import type { ZoneKind } from "./state/draft.ts";
 
 export const HAZARDS: Record<Hazard, { name: string; colour: string }> = {
   climb: { name: "Too steep to climb", colour: "#c5221f" },
@@ -41,6 +42,24 @@ export function describeViolation({ kind, value, setting, zone }: Violation, { z
 
 /** Rounded down, so that it never shows room that is not there. */
 export const formatMargin = (metres: number) => `${(Math.floor(10 * metres + 1e-9) / 10).toFixed(1)} m`;
+
+/** Rounded down, so that 100% leaves nothing out. */
+export const formatCover = (share: number) => `${Math.floor(100 * share + 1e-9)}%`;
+
+/** Of a reach map. */
+export function formatLevel(level: number, by: Reach["by"]): string {
+  if (by === "cost") return level.toLocaleString("en", { maximumFractionDigits: level < 10 ? 1 : 0 });
+  return level % 60 === 0 ? `${level / 60} min` : formatDuration(level);
+}
+
+export const zoneName = (kind: ZoneKind, index: number) => `${kind === "zones" ? "Zone" : "Soft zone"} ${index + 1}`;
+
+/** The first station is the base. */
+export const stationName = (index: number) => (index === 0 ? "Base" : `Relay ${index}`);
+export const stationMark = (index: number) => (index === 0 ? "B" : `R${index}`);
+
+/** The indices of the targets that a time budget has no room for. */
+export const droppedFrom = (route?: Route) => route?.budget?.dropped.map(({ waypoint }) => waypoint) ?? [];
 
 export function describeNarrow({ kind, margin_m }: Narrow): string {
   return `${HAZARDS[kind].name}, ${formatMargin(margin_m)} away`;

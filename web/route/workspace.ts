@@ -18,12 +18,15 @@ import type { Labels } from "../ui/labels.ts";
 import { Layers } from "./map/layers.ts";
 import { isSetting, LABELS } from "./settings.ts";
 import { Audit } from "./state/audit.ts";
-import { carriedTo, leftOn } from "./state/carry.ts";
-import { isSynthetic, NO_PLAN, type Plan, ROUTE, type RouteDocument, type Terrain } from "./state/document.ts";
+import { carriedTo, keepsWaypoints, leftOn } from "./state/carry.ts";
+import { isSynthetic, NO_PLAN, type Plan, ROUTE, type RouteDocument, type Terrain, tidied } from "./state/document.ts";
 import { Draft } from "./state/draft.ts";
+import { Exports } from "./state/exports.ts";
+import type { FieldInputs } from "./state/field-inputs.ts";
+import { FieldRun } from "./state/field-run.ts";
 import { sortFiles } from "./state/file-kinds.ts";
-import type { RouteInputs } from "./state/inputs.ts";
-import { type MissionFiles, readFiles, withIntake } from "./state/intake.ts";
+import { frictionOption, hasOwnFriction, keepFriction } from "./state/friction.ts";
+import { type MissionFiles, notesOn, readFiles, withIntake } from "./state/intake.ts";
 import { Limits } from "./state/limits.ts";
 import { readLink, writeLink } from "./state/link.ts";
 import { Places } from "./state/places.ts";
@@ -31,6 +34,9 @@ import { Planning } from "./state/planning.ts";
 import { Rehearsal } from "./state/rehearsal.ts";
 import { Sources, type TerrainSource } from "./state/sources.ts";
 import { StressTest } from "./state/stress.ts";
+import { Track } from "./state/track.ts";
+
+const LOST_FRICTION = "The friction layer stayed with the old terrain. Open its GeoTIFF again to use it here.";
 
 /** Terrain to open, with all that comes with it. */
 export interface Request {
@@ -45,7 +51,7 @@ export interface Request {
 }
 
 /** The state of the Route workspace and all that a user can do to it. It knows nothing of how it is shown. */
-export class Workspace extends BaseWorkspace<RouteDocument> implements RouteInputs {
+export class Workspace extends BaseWorkspace<RouteDocument> implements FieldInputs {
   readonly planner: Planner;
   readonly sources: Sources;
   readonly layers = new Layers();
@@ -58,6 +64,9 @@ export class Workspace extends BaseWorkspace<RouteDocument> implements RouteInpu
   readonly rehearsal: Rehearsal;
   readonly stress: StressTest;
   readonly places: Places;
+  readonly track: Track;
+  readonly field: FieldRun;
+  readonly exports = new Exports(this);
 
   /** Always that of the document's terrain. */
   site?: SiteInfo;
@@ -68,10 +77,15 @@ export class Workspace extends BaseWorkspace<RouteDocument> implements RouteInpu
   #preview?: TerrainPreview;
 
   constructor(
-    onChange: () => void,
+    onShow: () => void,
     private readonly onWorkerFailure: () => void,
   ) {
-    super(ROUTE, onChange);
+    super(ROUTE, () => {
+      onShow();
+      // The field run follows the route too, which changes without an edit.
+      queueMicrotask(() => this.isAwake && this.field.follow());
+    });
+    const { onChange } = this;
     this.planner = new Planner({ onWorkerFailure });
     this.sources = new Sources(this.planner);
     this.limits = new Limits(this.planner, () => this.plan.rover, onChange);
@@ -80,6 +94,8 @@ export class Workspace extends BaseWorkspace<RouteDocument> implements RouteInpu
     this.rehearsal = new Rehearsal(this, () => (this.audit.file ? this.audit : this.planning.current)?.points);
     this.stress = new StressTest(this);
     this.places = new Places(this);
+    this.track = new Track(this.work, onChange);
+    this.field = new FieldRun(this);
   }
 
   get terrain(): Terrain | undefined {
@@ -125,7 +141,8 @@ export class Workspace extends BaseWorkspace<RouteDocument> implements RouteInpu
   }
 
   get link(): string | undefined {
-    const { address, options = {} } = this.terrain ?? {};
+    if (!this.terrain || hasOwnFriction(this.terrain)) return undefined;
+    const { address, options } = this.terrain;
     return address && writeLink({ ...address, options, mission: this.mission }, this.limits.usual);
   }
 
@@ -172,7 +189,7 @@ export class Workspace extends BaseWorkspace<RouteDocument> implements RouteInpu
     });
   }
 
-  /** Takes any mix of terrain, waypoints, zones, rover settings and a route to check. */
+  /** Takes any mix of terrain, friction, waypoints, zones, rover settings, a route to check and a driven track. */
   async openFiles(given: NamedFile[]): Promise<void> {
     const { terrain, ...files } = await sortFiles(given, this.planner);
     if (terrain) await this.openTerrain({ source: { inputs: terrain }, files });
@@ -181,12 +198,25 @@ export class Workspace extends BaseWorkspace<RouteDocument> implements RouteInpu
 
   /** Adds to the mission as one edit, on the terrain that is on its way if there is any. */
   read(files: MissionFiles): Promise<void> {
-    return this.openNext(async ({ signal }) => {
+    return this.openNext(async (call) => {
       this.attempt = undefined;
-      if (!this.site) throw new Error("Open terrain first.");
+      if (!this.site || !this.terrain) throw new Error("Open terrain first.");
       const intake = await readFiles(this.planner, files);
-      signal.throwIfAborted();
-      this.draft.edit(withIntake(this.plan, intake));
+      call.signal.throwIfAborted();
+      const commit = (change?: { terrain: Terrain }) => {
+        const document = {
+          ...(this.work.document as RouteDocument),
+          ...change,
+          mission: withIntake(this.plan, intake),
+        };
+        if (intake.track) this.track.replaceIn({ ...document, track: this.track.keep(intake.track.log) });
+        else this.work.edit(document);
+      };
+      if (files.friction) {
+        const [site, terrain] = await this.#loadWithFriction(this.terrain, files.friction, call);
+        this.#showSite(site, () => commit({ terrain }));
+      } else commit();
+      this.#tell(notesOn(intake));
       if (files.route?.[0]) void this.audit.open(files.route[0]);
     });
   }
@@ -220,6 +250,7 @@ export class Workspace extends BaseWorkspace<RouteDocument> implements RouteInpu
     void this.places.find();
     void this.audit.check();
     void this.replan();
+    this.field.resume();
   }
 
   /** Work that waits its turn would start the workers again. */
@@ -227,30 +258,8 @@ export class Workspace extends BaseWorkspace<RouteDocument> implements RouteInpu
     const { opening, saving, limits, planning, audit, rehearsal, stress, places } = this;
     for (const task of [opening, saving, limits, planning, planning.rival, audit, rehearsal, stress, places])
       task.cancel();
+    this.field.close();
     this.planner.close();
-  }
-
-  /** A file about the route that is shown. `name` gives the format. */
-  saveRoute(name: string): Promise<void> {
-    return this.export(
-      () => this.shown,
-      (route, call) => this.#write(name, route, call),
-    );
-  }
-
-  /** A file that needs no route. */
-  saveSite(name: string): Promise<void> {
-    return this.export(
-      () => this.limits,
-      (_, call) => this.#write(name, undefined, call),
-    );
-  }
-
-  saveZones(): Promise<void> {
-    return this.export(
-      () => this.limits,
-      async () => [{ name: "zones.geojson", data: await this.planner.exportZones(this.plan.zones) }],
-    );
   }
 
   protected get judge(): Limits {
@@ -297,7 +306,12 @@ export class Workspace extends BaseWorkspace<RouteDocument> implements RouteInpu
     const loadCall = await this.#loadCall(call);
     const example =
       isSynthetic(source) && !isCorrection ? { waypoints: await this.sources.exampleWaypoints() } : undefined;
-    const site = await this.sources.load(source, options, loadCall);
+    const kept = isCorrection ? this.terrain?.friction : undefined;
+    const friction = files.friction ? await keepFriction(this.work, files.friction) : kept;
+    const site = await this.sources.load(source, options, {
+      ...loadCall,
+      ...(await frictionOption(this.work, friction)),
+    });
 
     // A load that ends has replaced the planner's site, even if a cancel came at the last moment.
     const intake = site.center ? onEarth : local;
@@ -307,15 +321,22 @@ export class Workspace extends BaseWorkspace<RouteDocument> implements RouteInpu
       if (old) this.#showSite(await this.#loadAgain(old.terrain, {}), () => {});
       throw intake.reason;
     }
-    const terrain = this.sources.describe(source, options, site);
-    const carried = request.mission
-      ? { ...NO_PLAN, ...request.mission }
-      : carriedTo(terrain, old, example ?? site.mission ?? undefined);
-    const mission = intake.status === "fulfilled" ? withIntake(carried, intake.value) : carried;
+    const terrain = this.sources.describe(source, options, site, friction);
+    const brought = example ?? site.mission ?? undefined;
+    const carried = request.mission ? { ...NO_PLAN, ...request.mission } : carriedTo(terrain, old, brought);
+    const taken = intake.status === "fulfilled" ? intake.value : undefined;
+    const mission = taken ? withIntake(carried, taken) : tidied(carried);
+    const isCarried = !request.mission && keepsWaypoints(terrain, old, brought);
+    const log = taken?.track?.log ?? site.track;
+    const track = () => (log ? this.track.keep(log) : isCarried ? old?.track : undefined);
+    const losesFriction = isCarried && this.site?.friction && !site.friction;
     this.attempt = undefined;
     this.#showSite(site, () =>
-      isCorrection && old ? this.work.edit({ ...old, terrain }) : this.work.open({ ...old, terrain, mission }, from),
+      isCorrection && old
+        ? this.work.edit({ ...old, terrain })
+        : this.work.open({ ...old, terrain, mission, track: track() }, from),
     );
+    this.#tell([...(taken ? notesOn(taken) : []), ...(losesFriction ? [LOST_FRICTION] : [])]);
     if (files.route?.[0]) void this.audit.open(files.route[0]);
     if (intake.status === "rejected") throw intake.reason;
   }
@@ -329,7 +350,20 @@ export class Workspace extends BaseWorkspace<RouteDocument> implements RouteInpu
   }
 
   async #loadAgain(terrain: Terrain, call: LoadOptions): Promise<SiteInfo> {
-    return this.sources.loadAgain(terrain, this.work.heldFile(terrain.id), call);
+    const friction = await frictionOption(this.work, terrain.friction);
+    return this.sources.loadAgain(terrain, this.work.heldFile(terrain.id), { ...call, ...friction });
+  }
+
+  async #loadWithFriction(old: Terrain, files: NamedFile[], call: Required<CallOptions>): Promise<[SiteInfo, Terrain]> {
+    const friction = await keepFriction(this.work, files);
+    // With its site file at hand, a survey is not downloaded again.
+    if (!isSynthetic(old)) await this.work.file(old.id);
+    const site = await this.#loadAgain({ ...old, friction }, await this.#loadCall(call));
+    return [site, this.sources.withFriction(old, friction)];
+  }
+
+  #tell(notes: string[]): void {
+    if (notes.length > 0) this.note = notes.join("\n");
   }
 
   #showSite(site: SiteInfo, commit: () => void): void {
@@ -352,11 +386,5 @@ export class Workspace extends BaseWorkspace<RouteDocument> implements RouteInpu
       if (!file || this.site !== site) throw new Error(`${site?.name} was closed before it could be stored`);
       return new Blob([file.data]);
     });
-  }
-
-  #write(name: string, route: Route | undefined, call: CallOptions): ReturnType<Planner["exportFiles"]> {
-    const source = this.isSynthetic ? undefined : this.layers.source;
-    const imagery = { url: source?.url ?? "", max_zoom: source?.nativeZoom, credit: source?.credit };
-    return this.planner.exportFiles({ name, route, mission: this.mission, imagery }, call);
   }
 }

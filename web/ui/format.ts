@@ -8,6 +8,12 @@ export function formatDistance(metres: number): string {
   return `${metres < 10 ? metres.toFixed(1) : Math.round(metres).toLocaleString("en")} m`;
 }
 
+/** "850 m²", "12.4 ha" or "3.20 km²". */
+export function formatArea(squareMetres: number): string {
+  if (squareMetres < 1e4) return `${Math.round(squareMetres).toLocaleString("en")} m²`;
+  return squareMetres < 1e6 ? `${(squareMetres / 1e4).toFixed(1)} ha` : `${(squareMetres / 1e6).toFixed(2)} km²`;
+}
+
 /** "640 kB", "3.2 MB" or "1,200 MB". */
 export function formatBytes(bytes: number): string {
   if (bytes < 999_000) return `${Math.ceil(bytes / 1000)} kB`;

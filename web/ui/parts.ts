@@ -52,6 +52,14 @@ export function menuField<Value extends string>(
     </label>`;
 }
 
+/** Opens every fold that hides it. */
+export function unfold(part: Element | null): void {
+  for (let fold = part?.closest("details"); fold; fold = fold.parentElement?.closest("details")) fold.open = true;
+}
+
+/** For `@invalid` on a form that has a fold. A browser cannot point to a field that is hidden. */
+export const unfoldInvalid = { capture: true, handleEvent: (event: Event) => unfold(event.target as Element) };
+
 /** Scrolls to the element that has it, when that first appears. */
 export const broughtIntoSight: unknown = ref((element) =>
   queueMicrotask(() => element?.scrollIntoView({ block: "nearest" })),

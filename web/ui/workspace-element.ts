@@ -6,7 +6,7 @@ import type { DropTarget } from "./files.ts";
 import { Gestures } from "./gestures.ts";
 import { listenForKeys, undoDirectionOf } from "./keys.ts";
 import { type Message, Messages } from "./messages.ts";
-import { progressCard } from "./parts.ts";
+import { progressCard, unfold } from "./parts.ts";
 import { ShareBar, type Shared } from "./share.ts";
 import type { Task } from "./task.ts";
 
@@ -227,7 +227,7 @@ export abstract class WorkspaceElement extends LitElement {
     if (!fault) return otherwise ? html`<p class="muted footnote">${otherwise}</p>` : nothing;
     const reveal = () => {
       const input = this.find<HTMLElement | null>(`[data-field="${CSS.escape(fault.name)}"]`);
-      input?.closest("details")?.setAttribute("open", "");
+      unfold(input);
       input?.scrollIntoView({ block: "center" });
       input?.focus();
     };

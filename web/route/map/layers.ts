@@ -7,6 +7,9 @@ export class Layers {
   chosen?: string;
   hillshade = true;
   drivability = true;
+  friction = true;
+  /** The ground that is out of radio contact. */
+  shadow = true;
   /** The host page's tiles, which replace the public ones, and the user's own. */
   host?: Imagery;
   own?: Imagery;

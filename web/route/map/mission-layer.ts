@@ -32,6 +32,8 @@ export interface MissionView {
   route?: Route;
   /** Indices of the waypoints that a failure is about. */
   faulty: number[];
+  /** And of those that a time budget has no room for. */
+  dropped: number[];
 }
 
 /** The route and its waypoints. */
@@ -45,7 +47,7 @@ export class MissionLayer {
   readonly #radii = layerGroup();
   readonly #rover = this.#createPin("R", "pin here", (position) => this.events.onMoveRover(position));
   #dragged?: Marker;
-  #view: MissionView = { projection: GEOGRAPHIC, waypoints: [], faulty: [] };
+  #view: MissionView = { projection: GEOGRAPHIC, waypoints: [], faulty: [], dropped: [] };
 
   constructor(
     private readonly map: LeafletMap,
@@ -57,7 +59,7 @@ export class MissionLayer {
   }
 
   show(view: MissionView): void {
-    const { projection, waypoints, from, route, faulty } = view;
+    const { projection, waypoints, from, route, faulty, dropped } = view;
     if (waypoints !== this.#view.waypoints || projection !== this.#view.projection) this.#showRadii(view);
     if (route !== this.#view.route) {
       const places = route?.points.flatMap((point) => projection.toMap(point) ?? []) ?? [];
@@ -76,7 +78,9 @@ export class MissionLayer {
       this.#put(pin, projection.toMap(waypoint));
       pin.getElement()?.classList.toggle("skipped", Boolean(waypoint.skip));
       pin.getElement()?.classList.toggle("faulty", faulty.includes(index));
-      pin.getElement()?.setAttribute("title", waypoint.label || `Waypoint ${index + 1}`);
+      pin.getElement()?.classList.toggle("dropped", dropped.includes(index));
+      const name = waypoint.label || `Waypoint ${index + 1}`;
+      pin.getElement()?.setAttribute("title", dropped.includes(index) ? `${name}: dropped for time` : name);
     }
     this.#put(this.#rover, from && projection.toMap(from));
   }
@@ -97,9 +101,12 @@ export class MissionLayer {
   #showRadii({ waypoints, projection }: MissionView): void {
     this.#radii.clearLayers();
     for (const waypoint of waypoints) {
-      const [place, radius] = [projection.toMap(waypoint), waypoint.arrival_radius_m];
-      if (place && radius && !waypoint.skip)
-        circle(place, { className: "arrival", radius, interactive: false }).addTo(this.#radii);
+      const place = projection.toMap(waypoint);
+      const radii = { arrival: waypoint.arrival_radius_m, "search-disc": waypoint.search_radius_m };
+      for (const [className, radius] of Object.entries(radii)) {
+        if (place && radius && !waypoint.skip)
+          circle(place, { className, radius, interactive: false }).addTo(this.#radii).bringToBack();
+      }
     }
   }
 

@@ -11,11 +11,13 @@ import {
 import { html, render } from "lit";
 import type { LatLon, Position, Rover, SiteInfo } from "../../api/index.ts";
 import { icon, textElement } from "../../ui/parts.ts";
-import type { Terrain } from "../state/document.ts";
-import { creditsOf } from "../words.ts";
+import { NO_PLAN, type Terrain } from "../state/document.ts";
+import type { ZoneKind } from "../state/draft.ts";
+import { creditsOf, droppedFrom } from "../words.ts";
 import type { Workspace } from "../workspace.ts";
 import { drawBox } from "./box-tool.ts";
 import { CorridorLayer } from "./corridor-layer.ts";
+import { FieldLayers } from "./field-layers.ts";
 import { FindingsLayer } from "./findings-layer.ts";
 import { HeatLayer } from "./heat-layer.ts";
 import { type Imagery, imageryLayer, MAX_ZOOM } from "./imagery.ts";
@@ -37,8 +39,6 @@ export interface MapSettings {
   tool?: Tool;
   isReadOnly: boolean;
 }
-
-const NOTHING = { waypoints: [], zones: [], from: undefined };
 
 function toBounds(box: LatLngBounds): Bounds {
   const [southWest, northEast] = [box.getSouthWest().wrap(), box.getNorthEast().wrap()];
@@ -65,6 +65,8 @@ export class RouteMap {
   readonly mission: MissionLayer;
   readonly #outline = polygon([], { className: "outline", interactive: false });
   readonly #zones: ZoneLayer;
+  readonly #softZones: ZoneLayer;
+  readonly #field: FieldLayers;
   readonly #findings: FindingsLayer;
   readonly #corridor: CorridorLayer;
   readonly #tracks: TracksLayer;
@@ -103,7 +105,9 @@ export class RouteMap {
     this.leaflet.attributionControl.getContainer()?.setAttribute("tabindex", "-1");
     this.#outline.addTo(this.leaflet);
     const { draft, work } = workspace;
-    this.#zones = new ZoneLayer(this.leaflet, (index, zone) => draft.replaceZone(index, zone));
+    const zoneLayer = (kind: ZoneKind) =>
+      new ZoneLayer(this.leaflet, kind, (index, zone) => draft.changeZone(kind, index, zone));
+    [this.#softZones, this.#zones] = [zoneLayer("soft_zones"), zoneLayer("zones")];
     this.mission = new MissionLayer(this.leaflet, {
       onMove: (index, position) => draft.moveWaypoint(index, position, `waypoint ${index}`),
       onMoveRover: (from) => draft.edit({ from }, "rover"),
@@ -117,6 +121,7 @@ export class RouteMap {
     this.#corridor = new CorridorLayer(this.leaflet);
     this.#tracks = new TracksLayer(this.leaflet);
     this.#heat = new HeatLayer(this.leaflet);
+    this.#field = new FieldLayers(this.leaflet, workspace);
     this.#surveys = new SurveyLayer(this.leaflet);
     this.leaflet.on("click", ({ latlng, originalEvent }) => {
       if (this.#sketch) this.#sketch.click(latlng);
@@ -167,7 +172,9 @@ export class RouteMap {
       this.#imagery = next.imagery && imageryLayer(next.imagery).addTo(this.leaflet);
     }
     this.#shown = { ...next, look };
-    this.#addsWaypoints = !isExploring && !isReadOnly;
+    const isListening = this.workspace.field.live.isOn;
+    this.#addsWaypoints = !isExploring && !isReadOnly && !isListening;
+    this.leaflet.getContainer().classList.toggle("listening", isListening);
     if (tool !== this.#sketch?.tool) {
       this.#sketch?.remove();
       this.#sketch = tool && new Sketch(tool, this.leaflet, this.#projection);
@@ -217,12 +224,14 @@ export class RouteMap {
   #showMission(): void {
     const { draft, planning, audit, shownRoute } = this.workspace;
     const projection = this.#projection;
-    const { waypoints, zones, from } = this.#shown.site ? draft.plan : NOTHING;
+    const { waypoints, zones, soft_zones = NO_PLAN.zones, from } = this.#shown.site ? draft.plan : NO_PLAN;
     const route = this.#shown.site && shownRoute;
     const isOfPlan = this.#shown.site && !audit.file;
     const [rival, blockage] = isOfPlan ? [planning.rival.current, planning.blockage] : [];
+    this.#softZones.show(soft_zones, projection);
     this.#zones.show(zones, projection);
-    this.mission.show({ projection, waypoints, from, route, faulty: planning.faulty });
+    this.mission.show({ projection, waypoints, from, route, faulty: planning.faulty, dropped: droppedFrom(route) });
+    this.#field.show(projection, Boolean(this.#shown.site));
     this.#findings.show({ route, rival, blockage }, projection);
     this.#corridor.show(route, projection);
     this.#tracks.show(this.#shown.site && this.workspace.rehearsal.current, projection);

@@ -3,8 +3,13 @@ import type { Position, Zone } from "../../api/index.ts";
 import type { Projection } from "./projection.ts";
 
 /** What the next clicks on the map are for, in place of adding waypoints. */
-export type Tool =
-  { kind: "polygon" | "circle"; onDone(zone: Zone): void } | { kind: "position"; onDone(position: Position): void };
+export type Tool = { hint?: string } & (
+  | { kind: "polygon" | "circle"; onDone(zone: Zone): void }
+  | { kind: "position"; onDone(position: Position): void }
+);
+
+/** With none, it puts the tool away. */
+export type UseTool = (tool?: Tool) => void;
 
 export const TOOL_HINTS: Record<Tool["kind"], string> = {
   polygon: "Click each corner, then the first or the last again.",

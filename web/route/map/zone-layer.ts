@@ -12,11 +12,12 @@ import {
 import type { Position, Zone } from "../../api/index.ts";
 import { textElement } from "../../ui/parts.ts";
 import { cornersOf } from "../positions.ts";
+import type { ZoneKind } from "../state/draft.ts";
+import { zoneName } from "../words.ts";
 import type { Projection } from "./projection.ts";
 
 /** Beyond this, handles would hide the shapes. */
 const MOST_HANDLES = 80;
-const STYLE = { className: "zone", interactive: false };
 
 function withCorner(zone: Zone, index: number, position: Position): Zone {
   if ("center" in zone) return { ...zone, center: position };
@@ -25,13 +26,14 @@ function withCorner(zone: Zone, index: number, position: Position): Zone {
     : { ...zone, polygon: zone.polygon.with(index, position) };
 }
 
-/** The no-go zones, with a handle on each corner. */
+/** The zones of one kind, with a handle on each corner. */
 export class ZoneLayer {
   readonly #group = layerGroup();
   #shown?: { zones: Zone[]; projection: Projection };
 
   constructor(
     map: LeafletMap,
+    private readonly kind: ZoneKind,
     private readonly onReshape: (index: number, zone: Zone) => void,
   ) {
     this.#group.addTo(map);
@@ -47,12 +49,12 @@ export class ZoneLayer {
       if (places.length === 0) continue;
       let shape = this.#add(zone, projection);
       for (const [corner, place] of hasHandles ? places.entries() : []) {
-        const icon = divIcon({ className: "handle", iconSize: [11, 11] });
+        const icon = divIcon({ className: `handle ${this.#modifier}`, iconSize: [11, 11] });
         const handle = marker(place, { icon, draggable: true, keyboard: false, zIndexOffset: -1000 }).addTo(
           this.#group,
         );
         const reshaped = () => withCorner(zone, corner, projection.fromMap(handle.getLatLng().wrap()));
-        handle.bindTooltip(textElement(zone.name || `Zone ${index + 1}`));
+        handle.bindTooltip(textElement(zone.name || zoneName(this.kind, index)));
         handle.on("drag", () => {
           this.#group.removeLayer(shape);
           shape = this.#add(reshaped(), projection);
@@ -62,12 +64,16 @@ export class ZoneLayer {
     }
   }
 
+  get #modifier(): string {
+    return this.kind === "soft_zones" ? "soft" : "";
+  }
+
   #add(zone: Zone, projection: Projection): Layer {
     const placed = (ring: Position[]) => ring.flatMap((corner) => projection.toMap(corner) ?? []);
-    const style = zone.keep_in ? { ...STYLE, className: "zone keep-in" } : STYLE;
+    const style = { className: `zone ${zone.keep_in ? "keep-in" : this.#modifier}`, interactive: false };
     if ("center" in zone)
       return circle(placed([zone.center])[0] as LatLng, { ...style, radius: zone.radius_m }).addTo(this.#group);
-    if ("fence" in zone) return polyline(placed(zone.fence), { ...STYLE, className: "zone fence" }).addTo(this.#group);
+    if ("fence" in zone) return polyline(placed(zone.fence), { ...style, className: "zone fence" }).addTo(this.#group);
     return polygon([zone.polygon, ...(zone.holes ?? [])].map(placed), style).addTo(this.#group);
   }
 }

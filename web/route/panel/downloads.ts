@@ -41,7 +41,9 @@ export function downloadBar(workspace: Workspace): TemplateResult {
   };
   const save = (name: string) => {
     const [, need] = Object.values(FORMATS).find((formats) => name in formats)?.[name] ?? [];
-    void (need === "site" ? workspace.saveSite(name) : workspace.saveRoute(audit.file ? `checked-${name}` : name));
+    void (need === "site"
+      ? workspace.exports.site(name)
+      : workspace.exports.route(audit.file ? `checked-${name}` : name));
   };
   const groups = Object.entries(FORMATS).map(
     ([group, formats]) =>
@@ -52,6 +54,6 @@ export function downloadBar(workspace: Workspace): TemplateResult {
     <div class="row downloads">
       <button class="grow primary" ?disabled=${!hasRoute} @click=${() => save("route.csv")}>${icon("download")} Download CSV</button>
       ${actionMenu("Export", "formats", groups, save, workspace.canExport())}
-      <button title="The site, the mission and the rover, as one .cairn file" ?disabled=${!has.site} @click=${() => workspace.saveSite(siteName)}>Save</button>
+      <button title="The site, the mission, the rover and any driven track, as one .cairn file" ?disabled=${!has.site} @click=${() => workspace.exports.site(siteName)}>Save</button>
     </div>`;
 }

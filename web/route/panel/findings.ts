@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { type Blockage, CairnError, type Position, type Route } from "../../api/index.ts";
-import { counted, formatAngle, formatDistance } from "../../ui/format.ts";
+import { counted, formatAngle, formatDistance, formatDuration } from "../../ui/format.ts";
 import type { Message } from "../../ui/messages.ts";
 import { icon, iconButton, warningNotices } from "../../ui/parts.ts";
 import { withSettingLabels } from "../settings.ts";
@@ -84,10 +84,11 @@ export function auditSection(workspace: Workspace, goTo: GoTo): TemplateResult |
     <section class="stack audit" aria-labelledby="audit-title">
       <div class="row spread"><h2 id="audit-title">Route check</h2>${iconButton("close", "Close the check", () => audit.close())}</div>
       <strong class="label">${file.name}</strong>
+      ${route?.logged_time_s ? html`<p class="muted">Its log took ${formatDuration(route.logged_time_s)}, where this rover would take ${formatDuration(route.time_s)}.</p>` : nothing}
       ${route ? [violationList(route, goTo), narrowList(route, goTo), worstSpots(route, goTo)] : nothing}
       ${warningNotices(route?.warnings.map(withSettingLabels))}
       <div class="row">
-        <button class="grow" ?disabled=${!workspace.canExport(audit)} @click=${() => workspace.saveRoute("check.html")}>${icon("download")} Report</button>
+        <button class="grow" ?disabled=${!workspace.canExport(audit)} @click=${() => workspace.exports.route("check.html")}>${icon("download")} Report</button>
         <button class="grow" @click=${useAsWaypoints}>Use as waypoints</button>
       </div>
     </section>`;

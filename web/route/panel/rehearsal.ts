@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Route, Simulation, SimulationOptions } from "../../api/index.ts";
 import { counted, formatDistance, formatDuration, formatShare } from "../../ui/format.ts";
-import { onSubmit, warningNotices } from "../../ui/parts.ts";
+import { onSubmit, unfoldInvalid, warningNotices } from "../../ui/parts.ts";
 import { withSettingLabels } from "../settings.ts";
 import { describeViolation } from "../words.ts";
 import type { Workspace } from "../workspace.ts";
@@ -37,11 +37,16 @@ export function rehearsalSection(workspace: Workspace, goTo: GoTo): TemplateResu
         ${rehearsal.current ? html`<button class="quiet" @click=${() => rehearsal.clear()}>Clear the tracks</button>` : nothing}
       </div>
       <p class="muted">Drives ${audit.file ? "the route being checked" : "the route"} many times, with a model of an autopilot and of position error.</p>
-      <form class="fields" @submit=${start}>
-        <label class="field">Autopilot
-          <select name="follower"><option value="ardupilot">ArduPilot</option><option value="px4">PX4</option></select>
-        </label>
-        <label class="field">Runs<input name="runs" type="number" min="1" max="1000" value="100" required /></label>
+      <form class="stack" @submit=${start} @invalid=${unfoldInvalid}>
+        <details>
+          <summary>Rehearsal settings</summary>
+          <div class="fields">
+            <label class="field">Autopilot
+              <select name="follower"><option value="ardupilot">ArduPilot</option><option value="px4">PX4</option></select>
+            </label>
+            <label class="field">Runs<input name="runs" type="number" min="1" max="1000" value="100" required /></label>
+          </div>
+        </details>
         <button ?disabled=${!workspace.canExport(shown)}>Rehearse</button>
       </form>
       <div class="stack" aria-live="polite">${rehearsal.current && shown.current ? findings(rehearsal.current, shown.current, goTo) : nothing}</div>

@@ -2,9 +2,10 @@ import { html, nothing, type TemplateResult } from "lit";
 import type { Position } from "../../api/index.ts";
 import { iconButton, inputError, menuField, onSubmit } from "../../ui/parts.ts";
 import { Task } from "../../ui/task.ts";
-import type { Tool } from "../map/tools.ts";
+import type { UseTool } from "../map/tools.ts";
 import { describePosition, positionOf } from "../positions.ts";
 import type { Workspace } from "../workspace.ts";
+import { timeField } from "./budget.ts";
 
 /** Replanning from where the rover has got to. */
 export class ResumeFold {
@@ -14,14 +15,14 @@ export class ResumeFold {
 
   constructor(
     private readonly workspace: Workspace,
-    private readonly useTool: (tool: Tool) => void,
+    private readonly useTool: UseTool,
   ) {
     this.#parsing = new Task(workspace.onChange);
   }
 
   render(): TemplateResult {
     const { draft, planner } = this.workspace;
-    const { from, waypoints } = draft.plan;
+    const { from, waypoints, time_budget_s } = draft.plan;
     const targets = this.#targets().map((index) => [
       `#${index}`,
       `${index + 1}: ${waypoints[index]?.label || "Target"}`,
@@ -38,6 +39,7 @@ export class ResumeFold {
             ${iconButton("close", "Leave from the start again", () => draft.edit({ from: undefined }))}</p>`
           : nothing
       }
+      ${from && time_budget_s ? timeField(this.workspace, "time_used_s") : nothing}
       <details>
         <summary>Replan from the rover's position</summary>
         <form class="stack" @submit=${onSubmit((value) => read(value("position")))}>

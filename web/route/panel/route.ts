@@ -4,13 +4,15 @@ import { pickButton } from "../../ui/files.ts";
 import { formatAngle, formatDistance, formatDuration } from "../../ui/format.ts";
 import { menuField, warningNotices } from "../../ui/parts.ts";
 import { withSettingLabels } from "../settings.ts";
-import { isPlannable, modelOf } from "../state/planning.ts";
+import { isPlannable, modelOf, picksOrder } from "../state/planning.ts";
 import { withSidecars } from "../state/shapefiles.ts";
 import { formatMargin } from "../words.ts";
 import type { Workspace } from "../workspace.ts";
+import { arrivalsFold } from "./arrivals.ts";
 import { blockageLegend, type GoTo, narrowList, violationList, worstSpots } from "./findings.ts";
 
 const ORDERS = { given: "As listed", best: "Best" };
+const BUDGET_ORDER = html`<label class="field">Order<select disabled><option>Set by the budget</option></select></label>`;
 const FINISHES = { anywhere: "At any target", last: "At the last target", start: "Back at the start" };
 const MODELS = { surface: "Surface: keeps every limit", points: "Points: PathGen's graph" };
 
@@ -68,8 +70,9 @@ export function routeSection(workspace: Workspace, goTo: GoTo, resumeFold: unkno
   const { route, blockage } = planning;
   if (!site) return nothing;
   const { order = "given", finish = "anywhere" } = mission;
-  const finishes =
-    order === "best" ? FINISHES : { [finish === "last" ? "last" : "anywhere"]: FINISHES.last, start: FINISHES.start };
+  const finishes = picksOrder(mission)
+    ? FINISHES
+    : { [finish === "last" ? "last" : "anywhere"]: FINISHES.last, start: FINISHES.start };
   // A refused setting says so on its field.
   const failure = workspace.limits.refusal ? undefined : planning.failure;
   const isIdle = isPlannable(mission) && !route && !planning.isPending && !planning.failure;
@@ -80,13 +83,14 @@ export function routeSection(workspace: Workspace, goTo: GoTo, resumeFold: unkno
         ${pickButton("Check a route file", (files) => files[0] && audit.open(withSidecars(files)[0] ?? files[0]), "quiet edits")}
       </div>
       <div class="fields edits">
-        ${menuField("Order", ORDERS, order, (chosen) => draft.edit({ order: chosen }))}
+        ${mission.time_budget_s ? BUDGET_ORDER : menuField("Order", ORDERS, order, (chosen) => draft.edit({ order: chosen }))}
         ${menuField("Finish", finishes, finish, (chosen) => draft.edit({ finish: chosen }))}
       </div>
       ${route ? legTable(route, Boolean(mission.from)) : nothing}
-      ${route?.order_method === "exact" ? html`<p class="muted">No other order is cheaper.</p>` : nothing}
+      ${route?.soft_m ? html`<p class="muted outcome">${formatDistance(route.soft_m)} of it is on soft ground.</p>` : nothing}
+      ${route?.order_method === "exact" ? html`<p class="muted">${route.budget ? "No other choice of targets is worth more in that time." : "No other order is cheaper."}</p>` : nothing}
       ${warningNotices(route?.warnings.map(withSettingLabels))} ${failure ? html`<p class="muted">${withSettingLabels(failure.message)}</p>` : nothing}
-      ${blockage ? blockageLegend(blockage) : nothing} ${route ? [violationList(route, goTo), narrowList(route, goTo), worstSpots(route, goTo)] : nothing}
+      ${blockage ? blockageLegend(blockage) : nothing} ${route ? [violationList(route, goTo), arrivalsFold(route, mission.time_used_s), narrowList(route, goTo), worstSpots(route, goTo)] : nothing}
       ${isIdle ? html`<button @click=${() => workspace.replan()}>Plan the route</button>` : nothing}
       ${resumeFold} ${modelFold(workspace)}
     </section>`;

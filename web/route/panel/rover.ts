@@ -3,7 +3,7 @@ import { live } from "lit/directives/live.js";
 import type { Rover } from "../../api/index.ts";
 import { numberWithin } from "../../ui/documents/fields.ts";
 import { pickButton } from "../../ui/files.ts";
-import { ADVANCED, type Labels, LIMITS, POINTS_MODEL } from "../settings.ts";
+import { ADVANCED, type Labels, LIMITS, POINTS_MODEL, TIMING } from "../settings.ts";
 import type { Workspace } from "../workspace.ts";
 
 export function roverSection(workspace: Workspace): TemplateResult | typeof nothing {
@@ -48,6 +48,10 @@ export function roverSection(workspace: Workspace): TemplateResult | typeof noth
               <input type="checkbox" .checked=${live(Boolean(rover.allow_reverse))} @change=${() => draft.setRover("allow_reverse", !rover.allow_reverse)} />May reverse
             </label>
           </div>
+        </details>
+        <details>
+          <summary>Pace and searches</summary>
+          <div class="fields">${fields(TIMING)}</div>
         </details>
         <details>
           <summary>Points model</summary>

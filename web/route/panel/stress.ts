@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Spread, Stress } from "../../api/index.ts";
 import { formatChange, formatDistance, formatPercent } from "../../ui/format.ts";
-import { onSubmit, warningNotices } from "../../ui/parts.ts";
+import { onSubmit, unfoldInvalid, warningNotices } from "../../ui/parts.ts";
 import { heatColour } from "../map/heat-layer.ts";
 import { withSettingLabels } from "../settings.ts";
 import type { Workspace } from "../workspace.ts";
@@ -71,9 +71,14 @@ export function stressSection(workspace: Workspace): TemplateResult {
         ${stress.current ? html`<button class="quiet" @click=${() => stress.clear()}>Clear the results</button>` : nothing}
       </div>
       <p class="muted">A survey misses the rocks that came after it. This drops random ones on the site, and replans among them.</p>
-      <form class="fields" @submit=${start}>
-        ${field("Coverage (%)", "percent", 10, 50)} ${field("Rocks from (m)", "min_size_m", 1)} ${field("Rocks up to (m)", "max_size_m", 4)}
-        ${field("Trials", "trials", 100)} ${field("Seed", "seed", 1)}
+      <form class="stack" @submit=${start} @invalid=${unfoldInvalid}>
+        <details>
+          <summary>Rocks and trials</summary>
+          <div class="fields">
+            ${field("Coverage (%)", "percent", 10, 50)} ${field("Rocks from (m)", "min_size_m", 1)} ${field("Rocks up to (m)", "max_size_m", 4)}
+            ${field("Trials", "trials", 100)} ${field("Seed", "seed", 1)}
+          </div>
+        </details>
         <button ?disabled=${!workspace.canExport(planning)}>Run test</button>
       </form>
       <div class="stack" aria-live="polite">${stress.current ? findings(stress.current) : nothing}</div>

@@ -1,22 +1,40 @@
 import { html, nothing, type TemplateResult } from "lit";
-import { live } from "lit/directives/live.js";
-import type { Waypoint, WaypointList } from "../../api/index.ts";
-import { numberWithin } from "../../ui/documents/fields.ts";
+import { join } from "lit/directives/join.js";
+import type { Route, Waypoint, WaypointList } from "../../api/index.ts";
 import { pickButton } from "../../ui/files.ts";
 import { iconButton, inputError, inputValue, warningNotices } from "../../ui/parts.ts";
 import { Task } from "../../ui/task.ts";
-import { describePosition, positionOf } from "../positions.ts";
+import { describePosition } from "../positions.ts";
 import { WARNINGS } from "../state/intake.ts";
 import { withSidecars } from "../state/shapefiles.ts";
+import { droppedFrom, formatCover } from "../words.ts";
 import type { Workspace } from "../workspace.ts";
+import { waypointEditor } from "./waypoint-editor.ts";
 
 const LONGEST_ECHO = 50;
 
-function summaryOf(waypoint: Waypoint, index: number): TemplateResult {
+function summaryOf(waypoint: Waypoint, index: number, route?: Route): TemplateResult {
   return html`
-    <span class="pin ${index === 0 ? "start" : ""}">${index + 1}</span>
+    <span class="pin ${index === 0 ? "start" : ""} ${droppedFrom(route).includes(index) ? "dropped" : ""}">${index + 1}</span>
     <span class="grow label">${waypoint.label || (index === 0 ? "Start" : "Target")}</span>
     <span class="muted">${describePosition(waypoint)}</span>`;
+}
+
+/** What is special about it, and what the route makes of it. */
+function remarksOn(
+  { search_radius_m, value, wait_s }: Waypoint,
+  index: number,
+  route?: Route,
+): TemplateResult | typeof nothing {
+  const search = route?.stops[route.order.indexOf(index)]?.search;
+  const remarks = [
+    droppedFrom(route).includes(index) && html`<b>Dropped for time</b>`,
+    route?.contact?.dark_waypoints.includes(index) && html`<b>Out of contact</b>`,
+    search_radius_m && `Search ${search_radius_m} m${search ? `, ${formatCover(search.covered_share)} covered` : ""}`,
+    typeof value === "number" && `Value ${value}`,
+    wait_s && `Wait ${wait_s} s`,
+  ].filter(Boolean);
+  return remarks.length > 0 ? html`<p class="muted remarks">${join(remarks, " · ")}</p>` : nothing;
 }
 
 export class WaypointsSection {
@@ -35,11 +53,12 @@ export class WaypointsSection {
     const { workspace } = this;
     const { leftBehind, draft } = workspace;
     const { waypoints } = workspace.plan;
+    const route = workspace.planning.current;
     if (isReadOnly) {
       return html`
         <section class="stack" aria-labelledby="waypoints-title">
           <h2 id="waypoints-title">Waypoints</h2>
-          <ol class="waypoints" tabindex="0">${waypoints.map((waypoint, index) => html`<li class="row ${waypoint.skip ? "skipped" : ""}">${summaryOf(waypoint, index)}</li>`)}</ol>
+          <ol class="waypoints" tabindex="0">${waypoints.map((waypoint, index) => html`<li class=${waypoint.skip ? "skipped" : ""}><div class="row">${summaryOf(waypoint, index, route)}</div>${remarksOn(waypoint, index, route)}</li>`)}</ol>
           ${warningNotices(WARNINGS.get(waypoints))}
         </section>`;
     }
@@ -55,13 +74,13 @@ export class WaypointsSection {
           ${leftBehind ? html`<button class="quiet" @click=${() => draft.edit(leftBehind)}>Bring back the last ${leftBehind.waypoints.length}</button>` : nothing}
           ${waypoints.length > 0 ? html`<button class="quiet" @click=${() => draft.edit({ waypoints: [], from: undefined })}>Clear</button>` : nothing}
         </div>
-        ${waypoints.length > 0 ? html`<ol class="waypoints">${waypoints.map((waypoint, index) => this.#row(waypoint, index))}</ol>` : nothing}
+        ${waypoints.length > 0 ? html`<ol class="waypoints">${waypoints.map((waypoint, index) => this.#row(waypoint, index, route))}</ol>` : nothing}
         <p class="muted">${hints[Math.min(waypoints.length, 2)]}</p>
         ${warningNotices(WARNINGS.get(waypoints))} ${this.#pasteFold()}
       </section>`;
   }
 
-  #row(waypoint: Waypoint, index: number): TemplateResult {
+  #row(waypoint: Waypoint, index: number, route?: Route): TemplateResult {
     const { draft } = this.workspace;
     const onDrag = (event: DragEvent) => {
       if (event.type === "dragstart") this.#dragged = index;
@@ -80,44 +99,12 @@ export class WaypointsSection {
     return html`
       <li class=${waypoint.skip ? "skipped" : ""} @dragover=${onDrag} @drop=${onDrag}>
         <div class="row" draggable="true" @dragstart=${onDrag} @dragend=${onDrag}>
-          ${summaryOf(waypoint, index)}
+          ${summaryOf(waypoint, index, route)}
           <span class="row tight">${iconButton("edit", `Edit waypoint ${index + 1}`, toggle)}${iconButton("close", `Remove waypoint ${index + 1}`, remove)}</span>
         </div>
-        ${this.#edited === index ? this.#editor(waypoint, index) : nothing}
+        ${remarksOn(waypoint, index, route)}
+        ${this.#edited === index ? waypointEditor(this.workspace, waypoint, index, (to) => this.#reorder(index, to)) : nothing}
       </li>`;
-  }
-
-  #editor(waypoint: Waypoint, index: number): TemplateResult {
-    const { label, arrival_radius_m, skip = false } = waypoint;
-    const { draft, fields, planner } = this.workspace;
-    const { waypoints } = draft.plan;
-    const change = (more: Partial<Waypoint>) => draft.changeWaypoint(index, more);
-    const move = async (text: string) => {
-      const [found] = (await planner.readWaypoints(text).catch(() => undefined))?.waypoints ?? [];
-      if (!found) throw new Error(`Give a position, such as ${describePosition(waypoint)}.`);
-      // The list may have changed meanwhile.
-      const at = draft.plan.waypoints.indexOf(waypoint);
-      if (at >= 0) draft.moveWaypoint(at, positionOf(found));
-    };
-    return html`
-      <div class="echo editor stack">
-        <div class="fields">
-          ${fields.labelled({ name: `label-${index}`, label: "Name", value: label, onCommit: (text) => change({ label: text }) })}
-          ${fields.labelled({
-            name: `arrival-${index}`,
-            label: "Arrival radius (m)",
-            value: arrival_radius_m,
-            step: "any",
-            onCommit: (text) => change({ arrival_radius_m: numberWithin(text || "0", 0, 1000) || undefined }),
-          })}
-        </div>
-        ${fields.labelled({ name: `position-${index}`, label: "Position", value: describePosition(waypoint), onCommit: move })}
-        <div class="row">
-          <label class="row grow"><input type="checkbox" .checked=${live(skip)} @change=${() => draft.changeWaypoint(index, { skip: !skip })} />Skip</label>
-          ${iconButton("up", "Move up", () => this.#reorder(index, index - 1), index > 0)}
-          ${iconButton("down", "Move down", () => this.#reorder(index, index + 1), index + 1 < waypoints.length)}
-        </div>
-      </div>`;
   }
 
   #reorder(from: number, to: number): void {

@@ -16,13 +16,17 @@ import { Line2 } from "three/addons/lines/Line2.js";
 import { LineGeometry } from "three/addons/lines/LineGeometry.js";
 import { LineMaterial } from "three/addons/lines/LineMaterial.js";
 import type { Mission, Position, Route, Zone } from "../../api/index.ts";
+import { stationsOf } from "../state/draft.ts";
+import { droppedFrom, stationMark } from "../words.ts";
 import type { Relief } from "./terrain.ts";
 
 /** Turns positions into metres east and north of the grid's corner. */
 export type Locate = (positions: Position[]) => Promise<Vector2[]>;
 
 const BLUE = "#1558d6";
-const ZONE = "#c2185b";
+/** Soft ground has a kerb, and a no-go zone a wall. */
+const NO_GO = { colour: "#c2185b", heightShare: 1 };
+const SOFT = { colour: "#7a4512", heightShare: 0.25 };
 const CIRCLE_CORNERS = 64;
 const MOST_PINS = 200;
 const MOST_PIECES_A_SIDE = 2000;
@@ -43,21 +47,21 @@ function line(points: Vector3[], color: string, widthPx: number, renderOrder: nu
   return Object.assign(new Line2(new LineGeometry().setFromPoints(points), material), { renderOrder });
 }
 
-function wall(corners: Vector2[], relief: Relief): Object3D[] {
-  const heightM = Math.max(2, Math.hypot(...relief.sizeM) / 120);
+function wall(corners: Vector2[], relief: Relief, { colour, heightShare }: typeof NO_GO): Object3D[] {
+  const heightM = heightShare * Math.max(2, Math.hypot(...relief.sizeM) / 120);
   const foot = draped(corners, relief, 0);
   if (foot.length < 2) return [];
   const top = foot.map((point) => point.clone().setZ(point.z + heightM));
   const geometry = new BufferGeometry().setFromPoints(foot.flatMap((point, index) => [point, top[index] as Vector3]));
   geometry.setIndex(foot.slice(1).flatMap((_, piece) => [0, 1, 2, 2, 1, 3].map((corner) => 2 * piece + corner)));
   const material = new MeshBasicMaterial({
-    color: ZONE,
+    color: colour,
     transparent: true,
     opacity: 0.3,
     side: DoubleSide,
     depthWrite: false,
   });
-  return [new Mesh(geometry, material), line(top, ZONE, 2, 1)];
+  return [new Mesh(geometry, material), line(top, colour, 2, 1)];
 }
 
 async function outlinesOf(zone: Zone, locate: Locate): Promise<Vector2[][]> {
@@ -95,22 +99,25 @@ function pin(mark: string, colour: string, { x, y }: Vector2, relief: Relief): S
   return sprite;
 }
 
-/** The waypoints, the zones and the route, whose corners are also returned for the rover to follow. */
+/** The waypoints, the stations, the zones and the route, whose corners are also returned for the rover to follow. */
 export async function missionGroup(
-  { waypoints, zones = [], from }: Mission,
+  { waypoints, zones = [], soft_zones = [], radio, from }: Mission,
   route: Route | undefined,
   relief: Relief,
   locate: Locate,
 ): Promise<{ group: Group; corners: Vector2[] }> {
   const group = new Group();
   for (const [index, place] of (await locate(waypoints.slice(0, MOST_PINS))).entries()) {
-    group.add(
-      pin(String(index + 1), waypoints[index]?.skip ? "#8b8f98" : index === 0 ? "#14181f" : BLUE, place, relief),
-    );
+    const isLeftOut = waypoints[index]?.skip || droppedFrom(route).includes(index);
+    group.add(pin(String(index + 1), isLeftOut ? "#8b8f98" : index === 0 ? "#14181f" : BLUE, place, relief));
   }
   for (const place of await locate(from ? [from] : [])) group.add(pin("R", "#0b7a53", place, relief));
-  for (const zone of zones) {
-    for (const part of (await outlinesOf(zone, locate)).flatMap((outline) => wall(outline, relief))) group.add(part);
+  for (const [index, place] of (await locate(stationsOf(radio))).entries())
+    group.add(pin(stationMark(index), "#5b34c4", place, relief));
+  for (const [index, zone] of [...zones, ...soft_zones].entries()) {
+    const style = index < zones.length ? NO_GO : SOFT;
+    for (const part of (await outlinesOf(zone, locate)).flatMap((outline) => wall(outline, relief, style)))
+      group.add(part);
   }
   const corners = await locate(route?.points ?? []);
   const track = draped(corners, relief, relief.ground.cell_m[0] / 8);

@@ -1,10 +1,18 @@
-import type { DrivenPoint, Route, Spot, WaypointList } from "../../api/index.ts";
+import type { DrivenPoint, Limits, Route, Spot, WaypointList } from "../../api/index.ts";
 import { Result } from "../../ui/documents/result.ts";
 import { positionOf } from "../positions.ts";
 import type { RouteInputs } from "./inputs.ts";
 import type { PlaceFile } from "./shapefiles.ts";
 
 const TILTS = ["side_tilt", "climb", "descent"] as const;
+
+const limitsOf = ({ rover, zones, soft_zones, radio, heading_deg }: Limits): Limits => ({
+  rover,
+  zones,
+  soft_zones,
+  radio,
+  heading_deg,
+});
 
 /** A violation also counts the crest within a cell, so it can be worse than the route's own measure. */
 function withWorstViolations(checked: Route): Route {
@@ -26,7 +34,7 @@ export class Audit extends Result<Route> {
   #points?: WaypointList;
 
   constructor(private readonly inputs: RouteInputs) {
-    super(() => [inputs.site, inputs.plan.rover, inputs.plan.zones, inputs.plan.heading_deg], inputs.onChange);
+    super(() => [inputs.site, ...Object.values(limitsOf(inputs.plan))], inputs.onChange);
   }
 
   /** As the file has them, with its own stops and speeds. */
@@ -47,7 +55,7 @@ export class Audit extends Result<Route> {
       const points = this.#points ?? (await inputs.planner.readRoute(file.data, { sidecars: file.sidecars }));
       call.signal.throwIfAborted();
       this.#points = points;
-      const route = await inputs.planner.check(points.waypoints, await inputs.acceptedMission(), call);
+      const route = await inputs.planner.check(points.waypoints, limitsOf(await inputs.acceptedMission()), call);
       return { ...withWorstViolations(route), warnings: [...points.warnings, ...route.warnings] };
     });
   }

@@ -1,21 +1,26 @@
 import type { Planner } from "../../api/index.ts";
 import type { NamedFile } from "../../ui/files.ts";
 import { isShapefile, type PlaceFile, withSidecars } from "./shapefiles.ts";
+import { isNmea, isTimedLog } from "./track-files.ts";
 import { isXyzTerrain } from "./xyz-text.ts";
+import { hasFactor } from "./zones.ts";
 
-export type FileKind = "terrain" | "waypoints" | "route" | "zones" | "rover";
+export type FileKind = "terrain" | "waypoints" | "route" | "zones" | "rover" | "friction" | "track";
 
 const MISSION_FILE = /\.(csv|tsv|txt|json|geojson|gpx|kml|kmz|plan|waypoints|wpl|poly|fen|shp|gpkg|ya?ml)$/i;
 /** Cairn does not read these, and the reader of waypoints says how to convert them. */
 const OTHER_PLACE_FILE = /\.(xls[xmb]?|ods|numbers|gml|dxf|dwg|fgb|fit|tcx)$/i;
-const ZONE_NAME = /zone|avoid|no.?go|keep.?out|fence/i;
+const ZONE_NAME = /zone|avoid|no.?go|keep.?out|fence|soft/i;
+/** A GeoTIFF or one of its sidecars. */
+const FRICTION_NAME = /friction[^/]*\.(tiff?|tfw|tifw|wld|prj|aux\.xml)$/i;
 /** MAVLink's fence commands, in a QGC WPL file. */
 const FENCE_ITEM = /^\d+\s+\d\s+\d+\s+500[1-4](\s+\S+){8}\s*$/m;
 const WKT_POLYGON = /POLYGON *Z?M? *\(\(/;
 /** Ground stations' missions, GPX routes and tracks, and Cairn's own exports. */
 const ROUTE_MARKS =
   /QGC WPL|"fileType"\s*:\s*"Plan"|<(\w+:)?(rtept|trkpt)\b|[,;\t]"?waypoint"?\s*$|"name":"route"|<name>route</im;
-const ROVER_MARKS = /"(width_m|max_\w+_deg|max_step_m|speed_m_s|k_neighbors|z_scale)"/;
+const ROVER_MARKS =
+  /"(width_m|max_\w+_deg|max_step_m|speed_m_s|sensor_range_m|\w+_speed_factor|turn_rate_deg_s|k_neighbors|z_scale)"/;
 /** What comes in a download beside the terrain. The core leaves these out, and says so. */
 const DOWNLOAD_NOTES = /^(licen[cs]e|read.?me|copyright|metadata)\.txt$/i;
 /** A list this long is taken for a route, since no mission has so many targets. */
@@ -28,7 +33,7 @@ async function kindsOfShapes({ name, data, sidecars }: PlaceFile, head: string, 
   const { zones, points_left_out } = await planner
     .readZones(data, { frame: "local", sidecars })
     .catch(() => ({ zones: [], points_left_out: 0 }));
-  if (ZONE_NAME.test(name) || /"no_go"/.test(head)) return ["zones"];
+  if (ZONE_NAME.test(name) || /"no_go"/.test(head) || zones.some(hasFactor)) return ["zones"];
   if (!zones.some((zone) => "polygon" in zone)) return [zones.some((zone) => "fence" in zone) ? "route" : "waypoints"];
   const hasTargets = points_left_out && !zones.some((zone) => "center" in zone);
   return hasTargets ? ["zones", "waypoints"] : ["zones"];
@@ -43,7 +48,7 @@ async function isZipOfLayers({ name, data }: NamedFile): Promise<boolean> {
   return /\.(shp|gpkg|kml)/i.test(list) && !/\.(tif|la[sz]|asc|hgt|xyz|pcd|ply|img|bil|adf|webp|npy|zip)/i.test(list);
 }
 
-async function kindsOf(file: PlaceFile, planner: Planner): Promise<FileKind[]> {
+async function kindsOfUntimed(file: PlaceFile, planner: Planner): Promise<FileKind[]> {
   const { name, data } = file;
   if (OTHER_PLACE_FILE.test(name)) return ["waypoints"];
   if (/\.(shp|gpkg)$/i.test(name) || (await isZipOfLayers(file))) return kindsOfShapes(file, "", planner);
@@ -63,6 +68,14 @@ async function kindsOf(file: PlaceFile, planner: Planner): Promise<FileKind[]> {
   return ROVER_MARKS.test(head) && !/"features"/.test(head) ? ["rover"] : kindsOfShapes(file, head, planner);
 }
 
+async function kindsOf(file: PlaceFile, planner: Planner): Promise<FileKind[]> {
+  if (await isNmea(file)) return ["track"];
+  const kinds = await kindsOfUntimed(file, planner);
+  const [kind] = kinds;
+  const isTrack = (kind === "route" || kind === "waypoints") && (await isTimedLog(file, kind === "route", planner));
+  return isTrack ? ["track"] : kinds;
+}
+
 /** What each of a mix of files is for. One can hold both the targets and the zones. */
 export async function sortFiles(files: NamedFile[], planner: Planner): Promise<Partial<Record<FileKind, PlaceFile[]>>> {
   // PathGen's folder holds JSON and CSV too.
@@ -73,7 +86,8 @@ export async function sortFiles(files: NamedFile[], planner: Planner): Promise<P
   for (const file of whole) {
     // Notes inside a folder of tiles are not a mission.
     const isInTerrain = file.name.includes("/") && !isAllShapefiles;
-    for (const kind of isInTerrain ? (["terrain"] as const) : await kindsOf(file, planner)) {
+    const known: FileKind | false = FRICTION_NAME.test(file.name) ? "friction" : isInTerrain && "terrain";
+    for (const kind of known ? [known] : await kindsOf(file, planner)) {
       sorted[kind] ??= [];
       sorted[kind].push(file);
     }

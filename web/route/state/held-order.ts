@@ -17,12 +17,16 @@ export async function planInOrderOf(
 ): Promise<Route> {
   const visits = mission.finish === "start" ? earlier.order.slice(0, -1) : earlier.order;
   const waypoints = visits.flatMap((index) => mission.waypoints[index] ?? []);
-  const route = await planner.plan({ ...mission, waypoints, order: "given" }, call);
+  // A budget would have the targets picked again.
+  const { time_budget_s, time_used_s, ...unlimited } = mission;
+  const route = await planner.plan({ ...unlimited, waypoints, order: "given" }, call);
   const original = (index: number) => visits[index] ?? index;
   return {
     ...route,
     order: earlier.order,
     legs: route.legs.map((leg) => ({ ...leg, from: original(leg.from), to: original(leg.to) })),
+    contact: route.contact && { ...route.contact, dark_waypoints: route.contact.dark_waypoints.map(original) },
+    budget: earlier.budget,
     order_method: "heuristic",
     // The new ones would call the waypoints by other numbers.
     warnings: earlier.warnings,

@@ -12,3 +12,14 @@ export interface RouteInputs {
   /** Gives long work a planner of its own, on a copy of the site, so that the map and the exports need not wait. */
   onCopy<T>(call: CallOptions, work: (planner: Planner) => Promise<T>): Promise<T>;
 }
+
+/** A basis of the site and all of the plan that bears on the route, so that a change of the reach map plans nothing. */
+export function routeBasis(inputs: RouteInputs): () => unknown[] {
+  let last: Partial<Plan> = {};
+  return () => {
+    const { reach, ...plan } = inputs.plan;
+    const keys = Object.keys({ ...plan, ...last }) as (keyof typeof plan)[];
+    if (keys.some((key) => plan[key] !== last[key])) last = plan;
+    return [inputs.site, last];
+  };
+}

@@ -1,16 +1,19 @@
 // The files of a mission, read whole before any of them is used.
 import {
   CairnError,
+  type DriveLog,
   type Planner,
   type ReadOptions,
   type Rover,
+  type SoftZone,
   type WaypointList,
   type ZoneList,
 } from "../../api/index.ts";
 import type { NamedFile } from "../../ui/files.ts";
-import { withZones } from "./carry.ts";
-import type { Plan } from "./document.ts";
+import { counted } from "../../ui/format.ts";
+import { type Plan, tidied } from "./document.ts";
 import type { PlaceFile } from "./shapefiles.ts";
+import { asNoGo, canBeSoft, hasFactor, withSoftZones, withZones } from "./zones.ts";
 
 export interface MissionFiles {
   rover?: NamedFile[];
@@ -18,12 +21,16 @@ export interface MissionFiles {
   zones?: PlaceFile[];
   /** To check, once the rest is in place. */
   route?: PlaceFile[];
+  track?: PlaceFile[];
+  /** A GeoTIFF with any sidecars, which is read with the terrain. An empty list takes the friction away. */
+  friction?: NamedFile[];
 }
 
 export interface Intake {
   rover?: Rover;
   waypoints?: WaypointList;
   zones: ZoneList[];
+  track?: { log: DriveLog; warnings: string[] };
 }
 
 /** The warnings from reading a list of waypoints or zones. They go when the list is edited. */
@@ -46,10 +53,17 @@ async function readRover(planner: Planner, { name, data }: NamedFile): Promise<R
   return naming(`${name}: `, planner.readRover(data));
 }
 
+async function readTrack(planner: Planner, { name, data, sidecars }: PlaceFile, options?: ReadOptions) {
+  const { waypoints: points, warnings } = await naming(`${name}: `, planner.readRoute(data, { ...options, sidecars }));
+  if (points.length < 2) throw new Error(`${name} has ${counted(points.length, "position")}, and a track needs two.`);
+  return { log: { name, points }, warnings };
+}
+
 export async function readFiles(planner: Planner, files: MissionFiles, options?: ReadOptions): Promise<Intake> {
   const [[settings], [list]] = [files.rover ?? [], files.waypoints ?? []];
-  const [rover, waypoints, ...zones] = await Promise.all([
+  const [rover, track, waypoints, ...zones] = await Promise.all([
     settings && readRover(planner, settings),
+    files.track?.[0] && readTrack(planner, files.track[0], options),
     list &&
       naming(
         list.name ? `${list.name}: ` : "",
@@ -59,22 +73,29 @@ export async function readFiles(planner: Planner, files: MissionFiles, options?:
       naming(`No zones were added. ${name}: `, planner.readZones(data, { ...options, sidecars })),
     ),
   ]);
-  return { rover, waypoints, zones };
+  return { rover, waypoints, zones, track };
 }
 
+const isSoft = (zone: SoftZone) => hasFactor(zone) && canBeSoft(zone);
+
 export function withIntake(plan: Plan, { rover, waypoints: list, zones: lists }: Intake): Plan {
-  const zones =
-    lists.length > 0
-      ? withZones(
-          plan.zones,
-          lists.flatMap(({ zones }) => zones),
-        )
-      : plan.zones;
-  if (lists.length > 0)
+  const next = { ...plan, ...(rover && { rover }), ...(list && { waypoints: list.waypoints, from: undefined }) };
+  if (list) WARNINGS.set(list.waypoints, list.warnings);
+  if (lists.length > 0) {
+    const read = lists.flatMap(({ zones }) => zones);
+    next.zones = withZones(plan.zones, read.filter((zone) => !isSoft(zone)).map(asNoGo));
+    next.soft_zones = withSoftZones(plan.soft_zones, read.filter(isSoft));
     WARNINGS.set(
-      zones,
+      next.zones,
       lists.flatMap(({ warnings }) => warnings),
     );
-  if (list) WARNINGS.set(list.waypoints, list.warnings);
-  return { ...plan, zones, ...(rover && { rover }), ...(list && { waypoints: list.waypoints, from: undefined }) };
+  }
+  return tidied(next);
+}
+
+/** What the user must not miss, wherever the panel is scrolled to. */
+export function notesOn({ zones, track }: Intake): string[] {
+  const softCount = zones.flatMap((list) => list.zones).filter(isSoft).length;
+  const soft = `Added ${counted(softCount, "zone")} with a cost or speed factor as soft ground, which the rover may cross. To forbid one, switch it to No-go.`;
+  return [...(softCount > 0 ? [soft] : []), ...(track?.warnings ?? [])];
 }

@@ -50,14 +50,30 @@ const isListOf = (list: Json, fits: (item: Json) => boolean) => Array.isArray(li
 const isText = (text: Json) => text === undefined || typeof text === "string";
 const isPosition = (at: Json) => [at?.lat, at?.lon].every(Number.isFinite) || [at?.x, at?.y].every(Number.isFinite);
 const isRing = (ring: Json) => isListOf(ring, isPosition);
-const isWaypoint = (at: Json) => isPosition(at) && isText(at.label) && Number.isFinite(at.arrival_radius_m ?? 0);
+/** Each may be missing. */
+const areNumbers = (...values: Json[]) => values.every((value) => Number.isFinite(value ?? 0));
+const isWaypoint = (at: Json) =>
+  isPosition(at) && isText(at.label) && areNumbers(at.arrival_radius_m, at.search_radius_m, at.value, at.wait_s);
+const isStation = (at: Json) => isPosition(at) && areNumbers(at.mast_m);
+const isRadio = ({ base, relays = [], antenna_m, frequency_mhz, max_loss_db, cost_factor }: Json) =>
+  isStation(base) && isListOf(relays, isStation) && areNumbers(antenna_m, frequency_mhz, max_loss_db, cost_factor);
+const isReach = (reach: Json) =>
+  typeof reach === "object" &&
+  (!reach.from || isPosition(reach.from)) &&
+  ["time", "cost"].includes(reach.by ?? "time") &&
+  areNumbers(reach.step);
 
 const isSource = ({ name, address, credit }: Json) =>
   [name, address, credit].every((text) => typeof text === "string") && /^https?:/i.test(address);
 
 function isZone(zone: Json): boolean {
   const isShape = zone?.center ? isPosition(zone.center) && zone.radius_m > 0 : isRing(zone?.polygon ?? zone?.fence);
-  return isShape && isListOf(zone.holes ?? [], isRing) && isText(zone.name);
+  return (
+    isShape &&
+    isListOf(zone.holes ?? [], isRing) &&
+    isText(zone.name) &&
+    areNumbers(zone.cost_factor, zone.speed_factor)
+  );
 }
 
 /** Enough that the page can draw it. The core judges the values. */
@@ -66,8 +82,13 @@ const SHAPES: Record<string, (value: Json) => boolean> = {
   surveys: (sources) => isListOf(sources, isSource) && sources.length > 0,
   options: ({ bounds = [], offset_m = [], ignore_classes = [] }) =>
     [bounds, offset_m, ignore_classes].every((list) => isListOf(list, Number.isFinite)),
-  mission: ({ waypoints, zones = [], from }) =>
-    isListOf(waypoints, isWaypoint) && isListOf(zones, isZone) && (!from || isPosition(from)),
+  mission: ({ waypoints, zones = [], soft_zones, from, radio, reach, time_budget_s, time_used_s }) =>
+    isListOf(waypoints, isWaypoint) &&
+    [zones, soft_zones ?? []].every((list) => isListOf(list, isZone)) &&
+    (!from || isPosition(from)) &&
+    (!radio || isRadio(radio)) &&
+    isReach(reach ?? {}) &&
+    areNumbers(time_budget_s, time_used_s),
 };
 
 function partOf(query: URLSearchParams, key: string): Json {

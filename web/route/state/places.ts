@@ -1,6 +1,7 @@
 import type { LatLon, Planner, Position, SiteInfo, XY } from "../../api/index.ts";
 import { Result } from "../../ui/documents/result.ts";
 import { cornersOf } from "../positions.ts";
+import { stationsOf } from "./draft.ts";
 import type { RouteInputs } from "./inputs.ts";
 
 /** Each leaves a hundredth of the error or less, even on the largest site. */
@@ -44,11 +45,17 @@ export class Places extends Result<Map<string, LatLon>> {
 
   async find(): Promise<void> {
     const { site, plan, planner } = this.inputs;
-    const corners = plan.zones.flatMap((zone) => [
+    const corners = [...plan.zones, ...(plan.soft_zones ?? [])].flatMap((zone) => [
       ...cornersOf(zone),
       ...("holes" in zone ? (zone.holes?.flat() ?? []) : []),
     ]);
-    const positions: Position[] = [...plan.waypoints, ...(plan.from ? [plan.from] : []), ...corners];
+    const positions: Position[] = [
+      plan.waypoints,
+      plan.from ?? [],
+      plan.reach?.from ?? [],
+      stationsOf(plan.radio),
+      corners,
+    ].flat();
     const points = positions.flatMap((at) => ("lat" in at || this.last?.has(keyOf(at)) ? [] : { x: at.x, y: at.y }));
     if (!site?.center || points.length === 0) return;
     await this.make(async ({ signal }) => {

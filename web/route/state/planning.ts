@@ -2,7 +2,7 @@ import type { Blockage, CairnError, CallOptions, Mission, Model, Route, SiteInfo
 import { Result } from "../../ui/documents/result.ts";
 import { viewOf } from "../positions.ts";
 import { hasSameStops, planInOrderOf } from "./held-order.ts";
-import type { RouteInputs } from "./inputs.ts";
+import { type RouteInputs, routeBasis } from "./inputs.ts";
 
 const DRAG_PATIENCE_MS = 50;
 /** A pointer that rests this long has its order settled, as if it had let go. */
@@ -11,6 +11,9 @@ const REST_MS = 1000;
 export function modelOf({ model }: Mission, site?: SiteInfo): Model {
   return model ?? (site?.nodes?.has_edges ? "points" : "surface");
 }
+
+/** Whether Cairn chooses the order. */
+export const picksOrder = ({ order, time_budget_s }: Mission) => order === "best" || time_budget_s !== undefined;
 
 /** Whether there is anywhere to go. */
 export function isPlannable({ waypoints, from, finish }: Mission): boolean {
@@ -31,10 +34,12 @@ export class Planning extends Result<Route> {
   /** The last route in the best order. */
   #ordered?: { plan: Mission; route: Route };
   #onDrop?: () => void;
+  readonly #basis: () => unknown[];
 
   constructor(private readonly inputs: RouteInputs) {
-    const basis = () => [inputs.site, inputs.plan];
+    const basis = routeBasis(inputs);
     super(basis, inputs.onChange);
+    this.#basis = basis;
     this.rival = new Result(basis, inputs.onChange);
     this.#preview = new Result(basis, inputs.onChange);
   }
@@ -59,7 +64,8 @@ export class Planning extends Result<Route> {
     const { site, plan, planner } = this.inputs;
     if (!site || !isPlannable(plan)) return this.clear();
     this.rival.clear();
-    const ordered = isDragging && plan.order === "best" ? this.#ordered : undefined;
+    const [, routed] = this.#basis();
+    const ordered = isDragging && picksOrder(plan) ? this.#ordered : undefined;
     const held = ordered && hasSameStops(ordered.plan, plan) ? ordered.route : undefined;
     if (!held) this.#preview.cancel();
     const work = async (call: Required<CallOptions>) => {
@@ -71,8 +77,8 @@ export class Planning extends Result<Route> {
         const route = await planner.plan(mission, call);
         call.signal.throwIfAborted();
         [this.blockage, this.faulty] = [undefined, []];
-        this.#ordered = plan.order === "best" ? { plan, route } : undefined;
-        if (this.isComparing && plan === this.inputs.plan) this.#compare(mission, site);
+        this.#ordered = picksOrder(plan) ? { plan, route } : undefined;
+        if (this.isComparing && routed === this.#basis()[1]) this.#compare(mission, site);
         return route;
       } catch (error) {
         await this.#explain(error as CairnError, viewOf(site), call);

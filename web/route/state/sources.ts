@@ -30,6 +30,11 @@ function addressFound({ sources }: SiteInfo, bounds: TerrainOptions["bounds"]): 
   return source && bounds ? { tiles: { bounds, source } } : { surveys: sources };
 }
 
+/** The synthetic site is the same whenever it is made the same way. */
+function idFor({ address, options, friction }: Pick<Terrain, "address" | "options" | "friction">): string {
+  return isSynthetic({ address }) ? `synthetic ${JSON.stringify(options)}${friction?.[0]?.id ?? ""}` : newId();
+}
+
 /** Loads terrain into the planner, and remembers the files that each site came from for as long as the page lasts. */
 export class Sources {
   readonly #inputs = new Map<string, TerrainInput[]>();
@@ -65,8 +70,8 @@ export class Sources {
     if (address?.tiles) {
       const { bounds, source } = address.tiles;
       const { cell_m, offset_m, bounds: crop } = options;
-      const { signal, onProgress } = call;
-      return this.planner.loadTiles(crop ?? bounds, { source, cell_m, offset_m, signal, onProgress });
+      const { signal, onProgress, friction } = call;
+      return this.planner.loadTiles(crop ?? bounds, { source, cell_m, offset_m, friction, signal, onProgress });
     }
     if (isSynthetic({ address })) await this.exampleWaypoints();
     // Or it would cancel the load that has replaced it.
@@ -89,13 +94,26 @@ export class Sources {
   }
 
   /** The record of what has just been loaded. */
-  describe({ inputs, search, ...source }: TerrainSource, options: TerrainOptions, site: SiteInfo): Terrain {
+  describe(
+    { inputs, search, ...source }: TerrainSource,
+    options: TerrainOptions,
+    site: SiteInfo,
+    friction?: Terrain["friction"],
+  ): Terrain {
     const { name, crs, outline } = site;
     const address = search ? addressFound(site, options.bounds) : source.address;
-    const id = isSynthetic({ address }) ? `synthetic ${JSON.stringify(options)}` : newId();
+    const id = idFor({ address, options, friction });
     if (inputs) this.#inputs.set(id, inputs);
     const server = address?.tiles?.source;
     const credit = server && (server.credit ?? { text: `Terrain from ${server.url.split("/")[2] ?? "this site"}` });
-    return { id, name, crs, outline, address, options, credit };
+    return { id, name, crs, outline, address, options, credit, friction };
+  }
+
+  /** The record of the same terrain with other friction. */
+  withFriction(terrain: Terrain, friction: Terrain["friction"]): Terrain {
+    const id = idFor({ ...terrain, friction });
+    const inputs = this.#inputs.get(terrain.id);
+    if (inputs) this.#inputs.set(id, inputs);
+    return { ...terrain, id, friction };
   }
 }

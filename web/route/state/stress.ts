@@ -1,12 +1,12 @@
 import type { Stress, StressSettings, View } from "../../api/index.ts";
 import { Result } from "../../ui/documents/result.ts";
 import { viewOf } from "../positions.ts";
-import type { RouteInputs } from "./inputs.ts";
+import { type RouteInputs, routeBasis } from "./inputs.ts";
 
 /** The stress test of the mission. */
 export class StressTest extends Result<Stress & { view: View }> {
   constructor(private readonly inputs: RouteInputs) {
-    super(() => [inputs.site, inputs.plan], inputs.onChange);
+    super(routeBasis(inputs), inputs.onChange);
   }
 
   async test(settings: StressSettings): Promise<void> {

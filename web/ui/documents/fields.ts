@@ -1,5 +1,6 @@
 import { html, noChange, nothing, type TemplateResult } from "lit";
 import { live } from "lit/directives/live.js";
+import { formatDuration } from "../format.ts";
 import { quoted } from "../labels.ts";
 import { inputError } from "../parts.ts";
 
@@ -26,6 +27,14 @@ export function numberWithin(text: string, least: number, most: number): number 
   const value = text === "" ? Number.NaN : Number(text);
   if (value >= least && value <= most) return value;
   throw new Error(`Give a number from ${least.toLocaleString("en")} to ${most.toLocaleString("en")}.`);
+}
+
+/** For `onCommit`: the seconds in "30", which is minutes, or in "22:50" or "1:04:05". */
+export function durationWithin(text: string, leastS: number, mostS: number): number {
+  const parts = /^(\d+(:[0-5]\d){1,2}|\d*\.?\d+)$/.test(text) ? text.split(":").map(Number) : [Number.NaN];
+  const seconds = Math.round(parts.reduce((sum, part) => 60 * sum + part) * (parts.length === 1 ? 60 : 1));
+  if (seconds >= leastS && seconds <= mostS) return seconds;
+  throw new Error(`Give minutes or m:ss, from ${formatDuration(leastS)} to ${formatDuration(mostS)}.`);
 }
 
 const groupOf = (field: Field) => field.group ?? field;

@@ -147,7 +147,7 @@ export abstract class BaseWorkspace<Document> {
   }
 
   /** Downloads what `write` makes of a result, once that is the result of all that is on the screen. */
-  protected export<Value>(
+  export<Value>(
     result: () => Result<Value>,
     write: (value: Value, call: Required<CallOptions>) => Promise<Download[]>,
   ): Promise<void> {
@@ -170,7 +170,7 @@ export abstract class BaseWorkspace<Document> {
     });
   }
 
-  protected download(write: (call: Required<CallOptions>) => Promise<Download[]>): Promise<void> {
+  download(write: (call: Required<CallOptions>) => Promise<Download[]>): Promise<void> {
     return this.saving.run(write, (files) => {
       for (const { name, data } of files) saveFile(name, data);
       const warnings = files.flatMap((file) => file.warnings ?? []);
