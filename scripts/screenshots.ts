@@ -83,6 +83,53 @@ async function tutorial(page: Page): Promise<void> {
   await shootSection(page, "Rehearsal", "tutorial-rehearsal");
 }
 
+const FIELD_TARGETS = `lat,lon,name,value,search_radius_m
+38.38950,-110.80130,Base,,
+38.39055,-110.80120,Post,3,15
+38.39128,-110.80225,Sample site,3,20
+38.39089,-110.80499,Mesa top,2,
+38.38930,-110.80480,Far flag,1,`;
+
+const WASH = {
+  type: "Feature",
+  properties: { name: "Sandy wash", cost_factor: 2, speed_factor: 0.6 },
+  geometry: {
+    type: "Polygon",
+    coordinates: [
+      [
+        [-110.8028, 38.3897],
+        [-110.8009, 38.38985],
+        [-110.8009, 38.39008],
+        [-110.8029, 38.38998],
+        [-110.8028, 38.3897],
+      ],
+    ],
+  },
+};
+
+/** Searches, soft ground, a time budget and a radio. */
+async function fieldRun(page: Page): Promise<void> {
+  await resultOf(page, "route", "route");
+  const files = { "targets.csv": FIELD_TARGETS, "wash.geojson": JSON.stringify(WASH) };
+  await page
+    .locator("input[type=file]")
+    .first()
+    .setInputFiles(
+      Object.entries(files).map(([name, text]) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) })),
+    );
+  await button(page, "Dismiss").click();
+  await page.getByLabel("Drivability").uncheck();
+  const folds = section(page, "Field run");
+  for (const title of ["Field run", "Time budget", "Radio"]) await folds.getByText(title, { exact: true }).click();
+  await page.getByLabel("Time allowed").fill("25");
+  await button(page, "Put the base at the start").click();
+  await button(page, "Suggest a relay").click();
+  await button(page, "Add this relay").waitFor();
+  await scrollToTop(folds);
+  await page.mouse.move(0, 0);
+  await shoot(page, "field-run");
+}
+
 async function obstacles(page: Page): Promise<void> {
   await resultOf(page, "obstacles", "scene");
   await shoot(page, "obstacles");
@@ -102,6 +149,7 @@ async function maze(page: Page): Promise<void> {
 const VISITS = [
   ["route", route],
   ["route", tutorial],
+  ["route", fieldRun],
   ["obstacles", obstacles],
   ["scenarios", scenarios],
   ["maze", maze],
