@@ -138,7 +138,7 @@ slowTest("friction stays through a correction of terrain whose file is gone", as
 
 slowTest("a budget is typed, dragged under and cleared, and leaves nothing behind", async ({ page, app }) => {
   await page.getByText("Pace and searches").click();
-  await app.set("Target wait (s)", "30");
+  await app.set("Wait at a target (s)", "30");
   await button(page, "Edit waypoint 2").click();
   await app.set("Search radius (m)", "15");
   await page.getByLabel("Value", { exact: true }).fill("9");

@@ -30,10 +30,10 @@ export const ADVANCED: Labels = {
 export const TIMING: Labels = {
   climb_speed_factor: "Uphill speed (×)",
   descent_speed_factor: "Downhill speed (×)",
-  friction_slowdown: "Friction slows (0–1)",
+  friction_slowdown: "Friction slowdown (0–1)",
   turn_rate_deg_s: "Turn rate (°/s)",
-  stop_s: "Each stop (s)",
-  wait_s: "Target wait (s)",
+  stop_s: "Lost at a stop (s)",
+  wait_s: "Wait at a target (s)",
   sensor_range_m: "Sensor range (m)",
 };
 

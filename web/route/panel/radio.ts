@@ -84,7 +84,7 @@ function settings(radio: Radio, { draft, fields }: Workspace): TemplateResult {
   };
   const isPreferred = (radio.cost_factor ?? 1) > 1;
   return html`
-    <div class="fields">${field("antenna_m")} ${field("frequency_mhz")} ${field("max_loss_db")}</div>
+    <div class="fields halves">${field("antenna_m")} ${field("frequency_mhz")} ${field("max_loss_db")}</div>
     ${checkbox("Prefer contact", isPreferred, (isOn) => draft.changeRadio({ cost_factor: isOn ? PREFERRED_COST_FACTOR : undefined }))}
     ${isPreferred ? field("cost_factor") : nothing}`;
 }

@@ -51,7 +51,7 @@ export function roverSection(workspace: Workspace): TemplateResult | typeof noth
         </details>
         <details>
           <summary>Pace and searches</summary>
-          <div class="fields">${fields(TIMING)}</div>
+          <div class="fields halves">${fields(TIMING)}</div>
         </details>
         <details>
           <summary>Points model</summary>

@@ -48,6 +48,7 @@ export function waypointEditor(
       </div>
       ${fields.labelled({ name: `position-${index}`, label: "Position", value: describePosition(waypoint), onCommit: move })}
       ${index > 0 ? html`<div class="fields thirds">${ofTarget()}</div>` : nothing}
+      ${waypoint.search_radius_m ? html`<p class="muted">The search sees ${rover?.sensor_range_m} m to each side. That is the rover's “Sensor range”, under Pace and searches.</p>` : nothing}
       <div class="row">
         <label class="row grow"><input type="checkbox" .checked=${live(skip)} @change=${() => change({ skip: !skip })} />Skip</label>
         ${iconButton("up", "Move up", () => reorder(index - 1), index > 0)}

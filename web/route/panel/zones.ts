@@ -99,10 +99,11 @@ export function zonesSection(workspace: Workspace, tool: Tool | undefined, useTo
   return html`
     <section class="stack" aria-labelledby="zones-title">
       <div class="row spread">
-        <h2 id="zones-title">No-go and soft zones</h2>
+        <h2 id="zones-title">Zones</h2>
         ${rows.length > 0 ? html`<span class="row tight"><button class="quiet" ?disabled=${!workspace.canExport()} @click=${() => exports.zones()}>Download</button><button class="quiet" @click=${() => draft.edit({ zones: [], soft_zones: undefined })}>Remove all</button></span>` : nothing}
       </div>
       ${rows.length > 0 ? html`<ol class="waypoints zones">${rows}</ol>` : nothing}
+      ${rows.length === 0 ? html`<p class="muted">Ground that is no-go, or only soft.</p>` : nothing}
       ${unlisted > 0 ? html`<p class="muted">And ${unlisted} more.</p>` : nothing}
       <div class="row">
         ${drawButton("polygon", "Polygon")} ${drawButton("circle", "Circle")}
