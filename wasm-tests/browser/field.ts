@@ -7,8 +7,8 @@ export const button = (scope, name) => scope.getByRole("button", { name, exact: 
 /** Opens one of the Field run's folds, and gives its content. */
 export async function openFold(page, title) {
   const section = page.getByRole("region", { name: "Field run" });
-  const content = section.getByRole("group", { name: `${title} tools` });
-  const summary = section.locator(".folds summary", { hasText: title });
+  const fold = section.locator(".folds > details", { has: page.getByText(title, { exact: true }) });
+  const [summary, content] = [fold.locator("summary"), fold.locator("> div")];
   await expect(section).toBeVisible();
   if (!(await summary.isVisible())) await section.getByRole("heading").click();
   if (!(await content.isVisible())) await summary.click();

@@ -30,7 +30,7 @@ const expectSignal = (page, text) => expect(readoutOf(page).getByRole("status"))
 
 async function listenTo({ bridge }, app) {
   const fold = await openFold(app.page, "Live position");
-  await fold.getByLabel("Position from").selectOption("rosbridge");
+  await fold.getByLabel("Listen to").selectOption("rosbridge");
   await fold.getByLabel("rosbridge address").fill(bridge.url);
   await fold.getByLabel("Topic").fill("/gps/fix");
   await button(fold, "Start listening").click();
@@ -198,7 +198,7 @@ slowTest("a serial receiver is opened at its baud rate, and only read", async ({
   });
   const [start] = (await app.route()).points;
   const fold = await openFold(page, "Live position");
-  await fold.getByLabel("Position from").selectOption("serial");
+  await fold.getByLabel("Listen to").selectOption("serial");
   await fold.getByLabel("Baud rate").fill("115200");
   await button(fold, "Start listening").click();
   await expect.poll(() => page.evaluate(() => globalThis.baudRate)).toBe(115_200);
@@ -219,7 +219,7 @@ slowTest("a dropped log is compared with the plan, and its settings are taken", 
     ({ lat, lon, time_s }) =>
       `<trkpt lat="${lat}" lon="${lon}"><time>${new Date(1000 * time_s).toISOString()}</time></trkpt>`,
   );
-  const fold = page.getByRole("group", { name: "Driven track tools" });
+  const fold = page.locator(".driven-track[open]");
   await app.pick(asFile("rover.gpx", `<gpx><trk><trkseg>${points.join("")}</trkseg></trk></gpx>`));
   await expect(fold).toContainText("rover.gpx");
   await expect(fold).toContainText(/a speed of 0\.[67]\d* m\/s/);

@@ -36,7 +36,7 @@ export function fieldFold(className: string, title: string, gist: unknown, conte
   return html`
     <details class=${className}>
       <summary><span>${title}</span>${gist ? html` <span class="muted">${gist}</span>` : nothing}</summary>
-      <div class="stack" role="group" aria-label="${title} tools">${content}</div>
+      <div class="stack">${content}</div>
     </details>`;
 }
 

@@ -45,7 +45,7 @@ function setUp(workspace: Workspace): TemplateResult {
     return html`<button class="grow ${className}" @click=${listen}>${label}</button>`;
   };
   return html`
-    ${menuField("Position from", SOURCES, live.settings.source ?? "device", (source) => live.configure({ source }))}
+    ${menuField("Listen to", SOURCES, live.settings.source ?? "device", (source) => live.configure({ source }))}
     ${sourceFields(workspace)}
     <div class="row">
       ${track.file?.is_recorded ? [start("Continue the run", true, "primary"), start("Start a new run", false, "")] : start("Start listening", false, "primary")}
