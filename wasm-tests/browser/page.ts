@@ -89,19 +89,22 @@ class RoutePage {
     await this.page.keyboard.press("Tab");
   }
 
-  /** Presses Cancel from inside the page as soon as the next opening begins, however fast the machine is. */
-  async cancelDuring(act) {
-    const watcher = await this.element.evaluateHandle(({ shadowRoot }) => ({
-      done: new Promise((resolve) => {
-        const observer = new MutationObserver(() => {
-          const card = shadowRoot.querySelector(".status.busy");
-          if (!card?.textContent.includes("Opening")) return;
-          observer.disconnect();
-          resolve(card.querySelector("button").click());
-        });
-        observer.observe(shadowRoot, { subtree: true, childList: true, characterData: true });
+  /** Presses Cancel from inside the page as soon as that stage begins, however fast the machine is. */
+  async cancelDuring(act, stage = "Opening") {
+    const watcher = await this.element.evaluateHandle(
+      ({ shadowRoot }, stage) => ({
+        done: new Promise((resolve) => {
+          const observer = new MutationObserver(() => {
+            const card = shadowRoot.querySelector(".status.busy");
+            if (!card?.textContent.includes(stage)) return;
+            observer.disconnect();
+            resolve(card.querySelector("button").click());
+          });
+          observer.observe(shadowRoot, { subtree: true, childList: true, characterData: true });
+        }),
       }),
-    }));
+      stage,
+    );
     await act();
     await watcher.evaluate(({ done }) => done);
   }

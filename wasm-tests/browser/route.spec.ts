@@ -124,9 +124,7 @@ test("a long search can be cancelled and taken up again, in a local frame", asyn
   await app.pick(asFile("hills.asc", rollingGrid(1800)));
   await app.expectSite("hills.asc");
   await expect(page.getByText("Local frame", { exact: true })).toBeVisible();
-  await app.paste("5, 5\n1790, 1790\n5, 1790");
-  await expect(page.getByRole("status")).toHaveText(/Finding the route/);
-  await page.getByRole("button", { name: "Cancel" }).dispatchEvent("click");
+  await app.cancelDuring(() => app.paste("5, 5\n1790, 1790\n5, 1790"), "Finding the route");
   await expect(app.legs).toHaveCount(0);
   await page.getByRole("button", { name: "Plan the route" }).click();
   expect((await app.route()).points.at(-1)).toMatchObject({ x: 5, y: 1790 });
