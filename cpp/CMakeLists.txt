@@ -14,6 +14,8 @@ cairn_library(geo cairn::files dependency::proj PRIVATE dependency::geographicli
 cairn_library(terrain cairn::geo PRIVATE cairn::badlands dependency::geotiff dependency::laszip dependency::png
               dependency::pugixml dependency::tiff dependency::webp dependency::zlib)
 cairn_library(rover cairn::search cairn::terrain PRIVATE cairn::obstacles dependency::eigen)
+# A square root that need not set errno can be vectorised.
+cairn_unit_options(cairn_rover -fno-math-errno radio_0)
 cairn_embed(cairn_rover cairn/rover/export/report.css cairn/rover/export/report.js)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
@@ -51,7 +53,7 @@ else()
   target_compile_options(cairn_files PRIVATE -Os)
   target_compile_options(cairn_geo PRIVATE -Os)
   target_compile_options(route_bindings PRIVATE -Os)
-  cairn_unit_options(cairn_rover -Os export_0 export_1)
+  cairn_unit_options(cairn_rover -Os driven_0 export_0 export_1 rover_0 searches_0)
   cairn_unit_options(cairn_rover -Oz json_0)
   cairn_unit_options(cairn_terrain -Os index_0 join_0)
   cairn_unit_options(cairn_terrain -Oz catalogue_0 remote_0)

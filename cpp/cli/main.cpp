@@ -8,6 +8,7 @@ namespace cairn::cli {
 
 // Each is in a file of its own.
 void add_route_commands(Program& program);
+void add_field_commands(Program& program);
 void add_stress_command(Program& program);
 void add_surveys_command(Program& program);
 void add_obstacle_commands(Program& program);
@@ -19,6 +20,7 @@ namespace {
 ExitStatus run_command(std::span<char*> words, bool wants_json) {
   Program program(wants_json);
   add_route_commands(program);
+  add_field_commands(program);
   add_stress_command(program);
   add_surveys_command(program);
   add_obstacle_commands(program);

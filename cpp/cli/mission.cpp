@@ -1,12 +1,56 @@
 #include "cli/mission.hpp"
 
 #include "cairn/base/text.hpp"
-#include "cairn/rover/json.hpp"
+#include "cairn/files/numerals.hpp"
+#include "cairn/rover/json/field_json.hpp"
 #include "cli/console.hpp"
 #include "cli/disk.hpp"
 
 namespace cairn::cli {
 namespace {
+
+/// A number is counted from 1. A name is matched in any letter case.
+std::optional<std::size_t> waypoint_called(std::string_view word, const std::vector<Waypoint>& waypoints) {
+  word = trim(word);
+  if (!word.empty() && std::ranges::all_of(word, is_digit)) {
+    const double number = parse_number(word).value();
+    if (number >= 1 && number <= static_cast<double>(waypoints.size())) return static_cast<std::size_t>(number) - 1;
+    throw Error(ErrorCode::bad_usage, "--skip names waypoint {}, but they are numbered 1 to {}.", word,
+                waypoints.size());
+  }
+  std::vector<std::string> numbers;
+  std::optional<std::size_t> found;
+  for (std::size_t index = 0; index < waypoints.size() && !word.empty(); ++index) {
+    if (lowercase(trim(waypoints[index].label)) != lowercase(word)) continue;
+    numbers.push_back(std::to_string(index + 1));
+    found = index;
+  }
+  if (numbers.size() <= 1) return found;
+  throw Error(ErrorCode::bad_usage, "--skip names {}, and so are waypoints {}. Give a number.", excerpt(word),
+              list_some(numbers));
+}
+
+void skip(const std::string& list, std::vector<Waypoint>& waypoints) {
+  // A name may have a comma in it.
+  const bool is_one = waypoint_called(list, waypoints).has_value();
+  for (const std::string_view word : is_one ? std::vector<std::string_view>{list} : split(list, ",")) {
+    if (const std::optional<std::size_t> index = waypoint_called(word, waypoints)) {
+      waypoints[*index].is_skipped = true;
+      continue;
+    }
+    std::vector<std::string> names;
+    for (const Waypoint& waypoint : waypoints) {
+      if (!waypoint.label.empty()) names.push_back(excerpt(waypoint.label));
+    }
+    throw Error(ErrorCode::bad_usage, "--skip names {}, and no waypoint is called that. {}.", excerpt(word),
+                names.empty() ? "They have no names, so give a number" : "They are " + list_some(names));
+  }
+}
+
+double duration_s(std::string_view flag, const std::string& text) {
+  if (const std::optional<double> time_s = parse_duration_s(text)) return *time_s;
+  throw Error(ErrorCode::bad_usage, "{} is {}. Give seconds, or a time such as 30:00 or 30min.", flag, excerpt(text));
+}
 
 void apply_choices(const MissionArguments& arguments, Setup& setup) {
   PlanOptions& options = setup.mission.options;
@@ -14,21 +58,39 @@ void apply_choices(const MissionArguments& arguments, Setup& setup) {
   if (!arguments.model.empty()) options.model = arguments.model == "points" ? Model::points : Model::surface;
   if (arguments.returns) options.finish = Finish::start;
   if (arguments.has_fixed_last) options.finish = Finish::last;
-  if (!arguments.from.empty()) {
-    const WaypointList list = in_file("--from", [&] { return read_waypoints(arguments.from, setup.frame_kind()); });
-    setup.warn_of(list.warnings);
-    options.from = list.waypoints.front().position;
-  }
+  if (!arguments.from.empty()) options.from = setup.read_position("--from", arguments.from);
   // A saved heading was that of the start.
   if (arguments.heading_deg || !arguments.from.empty()) options.heading_deg = arguments.heading_deg;
-  std::vector<Waypoint>& waypoints = setup.mission.waypoints;
-  for (const std::size_t number : arguments.skipped) {
-    if (number < 1 || number > waypoints.size()) {
-      throw Error(ErrorCode::bad_usage, "--skip names waypoint {}, but they are numbered 1 to {}.", number,
-                  waypoints.size());
-    }
-    waypoints[number - 1].is_skipped = true;
+  for (const std::string& list : arguments.skipped) skip(list, setup.mission.waypoints);
+  if (!arguments.time_budget.empty()) {
+    const bool has_none = lowercase(arguments.time_budget) == "none";
+    options.time_budget_s =
+        has_none ? std::nullopt : std::optional(duration_s("--time-budget-s", arguments.time_budget));
   }
+  if (!arguments.time_used.empty()) options.time_used_s = duration_s("--time-used-s", arguments.time_used);
+  if (options.time_budget_s && arguments.order == "given")
+    setup.warn_of({"With a time budget Cairn picks the order, so --order given was ignored."});
+  options.radio = radio_from(arguments.radio, setup);
+}
+
+/// Zones add up, since dropping a saved one unasked could send the rover into it.
+void add_zones(const std::vector<PlaceFile>& files, Setup& setup, std::vector<Zone>& zones) {
+  for (const PlaceFile& file : files) {
+    const std::vector<Zone> before = zones;
+    std::ranges::copy_if(file.read(read_zones, setup).zones, std::back_inserter(zones),
+                         [&](const Zone& zone) { return std::ranges::count(before, zone) == 0; });
+  }
+}
+
+/// The mission goes to new places, on the same ground and with the same radio.
+void replace_waypoints(Mission& mission, std::vector<Waypoint> waypoints) {
+  mission.waypoints = std::move(waypoints);
+  PlanOptions& options = mission.options;
+  options.order = Order::given;
+  options.finish = Finish::anywhere;
+  options.from.reset();
+  options.heading_deg.reset();
+  options.time_used_s = 0;
 }
 
 }  // namespace
@@ -55,6 +117,12 @@ void Setup::require_waypoints() const {
   throw Error(ErrorCode::bad_usage, "--waypoints is required, unless the terrain is a site file that holds some.");
 }
 
+Position Setup::read_position(std::string_view flag, const std::string& text) {
+  const WaypointList list = in_file(flag, [&] { return read_waypoints(text, frame_kind()); });
+  warn_of(list.warnings);
+  return list.waypoints.front().position;
+}
+
 Setup set_up(TerrainArguments terrain, const MissionArguments& arguments) {
   const std::string rover_text =
       arguments.rover_path.empty() ? "{}" : read_input(arguments.rover_path, max_rover_file_bytes);
@@ -65,26 +133,26 @@ Setup set_up(TerrainArguments terrain, const MissionArguments& arguments) {
   std::optional<PlaceFile> waypoint_file;
   if (!arguments.waypoints_path.empty()) waypoint_file.emplace(arguments.waypoints_path);
   const std::vector<PlaceFile> zone_files(arguments.avoid_paths.begin(), arguments.avoid_paths.end());
+  const std::vector<PlaceFile> soft_files(arguments.soft_paths.begin(), arguments.soft_paths.end());
+  std::optional<PlaceFile> track_file;
+  if (!arguments.track_path.empty()) track_file.emplace(arguments.track_path);
 
   if (arguments.model == "points") terrain.options.nodes = thinning;
   Setup setup{.site = load(terrain)};
   setup.warnings = setup.site.facts.warnings;
+  if (const std::optional<Friction>& friction = setup.site.friction)
+    setup.warnings.insert(setup.warnings.end(), friction->warnings.begin(), friction->warnings.end());
   KeyCheck keys;
   Mission& mission = setup.mission = saved_mission(setup.site, keys);
   setup.warn_of(keys.warnings());
   mission.rover = rover_over(mission.rover);
-  if (waypoint_file) {
-    mission.waypoints = waypoint_file->read(read_waypoints, setup).waypoints;
-    // These were about the waypoints that the site file held.
-    mission.options = {.zones = mission.options.zones, .model = mission.options.model};
-  }
-  // Zones add up, since dropping a saved one unasked could send the rover into it.
-  for (const PlaceFile& file : zone_files) {
-    const ZoneList list = file.read(read_zones, setup);
-    std::vector<Zone>& zones = mission.options.zones;
-    const std::vector<Zone> before = zones;
-    std::ranges::copy_if(list.zones, std::back_inserter(zones),
-                         [&](const Zone& zone) { return std::ranges::count(before, zone) == 0; });
+  if (waypoint_file) replace_waypoints(mission, waypoint_file->read(read_waypoints, setup).waypoints);
+  add_zones(zone_files, setup, mission.options.zones);
+  add_zones(soft_files, setup, mission.options.soft_zones);
+  if (track_file) {
+    setup.track = {file_name_of(arguments.track_path), track_file->read(read_route, setup).waypoints};
+  } else {
+    setup.track = saved_track(setup.site);
   }
   apply_choices(arguments, setup);
   return setup;

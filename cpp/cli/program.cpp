@@ -64,6 +64,10 @@ ExitStatus Program::run(std::span<char*> words) {
   return status_;
 }
 
+void add_outputs(CLI::App& command, std::vector<std::string>& paths, const std::string& summary) {
+  command.add_option("-o,--output", paths, summary + "; may be repeated")->allow_extra_args(false);
+}
+
 void add_terrain_options(CLI::App& command, TerrainArguments& terrain) {
   LoadOptions& options = terrain.options;
   command

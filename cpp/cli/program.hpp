@@ -31,6 +31,7 @@ class Program {
 
   /// Returns the command, to be given options. What they fill in must live as long as `command.work`.
   CLI::App& add(Command command);
+  [[nodiscard]] bool wants_json() const { return wants_json_; }
   ExitStatus run(std::span<char*> words);
 
  private:
@@ -38,6 +39,8 @@ class Program {
   bool wants_json_;
   ExitStatus status_ = done;
 };
+
+void add_outputs(CLI::App& command, std::vector<std::string>& paths, const std::string& summary);
 
 /// `TERRAIN...`, and the options that say how to read it.
 void add_terrain_options(CLI::App& command, TerrainArguments& terrain);

@@ -3,11 +3,10 @@
 #include "cairn/base/text.hpp"
 #include "cairn/base/units.hpp"
 #include "cairn/files/numerals.hpp"
+#include "cli/field_report.hpp"
 
 namespace cairn::cli {
 namespace {
-
-std::string text(const Json& json) { return json.get<std::string>(); }
 
 std::string datum_text(const Json& datum) {
   const Json& accuracy_m = datum["accuracy_m"];
@@ -69,6 +68,10 @@ std::string site_report(const Json& site) {
   if (const Json& mission = site["mission"]; !mission.is_null()) {
     add("Mission", fmt::format("waypoints: {}; no-go zones: {}", mission["waypoints"].size(), mission["zones"].size()));
   }
+  if (const Json& friction = site["friction"]; !friction.is_null())
+    add("Friction", fmt::format("{}, up to {:.3g}", text(friction["name"]), number(friction["max_factor"])));
+  if (const Json& track = site["track"]; !track.is_null())
+    add("Track", fmt::format("{}, of {} points", text(track["name"]), with_thousands(track["points"].size())));
   return site.contains("files") ? report + files_report(site) : report;
 }
 
@@ -79,8 +82,11 @@ std::string route_report(const Json& route) {
     report += leg_row(fmt::format("{} to {}", number(leg["from"]) + 1, number(leg["to"]) + 1), leg);
   }
   report += leg_row("Total", route);
-  if (route["order_method"] == "exact") report += "No other order is cheaper.\n";
-  return report + fmt::format("The route has {} points.\n", route["points"].size()) + files_report(route);
+  if (route["order_method"] == "exact")
+    report +=
+        route.contains("budget") ? "No other choice is worth more in the time.\n" : "No other order is cheaper.\n";
+  return report + field_run_report(route) + fmt::format("The route has {} points.\n", route["points"].size()) +
+         files_report(route);
 }
 
 std::string check_report(const Json& audit) {
@@ -94,7 +100,7 @@ std::string check_report(const Json& audit) {
              describe_distance(number(audit["length_m"])),
              std::max(number(audit["max_climb_deg"]), number(audit["max_descent_deg"])),
              number(audit["max_side_tilt_deg"]), number(audit["margin_m"])) +
-         files_report(audit);
+         field_run_report(audit) + files_report(audit);
 }
 
 std::string simulation_report(const Json& simulation) {

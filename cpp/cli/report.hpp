@@ -8,6 +8,7 @@
 namespace cairn::cli {
 
 inline double number(const Json& json) { return json.get<double>(); }
+inline std::string text(const Json& json) { return json.get<std::string>(); }
 
 std::string site_report(const Json& site);
 std::string download_report(const Json& size);

@@ -8,8 +8,9 @@
 #include "cairn/rover/check.hpp"
 #include "cairn/rover/json.hpp"
 #include "cairn/rover/json/simulation_json.hpp"
-#include "cairn/rover/planner.hpp"
 #include "cairn/rover/planning/points/artifacts.hpp"
+#include "cairn/rover/relay.hpp"
+#include "cairn/rover/review.hpp"
 #include "cairn/terrain/example.hpp"
 #include "cli/console.hpp"
 #include "cli/disk.hpp"
@@ -17,13 +18,50 @@
 namespace cairn::cli {
 namespace {
 
-/// Refuses to overwrite a named input, before any long work. `FileSink` later refuses those that were found in folders.
+/// A ROS map's YAML was not asked for by name, so it replaces only another of its kind.
+bool holds_other_than_ros_map(const std::string& path) {
+  return was_read(path) ||
+         (std::filesystem::exists(path) && peek_at_output(path).find("free_thresh") == std::string::npos);
+}
+
+std::pair<Setup, std::vector<Waypoint>> set_up_with_route(const RouteArguments& arguments) {
+  const PlaceFile file(arguments.route_path);
+  Setup setup = set_up(arguments.terrain, arguments.mission);
+  WaypointList list = file.read(read_route, setup);
+  return {std::move(setup), std::move(list.waypoints)};
+}
+
+void write_graph(const RouteArguments& arguments, Planner& planner) {
+  const std::string& source = arguments.terrain.paths.front();
+  if (is_same_file(source, arguments.artifacts_folder)) return;
+  DiskFolder folder(arguments.artifacts_folder);
+  write_graph_artifacts(run_with_progress(planner.point_graph()), planner.graph().surface().site(), source, folder);
+}
+
+Json finish_route(const RouteArguments& arguments, Setup& setup, Planner& planner, Route route) {
+  setup.warn_of(route.warnings);
+  if (route.contact)
+    route.contact->relay =
+        run_with_progress(suggest_relay(planner.graph(), route, arguments.mission.radio.relay_mast_m));
+  const std::vector<std::string> files = write_outputs(arguments, setup, planner, &route);
+  route.warnings = setup.warnings;
+  Json json = route_json(route);
+  json.erase("profile");
+  json["files"] = files;
+  return json;
+}
+
+}  // namespace
+
 void protect_inputs(const RouteArguments& arguments, const std::string& output) {
   const MissionArguments& mission = arguments.mission;
   refuse_to_overwrite("waypoints", {mission.waypoints_path}, output);
   refuse_to_overwrite("rover", {mission.rover_path}, output);
   refuse_to_overwrite("route", {arguments.route_path}, output);
   refuse_to_overwrite("zones", mission.avoid_paths, output);
+  refuse_to_overwrite("zones", mission.soft_paths, output);
+  refuse_to_overwrite("track", {mission.track_path}, output);
+  refuse_to_overwrite("friction", {arguments.terrain.friction_path}, output);
   refuse_to_overwrite("terrain", arguments.terrain.paths, output);
 }
 
@@ -32,14 +70,13 @@ void check_outputs(const RouteArguments& arguments, bool has_route) {
   for (const std::string& path : arguments.output_paths) protect_inputs(arguments, path);
 }
 
-/// A ROS map's YAML was not asked for by name, so it replaces only another of its kind.
-bool holds_other_than_ros_map(const std::string& path) {
-  return was_read(path) ||
-         (std::filesystem::exists(path) && peek_at_output(path).find("free_thresh") == std::string::npos);
-}
-
-/// Writes all of the output files or none. Returns their paths.
-std::vector<std::string> write_outputs(const RouteArguments& arguments, Setup& setup, const Exportable& subject) {
+std::vector<std::string> write_outputs(const RouteArguments& arguments, Setup& setup, Planner& planner,
+                                       const Route* route) {
+  const DriveLog* track = setup.track ? &*setup.track : nullptr;
+  ReportExtras extras;
+  if (route != nullptr && has_report(arguments.output_paths))
+    extras = run_with_progress(find_report_extras(planner, setup.mission, *route, track));
+  const Exportable subject{planner.graph(), setup.mission, route, {}, track, &extras};
   std::vector<std::string> paths;
   std::list<FileSink> sinks;
   std::vector<std::string> warnings;
@@ -57,35 +94,9 @@ std::vector<std::string> write_outputs(const RouteArguments& arguments, Setup& s
 
 Planner planner_for(const Setup& setup) {
   Planner planner = run_with_progress(Planner::create(setup.site, setup.mission.rover));
-  run_with_progress(planner.set_zones(setup.mission.options.zones));
+  run_with_progress(set_mission(planner, setup.mission));
   return planner;
 }
-
-std::pair<Setup, std::vector<Waypoint>> set_up_with_route(const RouteArguments& arguments) {
-  const PlaceFile file(arguments.route_path);
-  Setup setup = set_up(arguments.terrain, arguments.mission);
-  WaypointList list = file.read(read_route, setup);
-  return {std::move(setup), std::move(list.waypoints)};
-}
-
-void write_graph(const RouteArguments& arguments, Planner& planner) {
-  const std::string& source = arguments.terrain.paths.front();
-  if (is_same_file(source, arguments.artifacts_folder)) return;
-  DiskFolder folder(arguments.artifacts_folder);
-  write_graph_artifacts(run_with_progress(planner.point_graph()), planner.graph().surface().site(), source, folder);
-}
-
-Json finish_route(const RouteArguments& arguments, Setup& setup, const Planner& planner, Route route) {
-  setup.warn_of(route.warnings);
-  const std::vector<std::string> files = write_outputs(arguments, setup, {planner.graph(), setup.mission, &route});
-  route.warnings = setup.warnings;
-  Json json = route_json(route);
-  json.erase("profile");
-  json["files"] = files;
-  return json;
-}
-
-}  // namespace
 
 Json info(const RouteArguments& arguments) {
   return arguments.wants_download_size ? download_size(arguments.terrain) : site_json(load(arguments.terrain));
@@ -100,12 +111,13 @@ Json build(RouteArguments arguments) {
   Setup setup = set_up(arguments.terrain, arguments.mission);
   Planner planner = planner_for(setup);
   setup.warn_of(planner.graph().surface().keepout().warnings());
+  setup.warn_of(planner.graph().ground_cost().soft().warnings);
   // This explains why a site file cannot have nodes added.
   if (arguments.mission.model == "points" && !setup.site.nodes) planner.point_graph().finish();
   if (!arguments.artifacts_folder.empty()) write_graph(arguments, planner);
   Json json = site_json(setup.site);
   json["mission"] = mission_json(setup.mission);
-  const std::vector<std::string> files = write_outputs(arguments, setup, {planner.graph(), setup.mission});
+  const std::vector<std::string> files = write_outputs(arguments, setup, planner, nullptr);
   json["warnings"] = setup.warnings;
   json["files"] = files;
   return json;
@@ -114,7 +126,9 @@ Json build(RouteArguments arguments) {
 Json plan(const RouteArguments& arguments) {
   check_outputs(arguments, true);
   Setup setup = set_up(arguments.terrain, arguments.mission);
-  const Mission& mission = setup.mission;
+  Mission& mission = setup.mission;
+  if (!arguments.reach_by.empty())
+    mission.reach = {.by = arguments.reach_by == "time" ? ReachOptions::By::time : ReachOptions::By::cost};
   setup.require_waypoints();
   Planner planner = planner_for(setup);
   const Route route = run_with_progress(planner.plan(mission.waypoints, mission.options));
@@ -141,7 +155,7 @@ Json plan(const RouteArguments& arguments) {
 Json check(const RouteArguments& arguments) {
   check_outputs(arguments, true);
   auto [setup, points] = set_up_with_route(arguments);
-  const Planner planner = planner_for(setup);
+  Planner planner = planner_for(setup);
   return finish_route(arguments, setup, planner,
                       run_with_progress(check_route(planner.graph(), points, arguments.mission.heading_deg)));
 }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "cairn/base/json.hpp"
+#include "cairn/rover/planner.hpp"
 #include "cli/mission.hpp"
 
 namespace cairn::cli {
@@ -15,6 +16,8 @@ struct RouteArguments {
   std::string route_path;
   std::vector<std::string> output_paths;
   std::string artifacts_folder;
+  /// "time" or "cost", for a reach map in the report.
+  std::string reach_by;
   bool wants_download_size = false;
 
   std::string follower = "ardupilot";
@@ -22,6 +25,16 @@ struct RouteArguments {
   double seed = 1;
   double max_breach_share = 1;
 };
+
+/// Refuses to overwrite a named input, before any long work. `FileSink` later refuses those that were found in folders.
+void protect_inputs(const RouteArguments& arguments, const std::string& output);
+/// Throws unless each output is a file that `write_outputs` can write.
+void check_outputs(const RouteArguments& arguments, bool has_route);
+/// Writes all of the output files or none. Returns their paths. `route` may be null.
+std::vector<std::string> write_outputs(const RouteArguments& arguments, Setup& setup, Planner& planner,
+                                       const Route* route);
+/// For the setup's mission.
+Planner planner_for(const Setup& setup);
 
 Json info(const RouteArguments& arguments);
 Json build(RouteArguments arguments);

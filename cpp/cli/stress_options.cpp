@@ -10,7 +10,7 @@ void add_stress_command(Program& program) {
   CLI::App& command = program.add({"stress", "Replans a mission among random obstacles that the terrain does not show",
                                    [=] { return stress(*arguments); }, stress_report});
   add_terrain_options(command, arguments->terrain);
-  add_mission_options(command, arguments->mission);
+  add_mission_options(command, arguments->terrain, arguments->mission);
   const auto add_number = [&](const char* flag, const char* key, const char* summary) {
     command.add_option_function<double>(
                flag, [=](double value) { arguments->options[key] = value; }, summary)
@@ -21,8 +21,7 @@ void add_stress_command(Program& program) {
   add_number("--coverage", "coverage", "The share of the site that they cover, up to 0.5 (default: 0.1)");
   add_number("--min-size-m", "min_size_m", "The least width and length of one (default: 1)");
   add_number("--max-size-m", "max_size_m", "The greatest (default: 4)");
-  command.add_option("-o,--output", arguments->output_paths, "Writes the heat map as .png or .tif; may be repeated")
-      ->allow_extra_args(false);
+  add_outputs(command, arguments->output_paths, "Writes the heat map as .png or .tif");
 }
 
 }  // namespace cairn::cli

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cairn/terrain/file_kind.hpp"
+#include "cairn/terrain/friction.hpp"
 #include "cairn/terrain/graph_folder.hpp"
 #include "cairn/terrain/site.hpp"
 #include "cli/console.hpp"
@@ -71,8 +72,14 @@ Site load_quietly(const TerrainArguments& terrain) {
 }
 
 Site load(const TerrainArguments& terrain) {
+  const bool has_friction = !terrain.friction_path.empty() && terrain.friction_path != "none";
+  // Opened first, so that a missing file is reported at once.
+  const DiskTree friction(has_friction ? std::vector{terrain.friction_path} : std::vector<std::string>());
   Site site = load_quietly(terrain);
+  if (!terrain.friction_path.empty()) site.friction.reset();
+  if (has_friction) site.friction = run_with_progress(read_friction(friction, site));
   warn(site.facts.warnings);
+  if (site.friction) warn(site.friction->warnings);
   return site;
 }
 

@@ -20,6 +20,8 @@ struct TerrainArguments {
   /// Files, folders and addresses.
   std::vector<std::string> paths;
   LoadOptions options;
+  /// A GeoTIFF, or "none" to drop a site file's own.
+  std::string friction_path;
   /// 0 for one a core.
   unsigned threads = 0;
 };
@@ -30,7 +32,7 @@ std::unique_ptr<Decoders> start_decoders(const FileTree& files, const SiteLoader
 /// Shows progress.
 Site load_quietly(const TerrainArguments& terrain);
 
-/// Also prints the site's warnings.
+/// Also adds any friction, and prints the site's warnings.
 Site load(const TerrainArguments& terrain);
 
 /// What loading it would download, as `bytes`, `points` and `is_estimate`. Only headers and indexes are fetched.

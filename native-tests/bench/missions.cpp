@@ -6,7 +6,7 @@
 
 #include "bench/measure.hpp"
 #include "cairn/badlands/badlands.hpp"
-#include "cairn/rover/planning/grid/reach.hpp"
+#include "cairn/rover/planning/grid/pockets.hpp"
 #include "cairn/rover/traversability/traversability.hpp"
 #include "cairn/terrain/site_file.hpp"
 

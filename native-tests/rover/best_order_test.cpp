@@ -29,12 +29,12 @@ std::vector<Waypoint> scattered(int count, Random& random, const Box& within = {
 /// The parts of a planner that order targets.
 struct Orderer {
   Orderer(const Planner& planner, std::vector<Waypoint> waypoints, Finish finish)
-      : model(planner.graph(), search, shortcuts), options{.order = Order::best, .finish = finish} {
-    visits = visits_for(model, std::move(waypoints), options).finish();
+      : model(planner.graph(), memory), options{.order = Order::best, .finish = finish} {
+    visits = list_visits(std::move(waypoints), options, {});
+    place_visits(model, visits, options, {}).finish();
   }
 
-  LegSearch search;
-  Shortcuts shortcuts;
+  SurfaceModel::Memory memory;
   SurfaceModel model;
   PlanOptions options;
   std::vector<Visit> visits;

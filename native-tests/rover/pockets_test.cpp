@@ -1,6 +1,7 @@
+#include "cairn/rover/planning/grid/pockets.hpp"
+
 #include "cairn/base/random.hpp"
 #include "cairn/rover/planning/grid/divide.hpp"
-#include "cairn/rover/planning/grid/reach.hpp"
 #include "support/checks.hpp"
 #include "support/sites.hpp"
 

@@ -63,7 +63,7 @@ TEST_CASE("The first version of the format opens, with its mission") {
 }
 
 // Release 0.1.0 wrote this file, with every rover setting changed and every kind of zone. Never write it again either.
-TEST_CASE("A mission of version 1 opens whole, and is saved as version 2") {
+TEST_CASE("A mission of version 1 opens whole, and is saved as version 3") {
   const Site site = load(files_at(fixture("release-0.1.0.cairn")));
   KeyCheck keys;
   const Json mission = mission_json(saved_mission(site, keys));
@@ -73,8 +73,16 @@ TEST_CASE("A mission of version 1 opens whole, and is saved as version 2") {
   for (const auto& [path, value] : expected.items()) CHECK(found.at(path) == value);
 
   const std::string bytes = saved(site, to_text(mission));
-  CHECK(Json::parse(ZipTree(bytes, 1'000'000).read("cairn.json"))["sections"]["mission"] == 2);
+  CHECK(Json::parse(ZipTree(bytes, 1'000'000).read("cairn.json"))["sections"]["mission"] == 3);
   CHECK(mission_json(saved_mission(load({{"site.cairn", bytes}}))) == mission);
+}
+
+TEST_CASE("A mission of version 2 opens whole") {
+  const Site site = load(files_at(fixture("mission-2.cairn")));
+  const Json found = mission_json(saved_mission(site)).flatten();
+  const Json stored = Json::parse(site.saved_mission).flatten();
+  CHECK(stored.at("/heading_deg") == 45);
+  for (const auto& [path, value] : stored.items()) CHECK(found.at(path) == value);
 }
 
 TEST_CASE("A saved mission's keys are checked") {
@@ -86,7 +94,7 @@ TEST_CASE("A saved mission's keys are checked") {
 TEST_CASE("A file from a newer Cairn is refused by name") {
   CHECK_FAILS(load(altered("cairn.json", R"("version":1)", R"("version":2)")),
               "unsupported_file: site.cairn: This site file is version 2, from a newer Cairn");
-  CHECK_FAILS(load(altered("cairn.json", R"("mission":1)", R"("mission":3)")), R"(section "mission" is version 3)");
+  CHECK_FAILS(load(altered("cairn.json", R"("mission":1)", R"("mission":4)")), R"(section "mission" is version 4)");
   CHECK_FAILS(load(altered("cairn.json", R"("mission":1)", R"("weather":1)")),
               R"(section "weather" .* does not know it)");
 }

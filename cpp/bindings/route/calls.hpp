@@ -3,6 +3,7 @@
 #include <array>
 
 #include "bindings/route/workspace.hpp"
+#include "cairn/files/zstd.hpp"
 #include "cairn/terrain/example.hpp"
 #include "cairn/terrain/raster/tiles.hpp"
 
@@ -37,8 +38,20 @@ inline val parse_zones(const val& file) {
   });
 }
 
-inline val export_zones(const val& zones) {
-  return answer([&] { return bytes_to_js(zones_geojson(zones_from_json(from_js(zones)))); });
+inline val export_zones(const val& zones, const val& soft_zones) {
+  return answer([&] {
+    return bytes_to_js(zones_geojson(zones_from_json(from_js(zones)), zones_from_json(from_js(soft_zones))));
+  });
+}
+
+inline val install_database(const val& packed) {
+  return answer([&] {
+    const std::string frame = bytes_from_js(packed);
+    std::string bytes(static_cast<std::size_t>(zstd_stated_size(frame).value_or(0)), '\0');
+    zstd_decompress(frame, std::as_writable_bytes(std::span(bytes)));
+    val::module_property("FS").call<void>("writeFile", val("/proj.db"), view_of(bytes));
+    return val::undefined();
+  });
 }
 
 inline val parse_rover(const val& text) {

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "bindings/route/workspace.hpp"
+#include "cairn/terrain/friction.hpp"
 #include "cairn/terrain/schedule/decode_parts.hpp"
 
 // The steps of a load, which web/api/load.ts drives. A job owns a share of all that it uses, so handles can be deleted
@@ -121,11 +122,17 @@ class Loading : public std::enable_shared_from_this<Loading> {
     });
   }
 
-  JsJob finish() { return JsJob(finishing(shared_from_this())); }
+  /// `friction` is null to keep any that the site has, and has no files to drop it.
+  JsJob finish(const val& friction) { return JsJob(finishing(shared_from_this(), friction)); }
 
  private:
-  static Job<val> finishing(std::shared_ptr<Loading> self) {
+  static Job<val> finishing(std::shared_ptr<Loading> self, val friction) {
     Site site = co_await self->loader_.finish();
+    if (!friction.isNull() && !friction.isUndefined()) {
+      const JsTree files(friction);
+      site.friction.reset();
+      if (!files.paths().empty()) site.friction = co_await read_friction(files, site);
+    }
     co_return val(std::make_shared<Workspace>(std::move(site)));
   }
 

@@ -1,6 +1,7 @@
 #include <emscripten/bind.h>
 
 #include "bindings/route/calls.hpp"
+#include "bindings/route/live.hpp"
 #include "bindings/route/loading.hpp"
 
 EMSCRIPTEN_BINDINGS(route) {
@@ -35,14 +36,24 @@ EMSCRIPTEN_BINDINGS(route) {
       .function("exportFiles", &Workspace::start<&Workspace::export_files>, owned)
       .function("ground", &Workspace::start<&Workspace::ground>, owned)
       .function("cloud", &Workspace::start<&Workspace::cloud>, owned)
+      .function("reach", &Workspace::start<&Workspace::reach>, owned)
+      .function("sight", &Workspace::start<&Workspace::sight>, owned)
+      .function("suggestRelay", &Workspace::start<&Workspace::suggest_relay>, owned)
+      .function("compare", &Workspace::start<&Workspace::compare>, owned)
+      .function("drawFriction", &Workspace::start<&Workspace::draw_friction>, owned)
       .function("locate", &Workspace::start<&Workspace::locate>, owned);
 
+  class_<Follower>("Follower").smart_ptr<std::shared_ptr<Follower>>("SharedFollower").function("add", &Follower::add);
+
+  function("installDatabase", &install_database);
   function("openRemote", &Remote::open);
   function("openTerrain", &Loading::open);
   function("decodePart", &start_decoding, owned);
   function("parseWaypoints", &parse_waypoints);
   function("parseRoute", &parse_route);
   function("parseZones", &parse_zones);
+  function("parseNmea", &parse_nmea);
+  function("followRoute", &Follower::open);
   function("exportZones", &export_zones);
   function("parseRover", &parse_rover);
   function("exportRoute", &export_route);

@@ -6,9 +6,11 @@
 #include "bindings/boundary.hpp"
 #include "cairn/rover/check.hpp"
 #include "cairn/rover/export.hpp"
-#include "cairn/rover/json.hpp"
+#include "cairn/rover/export/layers.hpp"
+#include "cairn/rover/json/field_json.hpp"
 #include "cairn/rover/json/simulation_json.hpp"
-#include "cairn/rover/planner.hpp"
+#include "cairn/rover/relay.hpp"
+#include "cairn/rover/review.hpp"
 #include "cairn/rover/stress/stress_output.hpp"
 #include "cairn/rover/view/picture.hpp"
 
@@ -34,7 +36,9 @@ inline val route_to_js(Route route) {
                                      {"height_m", &profile.height_m},
                                      {"pitch_deg", &profile.pitch_deg},
                                      {"side_tilt_deg", &profile.side_tilt_deg},
-                                     {"margin_m", &profile.margin_m}}) {
+                                     {"margin_m", &profile.margin_m},
+                                     {"time_s", &profile.time_s},
+                                     {"loss_db", &profile.loss_db}}) {
     result["profile"].set(name, val::global("Array").call<val>("from", array_to_js<double>(*values)));
   }
   return result;
@@ -68,7 +72,7 @@ class Workspace : public std::enable_shared_from_this<Workspace> {
 
   Job<val> check(Json request) {
     const Mission mission = drive_from_json(request["points"], request["limits"], keys_);
-    const MoveGraph* graph = co_await graph_for(mission);
+    const MoveGraph* graph = co_await costed_graph_for(mission);
     co_return to_js(route_json(co_await check_route(*graph, mission.waypoints, mission.options.heading_deg)));
   }
 
@@ -91,11 +95,8 @@ class Workspace : public std::enable_shared_from_this<Workspace> {
   Job<val> blockage(Json request) {
     if (!planner_ || !planner_->blockage()) co_return val::undefined();
     const Blockage& blockage = *planner_->blockage();
-    const View view(request);
-    const Grid<std::uint8_t> picture =
-        draw_mask(site_.frame, blockage.reachable, view.south_west, view.north_east, view.size);
     val result = to_js(blockage_json(blockage, site_.frame));
-    result.set("reachable", array_to_js(picture.values()));
+    result.set("reachable", picture_of(blockage.reachable, request));
     co_return result;
   }
 
@@ -117,12 +118,21 @@ class Workspace : public std::enable_shared_from_this<Workspace> {
   }
 
   Job<val> export_files(Json request) {
-    keys_.check(request, {"an export", {"name", "mission", "route", "imagery"}});
+    keys_.check(request, {"an export", {"name", "mission", "route", "imagery", "track"}});
     if (!request["name"].is_string()) throw Error(ErrorCode::bad_usage, "An export needs a name, such as route.csv.");
     const Mission mission = mission_from_json(request["mission"], keys_);
     const std::optional<Route> route =
         request.contains("route") ? std::optional(route_from_json(request["route"])) : std::nullopt;
-    Exportable subject{*co_await graph_for(mission), mission, route ? &*route : nullptr};
+    const std::optional<DriveLog> track =
+        request["track"].is_null() ? std::nullopt : std::optional(drive_log_from_json(request["track"]));
+    Exportable subject{.graph = *co_await costed_graph_for(mission),
+                       .mission = mission,
+                       .route = route ? &*route : nullptr,
+                       .track = track ? &*track : nullptr};
+    ReportExtras extras;
+    if (route && has_report({request["name"].get<std::string>()}))
+      extras = co_await find_report_extras(*planner_, mission, *route, subject.track);
+    subject.extras = &extras;
     if (const Json& imagery = request["imagery"]; imagery.is_object()) {
       subject.imagery = {imagery.value("url", ""), imagery.value("max_zoom", subject.imagery.max_zoom),
                          imagery.value("credit", "")};
@@ -134,6 +144,58 @@ class Workspace : public std::enable_shared_from_this<Workspace> {
       files.call<void>("push", file);
     }
     co_return files;
+  }
+
+  Job<val> reach(Json request) {
+    Mission mission = mission_from_json(request["mission"], keys_);
+    Json& options = request["options"];
+    mission.reach = reach_options_from_json(options, keys_, mission.reach.value_or(ReachOptions{}));
+    const MoveGraph* graph = co_await costed_graph_for(mission);
+    const Reach found = co_await find_reach(*graph, mission);
+    val result = to_js(reach_json(found));
+    if (options["geojson"] == true) result.set("geojson", bytes_to_js(reach_geojson(found)));
+    if (options["geotiff"] == true) {
+      MemorySink file;
+      write_reach_geotiff(found, site_.frame, file);
+      result.set("geotiff", bytes_to_js(file.bytes));
+    }
+    co_return result;
+  }
+
+  Job<val> sight(Json request) {
+    Json& options = request["options"];
+    keys_.check(options, {"the sight's options", {"view", "geotiff"}});
+    const RadioCoverage coverage = co_await RadioCoverage::find(site_, radio_from_json(request["radio"], keys_));
+    val result = to_js(sight_json(coverage));
+    if (options["view"].is_object()) result.set("picture", picture_of(coverage.dark_loss_db(), options["view"]));
+    if (options["geotiff"] == true) {
+      MemorySink file;
+      write_sight_geotiff(coverage, site_.frame, file);
+      result.set("geotiff", bytes_to_js(file.bytes));
+    }
+    co_return result;
+  }
+
+  Job<val> suggest_relay(Json request) {
+    const Route route = route_from_json(request["route"]);
+    const Json& mast_m = request["mast_m"];
+    if (!mast_m.is_null() && !mast_m.is_number()) throw Error(ErrorCode::bad_usage, "mast_m must be a number.");
+    const MoveGraph* graph = co_await costed_graph_for(limits_of(route));
+    const std::optional<RelaySpot> relay = co_await cairn::suggest_relay(
+        *graph, route, mast_m.is_null() ? std::nullopt : std::optional(mast_m.get<double>()));
+    co_return relay ? to_js(relay_json(*relay)) : val::undefined();
+  }
+
+  Job<val> compare(Json request) {
+    const DriveLog track = drive_log_from_json(request["track"]);
+    const std::optional<Route> route =
+        request["route"].is_null() ? std::nullopt : std::optional(route_from_json(request["route"]));
+    Planner* planner = co_await planner_for(route ? route->rover : track.mission.value_or(Mission{}).rover);
+    co_return to_js(comparison_json(co_await review_track(*planner, track, route ? &*route : nullptr)));
+  }
+
+  Job<val> draw_friction(Json view) const {
+    co_return picture_of(site_.friction ? friction_levels(*site_.friction) : Grid<std::uint8_t>(), view);
   }
 
   Job<val> ground(Json request) {
@@ -170,6 +232,12 @@ class Workspace : public std::enable_shared_from_this<Workspace> {
   }
 
  private:
+  [[nodiscard]] val picture_of(const Grid<std::uint8_t>& layer, const Json& view_json) const {
+    const View view(view_json);
+    const Grid<std::uint8_t> picture = draw_mask(site_.frame, layer, view.south_west, view.north_east, view.size);
+    return array_to_js(picture.values());
+  }
+
   /// Adds to the result's `warnings`, if it has that list.
   void warn_of_keys(const val& result) const {
     if (result.isUndefined() || !result["warnings"].isArray()) return;
@@ -189,6 +257,13 @@ class Workspace : public std::enable_shared_from_this<Workspace> {
   }
 
   Job<const MoveGraph*> graph_for(Mission mission) { co_return &(co_await planner_for(std::move(mission)))->graph(); }
+
+  /// With the mission's soft zones and radio too. Work that has no use for those leaves the last plan's in place.
+  Job<const MoveGraph*> costed_graph_for(Mission mission) {
+    Planner* planner = co_await planner_for(mission.rover);
+    co_await set_mission(*planner, std::move(mission));
+    co_return &planner->graph();
+  }
 
   Site site_;
   Json info_;

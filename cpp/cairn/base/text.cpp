@@ -82,6 +82,17 @@ std::string describe_distance(double distance_m) {
   return with_thousands(distance_m / 1000) + " km";
 }
 
+std::string list_some(const std::vector<std::string>& names) {
+  constexpr std::size_t most_named = 12;
+  std::string list;
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    if (index == most_named) return fmt::format("{} and {} more", list, with_thousands(names.size() - index));
+    if (index > 0) list += index + 1 < names.size() ? ", " : " and ";
+    list += names[index];
+  }
+  return list;
+}
+
 std::string excerpt(std::string_view text) {
   constexpr std::size_t longest = 60;
   std::string shown(trim(text).substr(0, longest));

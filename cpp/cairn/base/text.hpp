@@ -37,6 +37,9 @@ std::string with_thousands(std::integral auto count) { return with_thousands(sta
 /// "2.4 m", "850 m" or "12.6 km".
 std::string describe_distance(double distance_m);
 
+/// "a, b and c". Of a long list, the first few and "and 12 more".
+std::string list_some(const std::vector<std::string>& names);
+
 /// Users' text in quotes, cut short enough for a message.
 std::string excerpt(std::string_view text);
 

@@ -35,6 +35,16 @@ struct Waypoint {
   bool is_reversed = false;
   /// On the way to this point, where the route's file sets one.
   std::optional<double> speed_m_s;
+  /// When a logged track was here, from any origin.
+  std::optional<double> time_s;
+
+  // For a target.
+  /// It is somewhere within this distance, so the rover searches that disc from its centre outward.
+  std::optional<double> search_radius_m;
+  /// What reaching it is worth, when a time budget cannot hold every target. If unset, 1.
+  std::optional<double> value;
+  /// The time spent there, in place of the rover's own `wait_s`.
+  std::optional<double> wait_s;
 
   friend bool operator==(const Waypoint&, const Waypoint&) = default;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -8,7 +9,7 @@
 
 namespace cairn {
 
-/// Ground that the rover must keep out of.
+/// Ground that the rover must keep out of, or as a soft zone, would rather not cross.
 struct Zone {
   std::string name;
   /// A polygon's outline and then its holes, each without its first corner repeated. A circle is one ring of one point.
@@ -19,6 +20,10 @@ struct Zone {
   bool is_fence = false;
   /// The polygon or circle is where the rover must stay, and everywhere else is out of bounds.
   bool is_keep_in = false;
+  /// These count only for a soft zone. A metre inside costs so many times as much, and is driven at this share of the
+  /// speed.
+  std::optional<double> cost_factor;
+  std::optional<double> speed_factor;
 
   friend bool operator==(const Zone&, const Zone&) = default;
   [[nodiscard]] bool is_circle() const { return radius_m > 0; }

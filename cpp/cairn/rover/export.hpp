@@ -34,6 +34,9 @@ struct Imagery {
       "Community";
 };
 
+struct DriveLog;
+struct ReportExtras;
+
 /// All that any format may need.
 struct Exportable {
   /// With the mission's rover and zones.
@@ -42,6 +45,9 @@ struct Exportable {
   /// Null where there is only a site.
   const Route* route = nullptr;
   Imagery imagery;
+  /// For a site file to keep, and for a report to show. Either may be null.
+  const DriveLog* track = nullptr;
+  const ReportExtras* extras = nullptr;
 };
 
 struct ExportedFile {
@@ -55,6 +61,9 @@ struct ExportedFile {
 /// none.
 void require_formats(const std::vector<std::string>& paths, bool has_route);
 
+/// Whether any of them is a report.
+bool has_report(const std::vector<std::string>& paths);
+
 /// A file for each path, in the format of its extension. A ROS map's `.pgm` comes with a `.yaml` beside it, which is
 /// `.map.yaml` if the other name is among the paths or `is_taken` says so.
 std::vector<ExportedFile> export_files(const std::vector<std::string>& paths, const Exportable& subject,
@@ -66,6 +75,6 @@ struct Simulation;
 std::string simulation_geojson(const Simulation& simulation);
 
 /// In a local frame the coordinates are x and y, which only Cairn will read as such.
-std::string zones_geojson(const std::vector<Zone>& zones);
+std::string zones_geojson(const std::vector<Zone>& zones, const std::vector<Zone>& soft_zones = {});
 
 }  // namespace cairn

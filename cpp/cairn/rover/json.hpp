@@ -20,6 +20,7 @@ Json zones_json(const std::vector<Zone>& zones);
 Json mission_json(const Mission& mission);
 Json blockage_json(const Blockage& blockage, const Frame& frame);
 Json rover_json(const Rover& rover);
+Json spot_json(const Spot& spot);
 Json violation_json(const Violation& violation);
 Json route_json(const Route& route);
 Json waypoints_json(const WaypointList& list);
@@ -39,8 +40,8 @@ Mission saved_mission(const Site& site);
 // The same, for a caller that passes on the warnings about unknown keys. All refuse a near miss.
 Mission mission_from_json(const Json& json, KeyCheck& keys);
 Mission saved_mission(const Site& site, KeyCheck& keys);
-/// A route to check or rehearse, as a mission whose waypoints are its points. `limits` has the rover, the zones and the
-/// heading, and may be a whole mission or route.
+/// A route to check or rehearse, as a mission whose waypoints are its points. `limits` has the rover, the zones, the
+/// radio and the heading, and may be a whole mission or route.
 Mission drive_from_json(const Json& points, const Json& limits, KeyCheck& keys);
 
 }  // namespace cairn

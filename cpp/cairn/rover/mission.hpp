@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "cairn/geo/zone.hpp"
+#include "cairn/rover/radio/radio.hpp"
 #include "cairn/rover/rover.hpp"
 #include "cairn/search/visiting_order.hpp"
 
@@ -15,6 +16,9 @@ enum class Model : std::uint8_t { surface, points };
 
 inline constexpr std::size_t max_targets_ordered = 300;
 inline constexpr double max_arrival_radius_m = 1000;
+inline constexpr double max_search_radius_m = 1000;
+/// Nor may a search's radius be more than this many times the rover's `sensor_range_m`.
+inline constexpr double max_search_ranges = 100;
 
 struct PlanOptions {
   /// For this plan, besides any given to `Planner::set_zones`.
@@ -27,6 +31,27 @@ struct PlanOptions {
   std::optional<Position> from;
   /// The way that the rover faces as it sets off, clockwise from true north. Without it, along the route.
   std::optional<double> heading_deg;
+  /// They may be crossed, for their `cost_factor` and at their `speed_factor`.
+  std::vector<Zone> soft_zones;
+  std::optional<Radio> radio;
+  /// The planner then picks the targets and their order, for the most value in this time, whatever `order` says.
+  std::optional<double> time_budget_s;
+  /// How much of that had gone when the rover was at `from`.
+  double time_used_s = 0;
+
+  [[nodiscard]] bool picks_order() const { return order == Order::best || time_budget_s; }
+};
+
+/// Which reach map to draw.
+struct ReachOptions {
+  enum class By : std::uint8_t { time, cost };
+
+  /// If unset, the mission's `from`, or else its start.
+  std::optional<Position> from;
+  /// What the contours follow.
+  By by = By::time;
+  /// Between contours. If unset, a round number that gives up to eight.
+  std::optional<double> step;
 };
 
 struct Mission {
@@ -34,6 +59,8 @@ struct Mission {
   std::vector<Waypoint> waypoints;
   Rover rover;
   PlanOptions options;
+  /// The reach map that the page and the report show.
+  std::optional<ReachOptions> reach;
 };
 
 }  // namespace cairn

@@ -13,7 +13,7 @@
 
 namespace cairn {
 
-/// Plans routes on one site, one job at a time. It reuses its graph and searches until the rover or the zones change. A
+/// Plans routes on one site, one job at a time. It reuses its graph and searches until the rover or the costs change. A
 /// cancelled job leaves it unchanged.
 class Planner {
  public:
@@ -24,11 +24,14 @@ class Planner {
   Planner& operator=(Planner&& other) noexcept;
   ~Planner();
 
-  /// The graph of legal moves. It avoids the zones of the latest `plan` or `set_zones`.
+  /// The graph of legal moves. It avoids the zones of the latest `plan`, `prepare` or `set_zones`, and has the soft
+  /// zones and the radio of the latest `plan` or `prepare`.
   [[nodiscard]] const MoveGraph& graph() const;
   Job<> set_rover(Rover rover);
   /// Every later plan avoids these zones, as well as those in its own options.
   Job<> set_zones(std::vector<Zone> zones);
+  /// Makes the graph what a plan with these options would, for checking, exporting or a reach map.
+  Job<> prepare(PlanOptions options);
 
   /// The cheapest route through the waypoints. Throws `off_terrain`, `undrivable_waypoint` or `no_route`.
   Job<Route> plan(std::vector<Waypoint> waypoints, PlanOptions options = {});

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cairn/geo/zone.hpp"
+#include "cairn/rover/radio/radio.hpp"
 #include "cairn/rover/rover.hpp"
 #include "cairn/rover/traversability/hazard.hpp"
 
@@ -30,6 +31,8 @@ struct Measures {
   double max_turn_tilt_deg = 0;
   /// The least distance that the rover can stray before it breaks a limit, up to `margin_range_m`.
   double margin_m = 0;
+  /// The length in soft zones, or where friction is above 1.
+  double soft_m = 0;
 };
 
 /// A corner of the route. The rover drives straight from each to the next.
@@ -49,6 +52,19 @@ struct RoutePoint {
 inline constexpr double corner_radius_m = 0.5;
 inline constexpr double stop_radius_m = 0.1;
 
+/// The pattern that a route drives around a stop. It runs from the stop's own point to `end_point`.
+struct Search {
+  Position centre;
+  double radius_m = 0;
+  std::size_t end_point = 0;
+  double length_m = 0;
+  double time_s = 0;
+  /// The share of the disc that comes within the rover's `sensor_range_m`.
+  double covered_share = 0;
+  /// Closed rings around the rest, to be filled by the even-odd rule.
+  std::vector<std::vector<Position>> uncovered;
+};
+
 /// A waypoint as the route meets it.
 struct Stop {
   std::string label;
@@ -59,8 +75,16 @@ struct Stop {
   std::optional<double> arrival_radius_m;
   /// How early an autopilot may turn for the next point.
   double acceptance_radius_m = corner_radius_m;
+  /// From the start of the route.
+  double arrival_s = 0;
+  double wait_s = 0;
+  std::optional<Search> search;
+
+  /// The point from which the next leg leaves.
+  [[nodiscard]] std::size_t last_point() const { return search ? search->end_point : point; }
 };
 
+/// It ends with any wait and search at its target.
 struct Leg {
   /// Waypoint indices.
   std::size_t from = 0;
@@ -75,6 +99,10 @@ struct Profile {
   std::vector<double> pitch_deg;
   std::vector<double> side_tilt_deg;
   std::vector<double> margin_m;
+  /// When the rover gets there.
+  std::vector<double> time_s;
+  /// To the best station. Empty without a radio.
+  std::vector<double> loss_db;
 };
 
 /// Where one kind of tilt is at its worst.
@@ -110,6 +138,44 @@ struct Narrow {
   Hazard hazard = Hazard::none;
 };
 
+/// Where one more relay would help most, and how much of the dark route it would bring into contact.
+struct RelaySpot {
+  Station station;
+  double covered_m = 0;
+};
+
+/// Where a route is out of radio contact.
+struct Contact {
+  double dark_m = 0;
+  /// As distances along it.
+  std::vector<Interval> dark;
+  std::vector<std::size_t> dark_waypoints;
+  /// What `suggest_relay` gave, if a caller has put it here for the report.
+  std::optional<RelaySpot> relay;
+};
+
+/// What was chosen for a time budget.
+struct Budget {
+  struct Dropped {
+    std::size_t waypoint = 0;
+    std::string label;
+    double value = 0;
+  };
+
+  /// What was left of it.
+  double time_s = 0;
+  /// Of the targets that the route visits.
+  double value = 0;
+  std::vector<Dropped> dropped;
+};
+
+/// The start of a route that leads the rover out of no-go zones.
+struct Escape {
+  /// Indices into the route's zones.
+  std::vector<std::size_t> zones;
+  double length_m = 0;
+};
+
 enum class OrderMethod : std::uint8_t { given, exact, heuristic };
 
 /// A complete route: every leg was found, and every segment checked.
@@ -133,6 +199,14 @@ struct Route {
   std::vector<Narrow> narrow;
   /// The rover that it was planned or checked for.
   Rover rover;
+  /// With both of their factors.
+  std::vector<Zone> soft_zones;
+  std::optional<Radio> radio;
+  std::optional<Contact> contact;
+  std::optional<Budget> budget;
+  std::optional<Escape> escape;
+  /// For a checked track that has times: from its first point to its last.
+  std::optional<double> logged_time_s;
 };
 
 }  // namespace cairn

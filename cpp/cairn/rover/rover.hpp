@@ -47,6 +47,22 @@ struct Rover {
   double min_turn_radius_m = 0;
   bool allow_reverse = false;
 
+  /// How far to each side a search sees.
+  double sensor_range_m = 3;
+
+  // These change how long a route takes, and not where it goes.
+  /// The speed at the steepest climb and descent, as a share of `speed_m_s`. In between it goes by the angle.
+  double climb_speed_factor = 1;
+  double descent_speed_factor = 1;
+  /// At 1, ground with a friction of 3 takes 3 times as long. At 0 it is only dearer.
+  double friction_slowdown = 0;
+  /// On the spot. Zero means that turns take no time.
+  double turn_rate_deg_s = 0;
+  /// The time lost in coming to rest and setting off again, at each target and at each corner that needs a stop.
+  double stop_s = 0;
+  /// The time spent at each target.
+  double wait_s = 0;
+
   friend bool operator==(const Rover&, const Rover&) = default;
   [[nodiscard]] Thinning thinning() const { return {cell_m, static_cast<int>(points_per_cell)}; }
   [[nodiscard]] double turn_tilt_limit_deg() const { return max_turn_tilt_deg.value_or(max_side_tilt_deg); }
@@ -59,6 +75,9 @@ struct RoverSetting {
   Interval range;
   bool is_whole = false;
 };
+
+/// ArduPilot holds for no longer.
+inline constexpr Interval waits_s{0, 65'535};
 
 /// Those that are always a number, which is all but `max_turn_tilt_deg` and `allow_reverse`.
 inline constexpr auto rover_settings = std::to_array<RoverSetting>({
@@ -83,6 +102,13 @@ inline constexpr auto rover_settings = std::to_array<RoverSetting>({
     {"position_error_m", &Rover::position_error_m, {0, 20}},
     {"min_margin_m", &Rover::min_margin_m, {0, 20}},
     {"min_turn_radius_m", &Rover::min_turn_radius_m, {0, 50}},
+    {"sensor_range_m", &Rover::sensor_range_m, {0.1, 100}},
+    {"climb_speed_factor", &Rover::climb_speed_factor, {0.01, 2}},
+    {"descent_speed_factor", &Rover::descent_speed_factor, {0.01, 2}},
+    {"friction_slowdown", &Rover::friction_slowdown, {0, 1}},
+    {"turn_rate_deg_s", &Rover::turn_rate_deg_s, {0, 720}},
+    {"stop_s", &Rover::stop_s, {0, 3600}},
+    {"wait_s", &Rover::wait_s, waits_s},
 });
 
 inline constexpr std::size_t max_rover_file_bytes = 1'000'000;

@@ -102,6 +102,8 @@ class PathSearch {
   /// Whether the tree holds `node`. Only then has it a cost and a path.
   [[nodiscard]] bool is_settled(Node node) const { return costs_[node] < HUGE_VAL && parents_[node] >= settled_bit; }
   [[nodiscard]] double cost_to(Node node) const { return costs_[node]; }
+  /// The start is its own.
+  [[nodiscard]] Node parent_of(Node node) const { return parents_[node] & ~settled_bit; }
   /// Whether the tree holds all that can be reached.
   [[nodiscard]] bool is_exhausted() const { return frontier_.floor() == HUGE_VAL; }
   /// How many nodes have been expanded since the tree was begun.
@@ -176,7 +178,6 @@ class PathSearch {
     return &improvements_[used];
   }
 
-  [[nodiscard]] Node parent_of(Node node) const { return parents_[node] & ~settled_bit; }
   [[nodiscard]] double explored_share() const {
     return std::min(1.0, static_cast<double>(expansions()) / static_cast<double>(costs_.size()));
   }

@@ -62,6 +62,18 @@ struct SiteFacts {
   std::vector<SiteSource> sources;
 };
 
+/// How much dearer the ground is to cross than firm ground, by a user's own map.
+struct Friction {
+  static constexpr Interval range{1, 1000};
+
+  std::string name;
+  /// On the site's grid. It is 1 where the map has no value.
+  Grid<float> factors;
+  /// The share of the site's cells for which the map had a value.
+  double covered_share = 0;
+  std::vector<std::string> warnings;
+};
+
 /// Terrain, ready for any rover.
 struct Site {
   Frame frame;
@@ -80,6 +92,9 @@ struct Site {
   std::optional<Nodes> nodes;
   /// The JSON of the mission that a site file held, if any.
   std::string saved_mission;
+  /// Likewise, of a driven track.
+  std::string saved_track;
+  std::optional<Friction> friction;
 
   [[nodiscard]] GridSize size() const { return height_m.size(); }
   [[nodiscard]] bool is_known(Cell cell) const { return !std::isnan(height_m.value_or(cell, unknown_height)); }

@@ -22,12 +22,13 @@ namespace {
 
 constexpr std::string_view manifest_name = "cairn.json";
 constexpr int file_version = 1;
-constexpr auto section_versions =
-    std::to_array<std::pair<std::string_view, int>>({{"site", 1}, {"cloud", 1}, {"nodes", 1}, {"mission", 2}});
+constexpr auto section_versions = std::to_array<std::pair<std::string_view, int>>(
+    {{"site", 1}, {"cloud", 1}, {"nodes", 1}, {"mission", 3}, {"friction", 1}, {"track", 1}});
 
 constexpr std::size_t max_file_bytes = 2'000'000'000;
 constexpr std::size_t max_array_bytes = 2'000'000'000;
-constexpr std::size_t max_json_bytes = 32'000'000;
+/// Room for the longest track.
+constexpr std::size_t max_json_bytes = 96'000'000;
 /// Heights hardly shrink further at higher levels.
 constexpr int zstd_level = 1;
 
@@ -263,17 +264,35 @@ Nodes read_nodes(const Reader& reader) {
   return nodes;
 }
 
+void write_friction(const Friction& friction, Writer& writer) {
+  writer.add_array("friction/factors", friction.factors.values());
+  writer.add_section(
+      "friction",
+      to_text({{"name", friction.name}, {"covered_share", friction.covered_share}, {"warnings", friction.warnings}}));
+}
+
+Friction stored_friction(const Reader& reader, GridSize size) {
+  const Json json = reader.json("friction");
+  Friction friction{json.at("name"), reader.grid<float>("friction/factors", size), json.at("covered_share"),
+                    json.at("warnings")};
+  if (!std::ranges::all_of(friction.factors.values(), [](float factor) { return Friction::range.contains(factor); }))
+    throw damaged("friction");
+  return friction;
+}
+
 }  // namespace
 
 bool is_site_file(std::string_view head) { return is_zip(head) && head.find(manifest_name) != std::string_view::npos; }
 
-void write_site_file(const Site& site, const std::string& mission, Sink& sink) {
+void write_site_file(const Site& site, const std::string& mission, Sink& sink, const std::string& track) {
   Writer writer;
   write_ground(site, writer);
   if (!site.cloud.empty())
     writer.add_section("cloud", to_text({{"count", writer.add_array("cloud/points", site.cloud)}}));
   if (site.nodes) write_nodes(*site.nodes, writer);
   if (!mission.empty()) writer.add_section("mission", mission);
+  if (site.friction) write_friction(*site.friction, writer);
+  if (!track.empty()) writer.add_section("track", track);
   writer.finish(sink);
 }
 
@@ -287,6 +306,8 @@ Site read_site_file(ByteSource& source) {
     }
     if (reader.has("nodes")) site.nodes = read_nodes(reader);
     if (reader.has("mission")) site.saved_mission = reader.text("mission");
+    if (reader.has("friction")) site.friction = stored_friction(reader, site.size());
+    if (reader.has("track")) site.saved_track = reader.text("track");
     return site;
   } catch (const Json::exception&) {
     throw damaged("description");

@@ -12,8 +12,8 @@ namespace cairn {
 /// From the first bytes of a file.
 bool is_site_file(std::string_view head);
 
-/// `mission` is the JSON of that section, or empty for none.
-void write_site_file(const Site& site, const std::string& mission, Sink& sink);
+/// `mission` and `track` are the JSON of those sections, or empty for none.
+void write_site_file(const Site& site, const std::string& mission, Sink& sink, const std::string& track = "");
 
 /// Throws `unsupported_file` for a file or a section from a newer Cairn, naming it.
 Site read_site_file(ByteSource& source);

@@ -11,11 +11,13 @@ ZoneList read_corner_list(std::string_view text, FrameKind frame, const Box& ter
   if (trim(text).ends_with("\nEND")) {
     throw Error(ErrorCode::bad_waypoints, "This is an Osmosis polygon. Open it in JOSM, and save it as GeoJSON.");
   }
-  const auto [points, warnings] = read_text(text, frame, terrain_bounds);
+  std::vector<Attributes> rows;
+  const auto [points, warnings] = read_text(text, frame, terrain_bounds, &rows);
   ZoneList list{.warnings = warnings};
   if (std::ranges::any_of(points, [](const Waypoint& point) { return point.arrival_radius_m.has_value(); })) {
     for (const Waypoint& point : points) {
       list.zones.push_back({point.label, {{point.position}}, point.arrival_radius_m.value_or(0)});
+      at("Circle", list.zones.size(), [&] { apply_attributes(rows.at(list.zones.size() - 1), list.zones.back()); });
     }
     return list;
   }

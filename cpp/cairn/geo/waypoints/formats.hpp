@@ -6,6 +6,7 @@
 
 #include "cairn/base/error.hpp"
 #include "cairn/geo/internal/coordinates.hpp"
+#include "cairn/geo/waypoints/attributes.hpp"
 #include "cairn/geo/waypoints/read.hpp"
 
 // One reader a format, and what they share.
@@ -14,7 +15,10 @@ namespace cairn::waypoint_formats {
 /// Which to read from a file that has both.
 enum class Prefer : std::uint8_t { points, lines };
 
-WaypointList read_text(std::string_view text, FrameKind frame, const Box& terrain_bounds);
+/// `rows`, if given, gets each waypoint's attributes.
+WaypointList read_text(std::string_view text, FrameKind frame, const Box& terrain_bounds,
+                       std::vector<Attributes>* rows = nullptr);
+WaypointList read_nmea_log(std::string_view text);
 WaypointList read_json(std::string_view text, FrameKind frame, Prefer prefer);
 WaypointList read_wpl(std::string_view text, Prefer prefer);
 WaypointList read_nav2(std::string_view text, FrameKind frame);
@@ -57,10 +61,6 @@ bool names_coordinates(const std::vector<std::string>& keys);
 
 /// From the keys and values of an object, found by name as a table's columns are.
 Waypoint waypoint_of(const std::vector<std::string>& keys, const std::vector<std::string>& cells, FrameKind frame);
-
-/// In metres, if `key` names a radius and `value` is a length above zero: "3", "2,5 m" or "10 ft". Throws
-/// `bad_waypoints` for a number or a unit that could be misread.
-std::optional<double> radius_in(std::string_view key, std::string_view value);
 
 /// The coordinate readers throw clauses. This runs `work` and makes a sentence of them: "Line 3: ...".
 template <class Work>

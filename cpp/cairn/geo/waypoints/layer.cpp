@@ -102,10 +102,13 @@ std::vector<std::string> layer_warnings(const LayerSet& set) {
 void add_points_of(const Feature& feature, LayerFrame& frame, Labels& labels, std::vector<Waypoint>& waypoints) {
   if (count_parts(feature, Geometry::Kind::point) == 0) return;
   const std::string_view name = name_of(feature);
-  const std::optional<double> radius_m = radius_m_of(feature);
+  Waypoint waypoint{.arrival_radius_m = radius_m_of(feature)};
+  apply_attributes(feature.attributes, waypoint);
   for (const Geometry& part : feature.parts) {
     if (part.kind != Geometry::Kind::point) continue;
-    add(waypoints, {frame.position_of(part.rings.at(0).at(0)), labels.copy_of(name), radius_m});
+    waypoint.position = frame.position_of(part.rings.at(0).at(0));
+    waypoint.label = labels.copy_of(name);
+    add(waypoints, waypoint);
   }
 }
 
@@ -141,6 +144,8 @@ void add_shapes_of(const Feature& feature, LayerFrame& frame, Labels& labels, st
   // A polygon has no use for a radius, so an unclear one is no reason to refuse it.
   const bool is_all_polygons = count_parts(feature, Geometry::Kind::polygon) == feature.parts.size();
   const double radius_m = is_all_polygons ? 0 : radius_m_of(feature).value_or(0);
+  Zone factors;
+  apply_attributes(feature.attributes, factors);
   for (const Geometry& part : feature.parts) {
     if (part.kind == Geometry::Kind::line && radius_m > 0) {
       throw Error(ErrorCode::bad_waypoints, "a line cannot have a radius. Buffer it into a polygon");
@@ -149,7 +154,9 @@ void add_shapes_of(const Feature& feature, LayerFrame& frame, Labels& labels, st
                       .rings = placed_rings(part, frame),
                       .radius_m = part.kind == Geometry::Kind::point ? radius_m : 0,
                       .is_fence = part.kind == Geometry::Kind::line,
-                      .is_keep_in = is_keep_in});
+                      .is_keep_in = is_keep_in,
+                      .cost_factor = factors.cost_factor,
+                      .speed_factor = factors.speed_factor});
   }
 }
 
@@ -184,7 +191,7 @@ Layer& LayerSet::add(std::string name, std::string_view crs) {
 bool is_useful_attribute(std::string_view name) {
   const std::string lower = lowercase(name);
   return std::ranges::count(naming_attributes, lower) > 0 || lower == "keep_in" ||
-         lower.find("radius") != std::string::npos;
+         lower.find("radius") != std::string::npos || meaning_of(name) != Meaning::none;
 }
 
 bool means_yes(std::string_view value) {

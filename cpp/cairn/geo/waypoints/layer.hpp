@@ -26,8 +26,7 @@ struct Geometry {
 struct Feature {
   /// As the file counts them, for messages.
   std::size_t number = 0;
-  /// Names and values.
-  std::vector<std::pair<std::string, std::string>> attributes;
+  Attributes attributes;
   std::vector<Geometry> parts;
 };
 
@@ -59,7 +58,7 @@ struct LayerSet {
   Layer& add(std::string name, std::string_view crs);
 };
 
-/// Whether an attribute of this name can be a feature's name, its radius or `keep_in`.
+/// Whether an attribute of this name can be a feature's name, its radius or `keep_in`, or has a `Meaning`.
 bool is_useful_attribute(std::string_view name);
 
 /// As JSON, a spreadsheet or a GIS program writes it.

@@ -7,7 +7,9 @@
 
 #include "cairn/base/text.hpp"
 #include "cairn/base/utf8.hpp"
+#include "cairn/geo/nmea.hpp"
 #include "cairn/geo/waypoints/archive.hpp"
+#include "cairn/geo/waypoints/timestamps.hpp"
 
 namespace cairn {
 namespace {
@@ -36,12 +38,13 @@ OpenedFile open_archive(std::string_view bytes) {
   }
 }
 
-OpenedFile open_by_content(std::string_view bytes, const ShapefileSidecars& sidecars) {
+void require_size(std::string_view bytes, const ShapefileSidecars& sidecars) {
   const std::size_t largest = std::max({bytes.size(), sidecars.shx.size(), sidecars.dbf.size(), sidecars.prj.size()});
-  if (largest > max_waypoint_file_bytes) {
-    throw Error(ErrorCode::too_large, "A file of this kind may have at most {} MB.",
-                max_waypoint_file_bytes / 1'000'000);
-  }
+  if (largest <= max_waypoint_file_bytes) return;
+  throw Error(ErrorCode::too_large, "A file of this kind may have at most {} MB.", max_waypoint_file_bytes / 1'000'000);
+}
+
+OpenedFile open_by_content(std::string_view bytes, const ShapefileSidecars& sidecars) {
   if (is_zip(bytes)) return open_archive(bytes);
   LayerSet set;
   if (waypoint_formats::is_shapefile(bytes)) waypoint_formats::add_shapefile(set, "", bytes, sidecars);
@@ -161,8 +164,12 @@ ZoneList shapes_in_file(const OpenedFile& file, FrameKind frame, const Box& terr
 }
 
 WaypointList read_positions(std::string_view bytes, FrameKind frame, Prefer prefer, const ReadContext& context) {
+  require_size(bytes, context.sidecars);
+  // A receiver's log need not be text: binary messages often lie between its sentences.
+  const bool is_log = is_nmea(bytes) && !is_zip(bytes) && !trim(without_byte_order_mark(bytes)).starts_with('<');
   WaypointList list =
-      waypoints_in_file(open_by_content(bytes, context.sidecars), frame, prefer, context.terrain_bounds);
+      is_log ? waypoint_formats::read_nmea_log(bytes)
+             : waypoints_in_file(open_by_content(bytes, context.sidecars), frame, prefer, context.terrain_bounds);
   if (!list.waypoints.empty()) return list;
   const std::string_view example = frame == FrameKind::local ? "120.5, 40, Start" : "38.4064, -110.7919, Start";
   throw nothing_found(fmt::format(R"(No waypoints found. Give one a line, such as "{}".)", example), list.warnings);
@@ -204,14 +211,18 @@ WaypointList read_waypoints(std::string_view bytes, FrameKind frame, const ReadC
   if (list.waypoints.size() > max_waypoints) {
     throw Error(ErrorCode::too_large, "There are more than {} waypoints.", with_thousands(max_waypoints));
   }
+  for (Waypoint& waypoint : list.waypoints) waypoint.time_s.reset();
   return list;
 }
 
 WaypointList read_route(std::string_view bytes, FrameKind frame, const ReadContext& context) {
-  return read_positions(bytes, frame, Prefer::lines, context);
+  WaypointList list = read_positions(bytes, frame, Prefer::lines, context);
+  waypoint_formats::carry_past_midnight(list.waypoints);
+  return list;
 }
 
 ZoneList read_zones(std::string_view bytes, FrameKind frame, const ReadContext& context) {
+  require_size(bytes, context.sidecars);
   ZoneList list = shapes_in_file(open_by_content(bytes, context.sidecars), frame, context.terrain_bounds);
   const auto is_point = [](const Zone& zone) { return !zone.is_circle() && zone.rings[0].size() == 1; };
   list.points_left_out = std::erase_if(list.zones, is_point);

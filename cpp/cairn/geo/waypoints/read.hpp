@@ -41,7 +41,7 @@ struct ReadContext {
 WaypointList read_waypoints(std::string_view bytes, FrameKind frame, const ReadContext& context = {});
 
 /// The same formats, but where a file has both lines and points, the lines. A MAVLink mission is read as a rover drives
-/// it.
+/// it, and the points of a logged track have their times.
 WaypointList read_route(std::string_view bytes, FrameKind frame, const ReadContext& context = {});
 
 struct ZoneList {

@@ -1,39 +1,14 @@
 #include "cairn/geo/waypoints/table.hpp"
 
 #include <algorithm>
-#include <initializer_list>
 
 #include "cairn/base/error.hpp"
 #include "cairn/base/text.hpp"
-#include "cairn/base/units.hpp"
-#include "cairn/files/numerals.hpp"
 #include "cairn/geo/internal/mgrs.hpp"
 #include "cairn/geo/waypoints/formats.hpp"
 
 namespace cairn::waypoint_formats {
 namespace {
-
-/// "GPSLatitude_deg (°N)" gives gps, latitude, deg and n.
-std::vector<std::string> words_of(std::string_view name) {
-  const auto is_capital = [&](std::size_t index) { return name[index] >= 'A' && name[index] <= 'Z'; };
-  const auto is_small = [&](std::size_t index) {
-    return index < name.size() && name[index] >= 'a' && name[index] <= 'z';
-  };
-  std::vector<std::string> words;
-  for (std::size_t index = 0; index < name.size(); ++index) {
-    if (!is_letter(name[index])) continue;
-    const bool starts_word = index == 0 || !is_letter(name[index - 1]) ||
-                             (is_capital(index) && (is_small(index - 1) || is_small(index + 1)));
-    if (starts_word) words.emplace_back();
-    words.back() += lowercase(name.substr(index, 1));
-  }
-  return words;
-}
-
-bool mentions(std::string_view name, std::initializer_list<std::string_view> wanted) {
-  const std::vector<std::string> words = words_of(name);
-  return std::ranges::find_first_of(words, wanted) != words.end();
-}
 
 bool has_digit(std::string_view text) { return std::ranges::any_of(text, is_digit); }
 
@@ -83,6 +58,8 @@ Record split_record(std::span<const std::string_view> lines, char delimiter) {
 Columns::Role Columns::role_of(std::string_view name) {
   constexpr std::size_t most_words = 4;
   if (words_of(name.substr(0, name.find_first_of("(["))).size() > most_words) return Role::other;
+  const Meaning meaning = meaning_of(name);
+  if (meaning == Meaning::search_radius || meaning == Meaning::speed_factor) return Role::attribute;
   if (mentions(name, {"error", "err", "accuracy", "sigma", "std", "sd", "rms", "speed", "ref", "dir", "hemisphere"})) {
     return Role::other;
   }
@@ -98,6 +75,7 @@ Columns::Role Columns::role_of(std::string_view name) {
   if (mentions(name, {"x", "east", "easting"})) return Role::x;
   if (mentions(name, {"y", "north", "northing"})) return Role::y;
   if (mentions(name, {"mgrs", "usng"})) return Role::mgrs;
+  if (meaning != Meaning::none) return Role::attribute;
   if (mentions(name, {"description", "desc", "type", "target", "waypoint", "id"})) return Role::description;
   return Role::other;
 }
@@ -245,29 +223,12 @@ std::optional<double> Columns::arrival_radius_m(std::span<const std::string> cel
   return index ? radius_in(names_[*index], cell(cells, Role::radius)) : std::nullopt;
 }
 
-std::optional<double> radius_in(std::string_view key, std::string_view value) {
-  if (!mentions(key, {"radius", "tolerance"})) return std::nullopt;
-  value = trim(value);
-  const std::string_view digits = value.substr(0, value.find_first_not_of("0123456789.,"));
-  if (!has_digit(digits)) return std::nullopt;
-  // No unit starts with that letter.
-  const bool has_exponent = value.find_first_of("eE") == digits.size();
-  const std::size_t end = has_exponent ? value.find_first_not_of("+-0123456789", digits.size() + 1) : digits.size();
-  const std::optional<double> radius = parse_unambiguous_decimal(value.substr(0, end));
-  const std::string_view unit = value.substr(std::min(end, value.size()));
-  std::optional<double> metres_per_unit = words_of(unit).empty() ? std::optional(1.0) : std::nullopt;
-  // A unit beside the number beats one in the name.
-  const std::string_view text = words_of(unit).empty() ? key : unit;
-  if (mentions(text, {"m", "meter", "meters", "metre", "metres"})) metres_per_unit = 1;
-  if (mentions(text, {"ft", "foot", "feet"})) metres_per_unit = metres_per_foot;
-  if (mentions(text, {"yd", "yard", "yards"})) metres_per_unit = 3 * metres_per_foot;
-  if (mentions(text, {"mi", "mile", "miles"})) metres_per_unit = 5280 * metres_per_foot;
-  if (mentions(text, {"km"})) metres_per_unit = 1000;
-  if (mentions(text, {"cm"})) metres_per_unit = 0.01;
-  if (!radius || !metres_per_unit) {
-    throw Error(ErrorCode::bad_waypoints, "the radius {} is unclear. Give it in metres, such as 2.5", excerpt(value));
+Attributes Columns::attributes(std::span<const std::string> cells) const {
+  Attributes found;
+  for (std::size_t index = 0; index < std::min(cells.size(), names_.size()); ++index) {
+    if (roles_[index] == Role::attribute) found.emplace_back(names_[index], cells[index]);
   }
-  return *radius > 0 ? std::optional(*radius * *metres_per_unit) : std::nullopt;
+  return found;
 }
 
 bool names_coordinates(const std::vector<std::string>& keys) { return Columns::find(keys).has_value(); }
@@ -275,7 +236,10 @@ bool names_coordinates(const std::vector<std::string>& keys) { return Columns::f
 Waypoint waypoint_of(const std::vector<std::string>& keys, const std::vector<std::string>& cells, FrameKind frame) {
   const std::optional<Columns> columns = Columns::find(keys);
   if (!columns) throw Error(ErrorCode::bad_waypoints, R"(it needs "lat" and "lon")");
-  return {columns->position(cells, frame).position, columns->label(cells, ','), columns->arrival_radius_m(cells)};
+  Waypoint waypoint{columns->position(cells, frame).position, columns->label(cells, ','),
+                    columns->arrival_radius_m(cells)};
+  apply_attributes(columns->attributes(cells), waypoint);
+  return waypoint;
 }
 
 }  // namespace cairn::waypoint_formats

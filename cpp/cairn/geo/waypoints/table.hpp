@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "cairn/geo/internal/coordinates.hpp"
+#include "cairn/geo/waypoints/attributes.hpp"
 #include "cairn/geo/waypoints/read.hpp"
 
 namespace cairn::waypoint_formats {
@@ -38,9 +39,11 @@ class Columns {
   [[nodiscard]] FoundPosition position(std::span<const std::string> cells, FrameKind frame) const;
   [[nodiscard]] std::string label(std::span<const std::string> cells, char delimiter) const;
   [[nodiscard]] std::optional<double> arrival_radius_m(std::span<const std::string> cells) const;
+  /// Those that have a `Meaning`.
+  [[nodiscard]] Attributes attributes(std::span<const std::string> cells) const;
 
  private:
-  enum class Role : std::uint8_t { lat, lon, x, y, mgrs, zone, band, name, description, radius, other };
+  enum class Role : std::uint8_t { lat, lon, x, y, mgrs, zone, band, name, description, radius, attribute, other };
 
   static Role role_of(std::string_view name);
   [[nodiscard]] std::optional<std::size_t> column(Role role) const;

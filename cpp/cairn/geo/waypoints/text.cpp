@@ -60,8 +60,9 @@ void swap_if_bare(FoundPosition& found) {
 
 class TextReader {
  public:
-  TextReader(std::string_view text, FrameKind frame)
+  TextReader(std::string_view text, FrameKind frame, std::vector<Attributes>* rows)
       : lines_(lines_of(text)),
+        rows_(rows),
         frame_(frame),
         bare_pair_(frame == FrameKind::local ? BarePair::x_y : BarePair::lat_lon) {}
 
@@ -105,11 +106,19 @@ class TextReader {
       }
       // Spaces also occur inside angles and names, so such a header gives only the order.
       is_northing_first_ = columns->has_northing_first();
+      if (delimiter == ' ') warn_of_unread(columns->attributes(names));
       columns_ = delimiter == ' ' ? std::nullopt : std::move(columns);
       delimiter_ = delimiter;
       return true;
     }
     return false;
+  }
+
+  void warn_of_unread(const Attributes& named) {
+    for (const auto& [name, ignored] : named) {
+      list_.warnings.push_back(fmt::format(
+          "The column {} was not read, since only spaces part the columns. Use commas or tabs.", excerpt(name)));
+    }
   }
 
   bool read_row() {
@@ -119,6 +128,9 @@ class TextReader {
     if (record.cells.size() < 2 || !columns_->has_position(record.cells)) return false;
     accept(columns_->position(record.cells, frame_), columns_->label(record.cells, delimiter_));
     list_.waypoints.back().arrival_radius_m = columns_->arrival_radius_m(record.cells);
+    Attributes attributes = columns_->attributes(record.cells);
+    apply_attributes(attributes, list_.waypoints.back());
+    if (rows_ != nullptr) rows_->back() = std::move(attributes);
     index_ += record.line_count - 1;
     return true;
   }
@@ -155,12 +167,14 @@ class TextReader {
 
   void accept(const FoundPosition& found, std::string label) {
     add(list_.waypoints, {found.position, std::move(label)});
+    if (rows_ != nullptr) rows_->emplace_back();
     if (!found.assumption.empty() && std::ranges::count(list_.warnings, found.assumption) == 0) {
       list_.warnings.push_back(found.assumption);
     }
   }
 
   std::vector<std::string_view> lines_;
+  std::vector<Attributes>* rows_;
   FrameKind frame_;
   BarePair bare_pair_;
   std::size_t index_ = 0;
@@ -175,8 +189,9 @@ class TextReader {
 
 }  // namespace
 
-WaypointList read_text(std::string_view text, FrameKind frame, const Box& terrain_bounds) {
-  return TextReader(text, frame).read(terrain_bounds);
+WaypointList read_text(std::string_view text, FrameKind frame, const Box& terrain_bounds,
+                       std::vector<Attributes>* rows) {
+  return TextReader(text, frame, rows).read(terrain_bounds);
 }
 
 }  // namespace cairn::waypoint_formats

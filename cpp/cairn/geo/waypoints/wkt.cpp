@@ -1,6 +1,7 @@
 // A table whose shapes are in a column of well-known text, as QGIS, PostGIS and GeoPandas save a layer.
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include <fmt/ranges.h>
 
@@ -20,7 +21,7 @@ constexpr auto shape_types = std::to_array<std::string_view>(
 struct Header {
   char delimiter;
   std::size_t geometry;
-  /// The columns of the label and the radius, each with its name as a JSON key.
+  /// The columns of the label, the radius and whatever has a `Meaning`, each with its name as a JSON key.
   std::vector<std::pair<std::size_t, std::string>> properties;
   bool has_coordinates;
 };
@@ -34,10 +35,17 @@ std::optional<Header> header_in(std::string_view line) {
     const auto index_of = [&](auto name) { return static_cast<std::size_t>(name - names.begin()); };
     Header header{delimiter, index_of(geometry), {}, Columns::find(names).has_value()};
     const auto radius = std::ranges::find_if(names, [](const std::string& name) {
-      return name.size() <= longest_name && lowercase(name).find("radius") != std::string::npos;
+      return name.size() <= longest_name && lowercase(name).find("radius") != std::string::npos &&
+             meaning_of(name) == Meaning::none;
     });
     for (const auto name : {std::ranges::find_first_of(names, label_names, {}, lowercase), radius}) {
       if (name != names.end()) header.properties.emplace_back(index_of(name), yaml_string(*name));
+    }
+    // One column of each meaning is enough, and keeps a wide table from multiplying.
+    std::set<Meaning> taken{Meaning::none};
+    for (auto name = names.begin(); name != names.end(); ++name) {
+      if (name->size() <= longest_name && taken.insert(meaning_of(*name)).second)
+        header.properties.emplace_back(index_of(name), yaml_string(*name));
     }
     return header;
   }

@@ -7,12 +7,9 @@
 namespace cairn {
 namespace {
 
-/// The route's cost: for slope along each run, as in the graph, and for margin at each sample of the profile.
-double cost_of(const MoveGraph& graph, const std::vector<Vertex>& vertices, const Profile& profile) {
+/// What a route's lack of margin costs, by the samples of its profile.
+double margin_cost_of(const MoveGraph& graph, const Profile& profile) {
   double cost = 0;
-  for (std::size_t index = 1; index < vertices.size(); ++index) {
-    cost += graph.slope_cost().of_drive(graph.surface().site(), vertices[index - 1].point, vertices[index].point);
-  }
   for (std::size_t sample = 1; sample < profile.margin_m.size() && !graph.margin_cost().is_free(); ++sample) {
     const std::size_t grade =
         std::min(graph.margin_cost().grade_of(profile.margin_m[sample]), MarginCost::grade_count - 1);
@@ -36,15 +33,31 @@ void compare_stops(Route& route, const std::vector<Waypoint>& given) {
       lacking.size(), lacking.front()->distance_m, describe(lacking.front()->position)));
 }
 
+std::optional<double> logged_time_s(const PlacedRoute& placed) {
+  const std::optional<double> first_s = placed.points.front().time_s;
+  return first_s && placed.end.time_s > first_s ? std::optional(*placed.end.time_s - *first_s) : std::nullopt;
+}
+
 }  // namespace
 
-Job<Route> check_placed_route(const MoveGraph& graph, const PlacedRoute& placed) {
-  RouteBuilder builder(graph.surface(), placed.vertices.front().point, placed.start);
+Job<Route> check_placed_route(const MoveGraph& graph, const PlacedRoute& placed, bool (*is_stop)(const Waypoint&)) {
+  RouteBuilder builder(graph, placed.vertices.front().point, placed.start);
   builder.add_stop(placed.points.front(), 0, 0);
-  co_await builder.drive(placed.vertices);
-  builder.add_stop(placed.end, placed.end_index, 0);
+  const std::size_t last = placed.vertices.size() - 1;
+  std::size_t from = 0;
+  do {
+    std::size_t to = std::min(from + 1, last);
+    while (to < last && (is_stop == nullptr || !is_stop(placed.points[to]))) ++to;
+    const std::span<const Vertex> leg = std::span(placed.vertices).subspan(from, to + 1 - from);
+    co_await builder.drive({leg.begin(), leg.end()});
+    builder.add_stop(to == last ? placed.end : placed.points[to], to == last ? placed.end_index : to, 0);
+    builder.end_leg(graph.cost_along(leg));
+    from = to;
+  } while (from < last);
   Route route = std::move(builder).finish();
-  route.measures.cost = route.legs.front().measures.cost = cost_of(graph, placed.vertices, route.profile);
+  route.measures.cost += margin_cost_of(graph, route.profile);
+  if (route.legs.size() == 1) route.legs.front().measures.cost = route.measures.cost;
+  route.logged_time_s = logged_time_s(placed);
   compare_stops(route, placed.points);
   co_return route;
 }

@@ -5,7 +5,9 @@
 
 namespace cairn {
 
-/// What `check_route` gives, for a route that is already placed on the graph's site.
-Job<Route> check_placed_route(const MoveGraph& graph, const PlacedRoute& placed);
+/// What `check_route` gives, for a route that is already placed on the graph's site. `is_stop` may pick points at
+/// which to end further legs.
+Job<Route> check_placed_route(const MoveGraph& graph, const PlacedRoute& placed,
+                              bool (*is_stop)(const Waypoint&) = nullptr);
 
 }  // namespace cairn

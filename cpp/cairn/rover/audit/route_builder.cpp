@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "cairn/rover/audit/rounding.hpp"
+#include "cairn/rover/radio/contact.hpp"
 #include "cairn/rover/traversability/tilt_range.hpp"
 #include "cairn/rover/vehicle/compass.hpp"
 #include "cairn/rover/vehicle/sweep.hpp"
@@ -31,13 +32,24 @@ TiltRange tilt_over(const Surface& surface, const Motion& motion) {
 
 }  // namespace
 
-RouteBuilder::RouteBuilder(const Surface& surface, Vec2 start, std::optional<Approach> approach)
-    : surface_(surface), ground_(surface), auditor_(surface), approach_(approach), has_start_heading_(approach) {
+RouteBuilder::RouteBuilder(const MoveGraph& graph, Vec2 start, std::optional<Approach> approach)
+    : surface_(graph.surface()),
+      ground_cost_(graph.ground_cost()),
+      pace_(graph.pace()),
+      ground_(surface_),
+      auditor_(surface_),
+      samples_{start},
+      approach_(approach),
+      has_start_heading_(approach) {
+  const Surface& surface = surface_;
   const Rover& rover = route_.rover = surface.rover();
   route_.measures.margin_m = leg_.margin_m = margin_range_m(rover);
-  route_.profile = {{0}, {height_at(surface.site().height_m, start)}, {0}, {0}, {leg_.margin_m}};
+  route_.profile = {{0}, {height_at(surface.site().height_m, start)}, {0}, {0}, {leg_.margin_m}, {0}};
   route_.zones = surface.keepout().zones();
   route_.warnings = surface.keepout().warnings();
+  const SoftGround& soft = ground_cost_.soft();
+  route_.soft_zones = soft.zones;
+  route_.warnings.insert(route_.warnings.end(), soft.warnings.begin(), soft.warnings.end());
   if (const auto warning = surface.noise_warning()) route_.warnings.push_back(*warning);
   route_.worst = {{.kind = "side_tilt", .limit_deg = rover.max_side_tilt_deg},
                   {.kind = "climb", .limit_deg = rover.max_climb_deg},
@@ -54,25 +66,48 @@ void RouteBuilder::add_point(const Vertex& vertex) {
                            .is_reversed = vertex.is_reversed});
 }
 
-void RouteBuilder::add_stop(const Waypoint& waypoint, std::size_t index, double snap_m, double leg_cost) {
-  if (!route_.stops.empty()) {
-    leg_.cost = leg_cost;
-    leg_.time_s = leg_.length_m / surface_.rover().speed_m_s;
-    for (const auto sum :
-         {&Measures::length_m, &Measures::cost, &Measures::time_s, &Measures::climb_m, &Measures::descent_m}) {
-      route_.measures.*sum += leg_.*sum;
-    }
-    // A leg of no length has the margin of where the rover stands.
-    if (leg_.length_m == 0)
-      narrow_to(auditor_
-                    .inspect(ground_.run(vertices_.back().point, vertices_.back().point),
-                             std::array{route_.measures.length_m, route_.measures.length_m})
-                    .front());
-    route_.legs.push_back(
-        {route_.order.back(), index, std::exchange(leg_, {.margin_m = margin_range_m(route_.rover)})});
-  }
+void RouteBuilder::add_stop(const Waypoint& waypoint, std::size_t index, double snap_m) {
   route_.order.push_back(index);
-  route_.stops.push_back({waypoint.label, route_.points.size() - 1, snap_m, waypoint.arrival_radius_m});
+  route_.stops.push_back({.label = waypoint.label,
+                          .point = route_.points.size() - 1,
+                          .snap_m = snap_m,
+                          .arrival_radius_m = waypoint.arrival_radius_m,
+                          .arrival_s = time_s()});
+}
+
+void RouteBuilder::stay(double wait_s) {
+  route_.stops.back().wait_s = wait_s;
+  standing_s_ += route_.rover.stop_s + wait_s;
+}
+
+void RouteBuilder::leave_target() {
+  standing_s_ += pace_.turn_s(180);
+  is_corner_timed_ = true;
+}
+
+void RouteBuilder::end_search(Search search) {
+  Stop& stop = route_.stops.back();
+  search.end_point = route_.points.size() - 1;
+  search.length_m = route_.points.back().distance_m - route_.points[stop.point].distance_m;
+  search.time_s = time_s() - stop.arrival_s - stop.wait_s;
+  stop.search = std::move(search);
+}
+
+void RouteBuilder::end_leg(double cost) {
+  leg_.cost = cost;
+  leg_.time_s = leg_time_s();
+  paced_m_ = standing_s_ = 0;
+  for (const auto sum : {&Measures::length_m, &Measures::cost, &Measures::time_s, &Measures::climb_m,
+                         &Measures::descent_m, &Measures::soft_m}) {
+    route_.measures.*sum += leg_.*sum;
+  }
+  // A leg of no length has the margin of where the rover stands.
+  if (leg_.length_m == 0) {
+    const Motion standing = ground_.run(vertices_.back().point, vertices_.back().point);
+    narrow_to(auditor_.inspect(standing, std::array{route_.measures.length_m, route_.measures.length_m}).front());
+  }
+  route_.legs.push_back({route_.order.at(route_.legs.size()), route_.order.back(),
+                         std::exchange(leg_, {.margin_m = margin_range_m(route_.rover)})});
 }
 
 void RouteBuilder::raise(double Measures::* measure, double value_deg, Vec2 point) {
@@ -100,10 +135,16 @@ void RouteBuilder::add_sample(const Motion& part) {
   const double length_m = norm({part.length_m(surface_.cell_m()), rise_m});
   leg_.length_m += length_m;
   (rise_m > 0 ? leg_.climb_m : leg_.descent_m) += std::abs(rise_m);
+  const Cell middle = cell_at(lerp(part.start.point, end, 0.5));
+  const SoftGround& soft = ground_cost_.soft();
+  if (soft.cost_factors.value_or(middle, 1) > 1 || soft.time_factors.value_or(middle, 1) > 1) leg_.soft_m += length_m;
+  paced_m_ += length_m * pace_.slowness(part.start.point, end, rise_m);
+  samples_.push_back(end);
 
   // Pitch is measured in the direction of travel, even when the rover reverses.
   const auto [pitch, side] = tilt_over(surface_, ground_.run(part.start.point, end));
   profile.distance_m.push_back(profile.distance_m.back() + length_m);
+  profile.time_s.push_back(time_s());
   profile.height_m.push_back(height_m);
   profile.pitch_deg.push_back(slope_deg(pitch.high > -pitch.low ? pitch.high : pitch.low));
   profile.side_tilt_deg.push_back(slope_deg(side));
@@ -118,12 +159,14 @@ void RouteBuilder::take_corner(const Corner& corner, const Motion& run) {
   raise(&Measures::max_turn_tilt_deg, point.turn_tilt_deg, corner.point);
   narrow_to(auditor_.inspect(corner, run, point.distance_m));
   point.must_stop = vertices_.size() > 1 && !can_round(ground_, run_to(vertices_.size() - 1), run);
+  if (!is_corner_timed_) standing_s_ += pace_.turn_s(corner.angle_deg()) + (point.must_stop ? route_.rover.stop_s : 0);
 }
 
 void RouteBuilder::drive_to(const Vertex& vertex) {
   const Motion run = ground_.run(vertices_.back().point, vertex.point, vertex.is_reversed);
   if (approach_) take_corner(Corner(*approach_, run), run);
   approach_ = run.approach();
+  is_corner_timed_ = false;
 
   const auto parts = static_cast<std::size_t>(std::ceil(norm(run.end.point - run.start.point)));
   const auto share = [&](std::size_t count) { return static_cast<double>(count) / static_cast<double>(parts); };
@@ -188,9 +231,13 @@ Route RouteBuilder::finish() && {
   }
   fill_unknown_heights();
   std::erase_if(route_.worst, [](const Spot& spot) { return spot.value_deg == 0; });
-  for (Stop& stop : route_.stops) set_acceptance_radius(stop);
+  for (Stop& stop : route_.stops) {
+    if (stop.wait_s > 0) route_.points[stop.point].must_stop = true;
+    set_acceptance_radius(stop);
+  }
   std::move(auditor_).finish(route_);
   warn_of_start();
+  if (const RadioCoverage* coverage = ground_cost_.coverage()) add_contact(route_, *coverage, samples_);
   return std::move(route_);
 }
 

@@ -3,14 +3,6 @@
 #include <algorithm>
 
 namespace cairn {
-namespace {
-
-/// As long as the longest move. Finer pieces would count bumps that the search does not, to a shortcut's loss.
-constexpr double cells_per_costed_piece = 2.25;
-
-int piece_count(Vec2 from, Vec2 to) { return static_cast<int>(std::ceil(norm(to - from) / cells_per_costed_piece)); }
-
-}  // namespace
 
 double SlopeCost::of_drive(const Site& site, Vec2 from, Vec2 to) const {
   const int pieces = piece_count(from, to);

@@ -28,6 +28,10 @@ class SlopeCost {
     return greater(costs_per_rad_[1] * rise_m, -costs_per_rad_[0] * rise_m);
   }
 
+  /// How many pieces a drive is costed in. Each is as long as the longest move, since finer ones would count bumps that
+  /// the search does not, to a shortcut's loss.
+  static int piece_count(Vec2 from, Vec2 to) { return static_cast<int>(std::ceil(norm(to - from) / 2.25)); }
+
   /// Of a straight drive between two points of the grid, following the ground, and as if level where that is unknown.
   [[nodiscard]] double of_drive(const Site& site, Vec2 from, Vec2 to) const;
 

@@ -28,7 +28,8 @@ writers::CostRaster writers::cost_raster_of(const Exportable& subject) {
       if (ground.is_driven[cell] == 0 || (is_on_line[cell] == 0 && is_near_zone(cell, 1e-6))) return;
       if (is_near_zone(cell, norm(surface.cell_m()) / 2)) ++cells_in_zones;
     }
-    raster.cost_per_m[cell] = static_cast<float>(surface.cost(1, steepness) / norm({1, steepness}));
+    raster.cost_per_m[cell] = static_cast<float>(surface.cost(1, steepness) / norm({1, steepness}) *
+                                                 subject.graph.ground_cost().factor_at(cell));
   }).finish();
   if (cells_in_zones > 0) {
     raster.warnings.push_back(

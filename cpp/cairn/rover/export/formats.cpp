@@ -3,7 +3,8 @@
 
 #include "cairn/base/text.hpp"
 #include "cairn/rover/export/writers.hpp"
-#include "cairn/rover/json.hpp"
+#include "cairn/rover/json/field_json.hpp"
+#include "cairn/rover/review.hpp"
 #include "cairn/terrain/raster/geotiff_writer.hpp"
 #include "cairn/terrain/site_file.hpp"
 
@@ -70,7 +71,8 @@ Files report(const Exportable& subject, const std::string& path) {
   }
   MemorySink sink;
   writers::report(subject, sink);
-  return {{path, std::move(sink.bytes)}};
+  return {
+      {path, std::move(sink.bytes), subject.extras != nullptr ? subject.extras->warnings : std::vector<std::string>()}};
 }
 
 Files ros_map(const Exportable& subject, const std::string& path) {
@@ -80,11 +82,8 @@ Files ros_map(const Exportable& subject, const std::string& path) {
 
 Files slope_and_cost(const Exportable& subject, const std::string& path) {
   auto [slope_deg, cost_per_m, warnings] = writers::cost_raster_of(subject);
-  std::vector<Band> bands;
-  bands.push_back({"slope_deg", std::move(slope_deg)});
-  bands.push_back({"cost_per_m", std::move(cost_per_m)});
   MemorySink sink;
-  write_geotiff(subject.graph.surface().site().frame, bands, sink);
+  write_geotiff(subject.graph.surface().site().frame, {{"slope_deg", slope_deg}, {"cost_per_m", cost_per_m}}, sink);
   return {{path, std::move(sink.bytes), std::move(warnings)}};
 }
 
@@ -92,7 +91,8 @@ Files site_file(const Exportable& subject, const std::string& path) {
   // A default rover that nobody asked for would replace the user's own on opening.
   const Json mission = mission_json(subject.mission);
   MemorySink sink;
-  write_site_file(subject.graph.surface().site(), mission == mission_json({}) ? "" : to_text(mission), sink);
+  write_site_file(subject.graph.surface().site(), mission == mission_json({}) ? "" : to_text(mission), sink,
+                  subject.track != nullptr ? to_text(drive_log_json(*subject.track)) : "");
   return {{path, std::move(sink.bytes)}};
 }
 
@@ -168,6 +168,10 @@ void require_formats(const std::vector<std::string>& paths, bool has_route) {
   }
 }
 
+bool has_report(const std::vector<std::string>& paths) {
+  return std::ranges::any_of(paths, [](const std::string& path) { return usual_name(extension_of(path)) == "html"; });
+}
+
 std::vector<ExportedFile> export_files(const std::vector<std::string>& paths, const Exportable& subject,
                                        const std::function<bool(const std::string&)>& is_taken) {
   require_formats(paths, subject.route != nullptr);
@@ -197,12 +201,22 @@ std::vector<writers::Goal> writers::goals_of(const Route& route) {
     next_point = point + 1;
   }
   if (goals.empty()) throw Error(ErrorCode::bad_usage, "The route has no stops.");
+  for (; next_point < route.points.size(); ++next_point) goals.push_back({&route.points[next_point], std::nullopt});
   return goals;
 }
 
 std::vector<std::string> writers::violation_warnings(const Route& route) {
-  if (route.violations.empty()) return {};
-  return {fmt::format("The exported route is not safe to drive. Violations: {}.", route.violations.size())};
+  std::vector<std::string> warnings;
+  if (!route.violations.empty())
+    warnings.push_back(
+        fmt::format("The exported route is not safe to drive. Violations: {}.", route.violations.size()));
+  if (route.escape) {
+    warnings.push_back(
+        fmt::format("The route starts in a no-go zone. An autopilot that has the zone as a fence will not drive the {} "
+                    "that lead out.",
+                    describe_distance(route.escape->length_m)));
+  }
+  return warnings;
 }
 
 LatLon writers::place_of(const RoutePoint& point, std::string_view format) {

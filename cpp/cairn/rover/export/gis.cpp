@@ -2,6 +2,7 @@
 #include "cairn/base/json.hpp"
 #include "cairn/base/units.hpp"
 #include "cairn/files/quoting.hpp"
+#include "cairn/rover/export/layers.hpp"
 #include "cairn/rover/export/writers.hpp"
 #include "cairn/rover/simulate.hpp"
 
@@ -38,6 +39,26 @@ Json ring_of(const std::vector<Position>& corners, bool is_hole) {
   for (std::size_t index = 1; index < ring.size(); ++index) twice_area += cross(offset(index - 1), offset(index));
   if ((twice_area < 0) != is_hole) std::ranges::reverse(ring.get_ref<Json::array_t&>());
   return ring;
+}
+
+Json line_of(const std::vector<Position>& points) {
+  Json line = Json::array();
+  for (const Position& point : points) line.push_back(coordinates_of(point));
+  return line;
+}
+
+Json zone_feature(const Zone& zone, std::size_t number, Json properties) {
+  if (!zone.has_shape())
+    throw Error(ErrorCode::bad_setting, "Zone {} needs three corners, or a centre and a radius.", number);
+  if (zone.is_keep_in) properties["keep_in"] = true;
+  if (zone.is_circle()) {
+    properties["radius_m"] = zone.radius_m;
+    return feature("Point", coordinates_of(zone.rings.at(0).at(0)), properties);
+  }
+  if (zone.is_fence) return feature("LineString", line_of(zone.rings.at(0)), properties);
+  Json rings = Json::array();
+  for (const std::vector<Position>& ring : zone.rings) rings.push_back(ring_of(ring, !rings.empty()));
+  return feature("Polygon", rings, properties);
 }
 
 }  // namespace
@@ -130,9 +151,7 @@ void writers::kml(const Route& route, Sink& sink) {
 std::string simulation_geojson(const Simulation& simulation) {
   Json features = Json::array();
   for (const auto& [points, has_breach] : simulation.tracks) {
-    Json line = Json::array();
-    for (const Position& point : points) line.push_back(coordinates_of(point));
-    features.push_back(feature("LineString", line, {{"has_breach", has_breach}}));
+    features.push_back(feature("LineString", line_of(points), {{"has_breach", has_breach}}));
   }
   for (const auto& [violation, share] : simulation.breaches) {
     features.push_back(
@@ -142,26 +161,28 @@ std::string simulation_geojson(const Simulation& simulation) {
   return collection(features);
 }
 
-std::string zones_geojson(const std::vector<Zone>& zones) {
+std::string reach_geojson(const Reach& reach) {
   Json features = Json::array();
-  for (const Zone& zone : zones) {
-    if (!zone.has_shape()) {
-      throw Error(ErrorCode::bad_setting, "Zone {} needs three corners, or a centre and a radius.",
-                  features.size() + 1);
-    }
-    Json properties{{"name", zone.name}, {"no_go", !zone.is_keep_in}};
-    if (zone.is_keep_in) properties["keep_in"] = true;
+  for (const auto& [level, lines] : reach.contours) {
     Json parts = Json::array();
-    if (zone.is_circle()) {
-      properties["radius_m"] = zone.radius_m;
-      features.push_back(feature("Point", coordinates_of(zone.rings.at(0).at(0)), properties));
-    } else if (zone.is_fence) {
-      for (const Position& corner : zone.rings.at(0)) parts.push_back(coordinates_of(corner));
-      features.push_back(feature("LineString", parts, properties));
-    } else {
-      for (const std::vector<Position>& ring : zone.rings) parts.push_back(ring_of(ring, !parts.empty()));
-      features.push_back(feature("Polygon", parts, properties));
-    }
+    for (const std::vector<Position>& line : lines) parts.push_back(line_of(line));
+    features.push_back(
+        feature("MultiLineString", parts, {{reach.by == ReachOptions::By::time ? "time_s" : "cost", level}}));
+  }
+  return collection(features);
+}
+
+std::string zones_geojson(const std::vector<Zone>& zones, const std::vector<Zone>& soft_zones) {
+  Json features = Json::array();
+  for (const Zone& zone : zones)
+    features.push_back(zone_feature(zone, features.size() + 1, {{"name", zone.name}, {"no_go", !zone.is_keep_in}}));
+  for (const Zone& zone : soft_zones) {
+    Json properties{{"name", zone.name}};
+    if (zone.speed_factor) properties["speed_factor"] = *zone.speed_factor;
+    // Some factor must be there, since that is what marks it as soft.
+    if (zone.cost_factor || !zone.speed_factor)
+      properties["cost_factor"] = zone.cost_factor.value_or(SoftGround::usual_cost_factor);
+    features.push_back(zone_feature(zone, features.size() + 1, properties));
   }
   return collection(features);
 }

@@ -27,11 +27,12 @@ constexpr double same_throttle = -1;
 Item waypoint_item(const Route& route, const writers::Goal& goal, bool must_stop, std::string_view format) {
   const auto [lat_deg, lon_deg] = writers::place_of(*goal.point, format);
   const double radius_m = goal.stop ? round_to(route.stops[*goal.stop].acceptance_radius_m, 100) : corner_radius_m;
+  const double wait_s = goal.stop ? std::ceil(route.stops[*goal.stop].wait_s) : 0;
   return {.command = command::waypoint,
           .frame = frame_relative_altitude,
           .lat_deg = round_to(lat_deg, 1e9),
           .lon_deg = round_to(lon_deg, 1e9),
-          .params = {must_stop ? hold_s : 0, must_stop ? stop_radius_m : radius_m}};
+          .params = {std::max(wait_s, must_stop ? hold_s : 0), must_stop ? stop_radius_m : radius_m}};
 }
 
 /// All but home.

@@ -2,7 +2,7 @@
 #include "cairn/base/text.hpp"
 #include "cairn/files/numerals.hpp"
 #include "cairn/files/quoting.hpp"
-#include "cairn/rover/export/report_figures.hpp"
+#include "cairn/rover/export/report_parts.hpp"
 #include "cairn/rover/export/writers.hpp"
 
 namespace cairn::writers {
@@ -15,36 +15,35 @@ constexpr std::string_view script =
 #include "report.js.inc"
     ;
 
-std::string row(const std::string& name, const Measures& measures) {
-  return fmt::format(
-      "<tr><th scope=\"row\">{}</th><td>{:.0f} m</td><td>{:.1f} "
-      "m</td><td>{:.1f}°</td><td>{:.1f}°</td><td>{:.2f} m</td><td>{}</td></tr>\n",
-      xml_text(name), measures.length_m, measures.climb_m, std::max(measures.max_climb_deg, measures.max_descent_deg),
-      measures.max_side_tilt_deg, measures.margin_m, minutes_and_seconds(measures.time_s));
+std::vector<std::string> leg_row(std::string name, const Measures& measures) {
+  return {std::move(name),
+          fmt::format("{:.0f} m", measures.length_m),
+          fmt::format("{:.1f} m", measures.climb_m),
+          fmt::format("{:.1f}°", std::max(measures.max_climb_deg, measures.max_descent_deg)),
+          fmt::format("{:.1f}°", measures.max_side_tilt_deg),
+          fmt::format("{:.2f} m", measures.margin_m),
+          minutes_and_seconds(measures.time_s)};
 }
 
 std::string legs_table(const Route& route) {
-  const auto stop_name = [&](std::size_t stop) {
-    return fmt::format("{} ({})", route.order.at(stop) + 1, label_of(route, stop));
-  };
-  std::string rows;
-  for (std::size_t leg = 0; leg < route.legs.size(); ++leg) {
-    rows += row(stop_name(leg) + " to " + stop_name(leg + 1), route.legs[leg].measures);
+  Rows rows;
+  for (std::size_t leg = 0; leg < route.legs.size(); ++leg)
+    rows.push_back(leg_row(stop_name(route, leg) + " to " + stop_name(route, leg + 1), route.legs[leg].measures));
+  return table({"Leg", "Length", "Climb", "Pitch", "Side tilt", "Margin", "Time"}, rows,
+               {leg_row("Total", route.measures)});
+}
+
+std::string rows_html(const Rows& rows) {
+  std::string html;
+  for (const std::vector<std::string>& cells : rows) {
+    html += R"(<tr><th scope="row">)" + xml_text(cells.front()) + "</th>";
+    for (const std::string& cell : std::span(cells).subspan(1)) html += "<td>" + xml_text(cell) + "</td>";
+    html += "</tr>\n";
   }
-  return fmt::format(
-      "<table><thead><tr><th>Leg</th><th>Length</th><th>Climb</th><th>Pitch</th><th>Side "
-      "tilt</th><th>Margin</th><th>Time</th></tr></thead>\n"
-      "<tbody>\n{}</tbody><tfoot>{}</tfoot></table>",
-      rows, row("Total", route.measures));
+  return html;
 }
 
-std::string list_section(std::string_view title, const std::vector<std::string>& sentences) {
-  std::string items;
-  for (const std::string& sentence : sentences) items += "<li>" + xml_text(sentence) + "</li>\n";
-  return items.empty() ? "" : fmt::format("<h2>{}</h2>\n<ul>\n{}</ul>\n", title, items);
-}
-
-std::string describe(const Narrow& narrow) {
+std::string describe_narrow(const Narrow& narrow) {
   return fmt::format("From {:.0f} m along, for {}, at {}: {:.2f} m of margin from {}.", narrow.along_m.low,
                      describe_distance(narrow.along_m.size()), describe(narrow.position), narrow.margin_m,
                      words_for(narrow.hazard).phrase);
@@ -66,14 +65,10 @@ std::string notes(const Site& site, const Route& route) {
   for (const Violation& violation : route.violations) faults.push_back(violation.message);
   std::vector<std::string> narrows;
   narrows.reserve(route.narrow.size());
-  for (const Narrow& narrow : route.narrow) narrows.push_back(describe(narrow));
+  for (const Narrow& narrow : route.narrow) narrows.push_back(describe_narrow(narrow));
   std::vector<std::string> spots;
   spots.reserve(route.worst.size());
-  for (const Spot& spot : route.worst) {
-    spots.push_back(fmt::format("Worst {}: {:.1f}° against a limit of {:g}°, {:.0f} m along, at {}.",
-                                replace_all(spot.kind, "_", " "), spot.value_deg, spot.limit_deg, spot.distance_m,
-                                describe(spot.position)));
-  }
+  for (const Spot& spot : route.worst) spots.push_back(describe(spot));
   std::vector<std::string> warnings = site.facts.warnings;
   warnings.insert(warnings.end(), route.warnings.begin(), route.warnings.end());
   return list_section("Violations", faults) + list_section("Narrow stretches", narrows) +
@@ -82,6 +77,29 @@ std::string notes(const Site& site, const Route& route) {
 }
 
 }  // namespace
+
+std::string table(const std::vector<std::string>& headings, const Rows& rows, const Rows& totals) {
+  std::string head;
+  for (const std::string& heading : headings) head += "<th>" + xml_text(heading) + "</th>";
+  return fmt::format("<table><thead><tr>{}</tr></thead>\n<tbody>\n{}</tbody><tfoot>{}</tfoot></table>", head,
+                     rows_html(rows), rows_html(totals));
+}
+
+std::string list_section(std::string_view title, const std::vector<std::string>& sentences) {
+  std::string items;
+  for (const std::string& sentence : sentences) items += "<li>" + xml_text(sentence) + "</li>\n";
+  return items.empty() ? "" : fmt::format("<h2>{}</h2>\n<ul>\n{}</ul>\n", title, items);
+}
+
+std::string stop_name(const Route& route, std::size_t stop) {
+  return fmt::format("{} ({})", route.order.at(stop) + 1, label_of(route, stop));
+}
+
+std::string describe(const Spot& spot) {
+  return fmt::format("Worst {}: {:.1f}° against a limit of {:g}°, {:.0f} m along, at {}.",
+                     replace_all(spot.kind, "_", " "), spot.value_deg, spot.limit_deg, spot.distance_m,
+                     describe(spot.position));
+}
 
 void report(const Exportable& subject, Sink& sink) {
   const Route& route = *subject.route;
@@ -117,7 +135,7 @@ void report(const Exportable& subject, Sink& sink) {
       fmt::arg("time", minutes_and_seconds(route.measures.time_s)), fmt::arg("tilt", route.measures.max_side_tilt_deg),
       fmt::arg("faults", route.violations.size()), fmt::arg("map", map_figure(subject, route)),
       fmt::arg("profile", profile_figures(route)), fmt::arg("legs", legs_table(route)),
-      fmt::arg("notes", notes(site, route)), fmt::arg("script", script)));
+      fmt::arg("notes", field_sections(subject, route) + notes(site, route)), fmt::arg("script", script)));
 }
 
 }  // namespace cairn::writers

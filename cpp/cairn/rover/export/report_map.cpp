@@ -2,67 +2,21 @@
 
 #include "cairn/base/text.hpp"
 #include "cairn/files/quoting.hpp"
-#include "cairn/rover/export/report_figures.hpp"
+#include "cairn/rover/export/map_view.hpp"
+#include "cairn/rover/export/report_parts.hpp"
 #include "cairn/rover/export/writers.hpp"
+#include "cairn/rover/review.hpp"
 #include "cairn/rover/view/picture.hpp"
 #include "cairn/terrain/example.hpp"
-#include "cairn/terrain/raster/image.hpp"
 
 namespace cairn::writers {
 namespace {
 
-constexpr GridSize size_px{1000, 620};
+constexpr GridSize size_px = MapView::size_px;
 constexpr double half_world = std::numbers::pi * 6'378'137;
 
-std::string base64(std::string_view bytes) {
-  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  for (; !bytes.empty(); bytes.remove_prefix(std::min<std::size_t>(3, bytes.size()))) {
-    unsigned group = 0;
-    for (std::size_t at = 0; at < 3; ++at)
-      group = group << 8U | (at < bytes.size() ? static_cast<unsigned char>(bytes[at]) : 0U);
-    for (std::size_t at = 0; at < 4; ++at) text += at <= bytes.size() ? digits[group >> (18 - 6 * at) & 63U] : '=';
-  }
-  return text;
-}
-
-/// The part of the world that the map shows: Web Mercator, or a local frame's own x and y.
-class View {
- public:
-  View(const Frame& frame, const Route& route) : is_local_(frame.is_local()) {
-    Box box;
-    for (const RoutePoint& point : route.points) box.include(flat(point.position));
-    const Vec2 first = frame.grid_point_of(route.points.at(0).position).value_or(Vec2{});
-    units_per_m_ =
-        norm(flat(frame.position_of(first + Vec2{1, 0})) - flat(frame.position_of(first))) / frame.cell_m().x;
-    const Vec2 needed = (box.size() * 1.25 + Vec2{20, 20} * (units_per_m_ * frame.cell_m().x)) / size_px.box().size();
-    units_per_px_ = std::max(needed.x, needed.y);
-    top_left_ = box.centre() + Vec2{-0.5 * size_px.cols, 0.5 * size_px.rows} * units_per_px_;
-  }
-
-  [[nodiscard]] Vec2 pixel_of(const Position& position) const { return pixel_at(flat(position)); }
-  [[nodiscard]] Vec2 pixel_at(Vec2 point) const { return (point - top_left_) / Vec2{units_per_px_, -units_per_px_}; }
-  [[nodiscard]] Position position_at(Vec2 pixel) const {
-    const Vec2 point = top_left_ + pixel * Vec2{units_per_px_, -units_per_px_};
-    return is_local_ ? Position(point) : Position(from_web_mercator(point));
-  }
-  [[nodiscard]] double px_per_m() const { return units_per_m_ / units_per_px_; }
-
- private:
-  static Vec2 flat(const Position& position) {
-    const auto* place = std::get_if<LatLon>(&position);
-    return place != nullptr ? to_web_mercator(*place) : std::get<Vec2>(position);
-  }
-
-  bool is_local_;
-  double units_per_m_ = 1;
-  double units_per_px_ = 1;
-  Vec2 top_left_;
-};
-
-std::string hillshade(const MoveGraph& graph, const View& view) {
-  const Grid<MapPixel> picture = draw(graph, view.position_at(as_vector({0, size_px.rows})),
-                                      view.position_at(as_vector({size_px.cols, 0})), size_px);
+std::string hillshade(const MoveGraph& graph, const MapView& view) {
+  const Grid<MapPixel> pixels = draw(graph, view.south_west(), view.north_east(), size_px);
   std::array<Rgba, 256> sand{};
   for (std::size_t shade = 1; shade < sand.size(); ++shade) {
     const auto lit = [&](double dark, double bright) {
@@ -71,70 +25,121 @@ std::string hillshade(const MoveGraph& graph, const View& view) {
     sand[shade] = {lit(50, 222), lit(44, 204), lit(54, 178), 255};
   }
   Grid<std::uint8_t> shades(size_px);
-  std::ranges::transform(picture.values(), shades.values().begin(), [](MapPixel pixel) {
+  std::ranges::transform(pixels.values(), shades.values().begin(), [](MapPixel pixel) {
     const bool has_ground = pixel.drivability != Drivability::outside && pixel.drivability != Drivability::unknown;
     return has_ground ? std::max<std::uint8_t>(pixel.shade, 1) : 0;
   });
-  return fmt::format(R"(<image width="{}" height="{}" href="data:image/png;base64,{}"/>)", size_px.cols, size_px.rows,
-                     base64(encode_png(shades, sand)));
+  return picture(shades, sand);
 }
 
-std::string pair_of(Vec2 pixel) { return fmt::format("{:.2f},{:.2f} ", pixel.x, pixel.y); }
+/// Something to draw: the ground under the route, a line beside it, or a pin on top.
+struct Drawing {
+  std::string ground;
+  std::string lines;
+  std::string pins;
+  /// What the colours mean.
+  std::string key;
+};
 
-std::string zone_shape(const Zone& zone, const View& view) {
-  if (zone.is_circle()) {
-    const Vec2 centre = view.pixel_of(zone.rings.at(0).at(0));
-    return fmt::format(R"(<circle class="zone" cx="{:.2f}" cy="{:.2f}" r="{:.2f}"><title>{}</title></circle>)",
-                       centre.x, centre.y, zone.radius_m * view.px_per_m(), xml_text(zone.name));
+/// One colour, deeper with each level of a layer up to `deepest`.
+std::string tint(const Grid<std::uint8_t>& layer, const Frame& frame, const MapView& view, Rgba colour,
+                 double deepest) {
+  std::array<Rgba, 256> palette{};
+  for (std::size_t level = 1; level < palette.size(); ++level) {
+    palette[level] = colour;
+    palette[level][3] = static_cast<std::uint8_t>(35 + 75 * std::min(static_cast<double>(level) / deepest, 1.0));
   }
-  std::string path;
-  for (const std::vector<Position>& ring : zone.rings) {
-    path += 'M';
-    for (const Position& corner : ring) path += pair_of(view.pixel_of(corner));
-    if (!zone.is_fence) path += 'Z';
+  return picture(draw_mask(frame, layer, view.south_west(), view.north_east(), size_px), palette);
+}
+
+void draw_ground(const Site& site, const Route& route, const MapView& view, Drawing& drawing) {
+  if (site.friction) drawing.ground += tint(friction_levels(*site.friction), site.frame, view, {161, 98, 7}, 100);
+  for (const Zone& zone : route.soft_zones) drawing.ground += zone_shape(zone, view, "soft");
+  if (site.friction || !route.soft_zones.empty()) drawing.key += " Soft ground is brown.";
+  for (const Zone& zone : route.zones) drawing.ground += zone_shape(zone, view, "");
+  bool has_gaps = false;
+  for (const Stop& stop : route.stops) {
+    if (!stop.search) continue;
+    drawing.ground += zone_shape({"Search", {{stop.search->centre}}, stop.search->radius_m}, view, "disc") +
+                      zone_shape({"Not covered", stop.search->uncovered}, view, "uncovered");
+    has_gaps = has_gaps || !stop.search->uncovered.empty();
   }
-  return fmt::format(R"(<path class="zone{}" d="{}"><title>{}</title></path>)", zone.is_fence ? " fence" : "", path,
-                     xml_text(zone.name));
+  if (has_gaps) drawing.key += " Orange patches are what a search does not cover.";
 }
 
-Vec2 pixel_along(const Route& route, const View& view, double distance_m) {
-  const auto next = std::ranges::upper_bound(route.points, distance_m, {}, &RoutePoint::distance_m);
-  if (next == route.points.begin()) return view.pixel_of(next->position);
-  const RoutePoint& last = *std::prev(next);
-  if (next == route.points.end()) return view.pixel_of(last.position);
-  return lerp(view.pixel_of(last.position), view.pixel_of(next->position),
-              (distance_m - last.distance_m) / (next->distance_m - last.distance_m));
+void draw_radio(const MoveGraph& graph, const Route& route, const MapView& view, Drawing& drawing) {
+  if (!route.radio || !route.contact) return;
+  if (const RadioCoverage* coverage = graph.ground_cost().coverage();
+      coverage != nullptr && coverage->radio() == route.radio)
+    drawing.ground += tint(coverage->dark_loss_db(), graph.surface().site().frame, view, {49, 46, 129}, 40);
+  for (const Interval along_m : route.contact->dark) drawing.lines += stretch(route, view, along_m, "route dark", 3);
+  drawing.pins += pin(view.pixel_of(route.radio->base.position), "station", "B", "Base");
+  for (const Station& relay : route.radio->relays)
+    drawing.pins += pin(view.pixel_of(relay.position), "station", "R", "Relay");
+  if (const auto& relay = route.contact->relay)
+    drawing.pins += pin(view.pixel_of(relay->station.position), "suggested", "R?", "Suggested relay");
+  drawing.key += " Violet ground and the dark line are out of radio contact.";
 }
 
-/// The ground that the rover may really cover along a stretch, drawn to scale.
-std::string corridor(const Route& route, const View& view, Interval along_m, std::string_view kind) {
-  std::string line = pair_of(pixel_along(route, view, along_m.low));
-  for (const RoutePoint& point : route.points) {
-    if (along_m.contains(point.distance_m)) line += pair_of(view.pixel_of(point.position));
+void draw_extras(const ReportExtras& extras, const MapView& view, Drawing& drawing) {
+  if (extras.comparison) {
+    drawing.lines += polyline(extras.comparison->points, view, "driven");
+    drawing.key += " The driven track is magenta.";
   }
-  return fmt::format(R"(<polyline class="{}" stroke-width="{:.2f}" points="{}"/>)", kind,
-                     (route.rover.width_m + 2 * route.rover.wanted_margin_m()) * view.px_per_m(),
-                     line + pair_of(pixel_along(route, view, along_m.high)));
+  if (!extras.reach) return;
+  for (const auto& [level, lines] : extras.reach->contours) {
+    // The label goes where the contour comes nearest the top right of the view's middle.
+    std::tuple<double, double, double> label{HUGE_VAL, 0, 0};
+    for (const std::vector<Position>& line : lines) {
+      drawing.ground += polyline(line, view, "contour");
+      for (const Position& point : line) {
+        const Vec2 pixel = view.pixel_of(point);
+        label = std::min(label, {norm(pixel - size_px.box().size() * Vec2{0.7, 0.3}), pixel.x, pixel.y});
+      }
+    }
+    if (lines.empty()) continue;
+    drawing.pins += fmt::format(R"svg(<g transform="translate({:.2f} {:.2f})"><text class="level">{}</text></g>)svg",
+                                std::get<1>(label), std::get<2>(label), contour_label(*extras.reach, level));
+  }
+  drawing.key += " Green contours are the reach.";
 }
 
-std::string pin(Vec2 pixel, std::string_view kind, const std::string& mark, std::string_view title) {
-  return fmt::format(
-      R"svg(<g transform="translate({:.2f} {:.2f})"><g class="pin {}"><title>{}</title><circle r="{}"/><text y="4.5">{}</text></g></g>)svg",
-      pixel.x, pixel.y, kind, xml_text(title), mark.empty() ? 5 : 11, mark);
+/// The waypoints that a time budget left out, with their indices.
+std::vector<std::pair<std::size_t, Waypoint>> dropped_of(const Mission& mission, const Route& route) {
+  std::vector<std::pair<std::size_t, Waypoint>> dropped;
+  for (const Budget::Dropped& target : route.budget.value_or(Budget{}).dropped) {
+    if (target.waypoint < mission.waypoints.size())
+      dropped.emplace_back(target.waypoint, mission.waypoints[target.waypoint]);
+  }
+  return dropped;
 }
 
 }  // namespace
 
 std::string map_figure(const Exportable& subject, const Route& route) {
   const Site& site = subject.graph.surface().site();
-  const View view(site.frame, route);
-  std::string shapes;
-  for (const Zone& zone : route.zones) shapes += zone_shape(zone, view);
-  shapes += corridor(route, view, {0, route.points.back().distance_m}, "corridor");
-  for (const Narrow& narrow : route.narrow) shapes += corridor(route, view, narrow.along_m, "corridor narrow");
-  std::string line;
-  for (const RoutePoint& point : route.points) line += pair_of(view.pixel_of(point.position));
-  shapes += fmt::format(R"(<polyline class="casing" points="{0}"/><polyline class="route" points="{0}"/>)", line);
+  const auto dropped = dropped_of(subject.mission, route);
+  std::vector<Position> others;
+  for (const auto& [index, waypoint] : dropped) others.push_back(waypoint.position);
+  if (route.radio) others.push_back(route.radio->base.position);
+  if (route.contact && route.contact->relay) others.push_back(route.contact->relay->station.position);
+  const MapView view(site.frame, route, others);
+  Drawing drawing;
+  draw_radio(subject.graph, route, view, drawing);
+  draw_ground(site, route, view, drawing);
+  if (subject.extras != nullptr) draw_extras(*subject.extras, view, drawing);
+
+  // The ground that the rover may really cover is drawn to scale.
+  const double corridor_px = (route.rover.width_m + 2 * route.rover.wanted_margin_m()) * view.px_per_m();
+  std::string shapes =
+      drawing.ground + stretch(route, view, {0, route.points.back().distance_m}, "corridor", corridor_px);
+  for (const Narrow& narrow : route.narrow)
+    shapes += stretch(route, view, narrow.along_m, "corridor narrow", corridor_px);
+  std::vector<Position> line(route.points.size());
+  std::ranges::transform(route.points, line.begin(), &RoutePoint::position);
+  shapes += polyline(line, view, "casing") + polyline(line, view, "route") + drawing.lines + drawing.pins;
+  for (const auto& [index, waypoint] : dropped)
+    shapes += pin(view.pixel_of(waypoint.position), "dropped", std::to_string(index + 1), "Dropped " + waypoint.label);
   for (const Spot& spot : route.worst) {
     shapes += pin(view.pixel_of(spot.position), "spot", "",
                   fmt::format("Worst {}: {:.1f}°", replace_all(spot.kind, "_", " "), spot.value_deg));
@@ -156,9 +161,9 @@ std::string map_figure(const Exportable& subject, const Route& route) {
   }
   return fmt::format(
       R"(<figure><svg id="map" role="img" aria-label="Map of the route" viewBox="0 0 {} {}"{}>{}<g id="tiles"></g>{}</svg>
-<figcaption>North is up, and the map opens {} wide. The band is the margin wanted, and amber where the route lacks it. Orange dots are the worst spots. <span id="credit" hidden>{}</span></figcaption></figure>)",
+<figcaption>North is up, and the map opens {} wide. The band is the margin wanted, and amber where the route lacks it. Orange dots are the worst spots.{} <span id="credit" hidden>{}</span></figcaption></figure>)",
       size_px.cols, size_px.rows, imagery, hillshade(subject.graph, view), shapes,
-      describe_distance(size_px.cols / view.px_per_m()), xml_text(subject.imagery.credit));
+      describe_distance(size_px.cols / view.px_per_m()), drawing.key, xml_text(subject.imagery.credit));
 }
 
 }  // namespace cairn::writers

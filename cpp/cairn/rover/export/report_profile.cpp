@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "cairn/rover/export/report_figures.hpp"
+#include "cairn/rover/export/report_parts.hpp"
 
 namespace cairn::writers {
 namespace {
@@ -41,10 +41,10 @@ class Chart {
     svg_ += "\"/>";
   }
 
-  void add_band(Interval along_m) {
+  void add_band(Interval along_m, std::string_view kind = "band") {
     const double left_px = pixel_of({along_m.low, 0}).x;
-    svg_ += fmt::format(R"(<rect class="band" x="{:.1f}" y="{}" width="{:.1f}" height="{}"/>)", left_px, plot_px.y.low,
-                        std::max(2.0, pixel_of({along_m.high, 0}).x - left_px), plot_px.y.size());
+    svg_ += fmt::format(R"(<rect class="{}" x="{:.1f}" y="{}" width="{:.1f}" height="{}"/>)", kind, left_px,
+                        plot_px.y.low, std::max(2.0, pixel_of({along_m.high, 0}).x - left_px), plot_px.y.size());
   }
 
   void add_dot(Vec2 value) {
@@ -91,8 +91,15 @@ std::string profile_figures(const Route& route) {
   Chart margins(route, {0, margin_range_m(route.rover)}, " m");
   for (const Narrow& narrow : route.narrow) margins.add_band(narrow.along_m);
   margins.add_line(profile.margin_m, "first");
+  std::string losses;
+  if (route.contact && !profile.loss_db.empty()) {
+    Chart chart(route, range_of(profile.loss_db, {0, 10}), " dB");
+    for (const Interval along_m : route.contact->dark) chart.add_band(along_m, "band dark");
+    chart.add_line(profile.loss_db, "first");
+    losses = chart.figure("Diffraction loss, with the stretches out of contact shaded");
+  }
   return heights.figure("Height") + tilts.figure(R"(<b class="first">Pitch</b> and <b class="second">side tilt</b>)") +
-         (profile.margin_m.empty() ? "" : margins.figure("Margin, with the narrow stretches shaded"));
+         (profile.margin_m.empty() ? "" : margins.figure("Margin, with the narrow stretches shaded")) + losses;
 }
 
 }  // namespace cairn::writers

@@ -2,11 +2,11 @@
 #include "cairn/files/ros_map.hpp"
 
 #include "cairn/files/pgm.hpp"
+#include "cairn/geo/projection_mesh.hpp"
 #include "cairn/rover/export/checked_ground.hpp"
 #include "cairn/rover/export/writers.hpp"
 #include "cairn/rover/vehicle/motion.hpp"
 #include "cairn/rover/vehicle/sweep.hpp"
-#include "cairn/rover/view/projection_mesh.hpp"
 #include "cairn/terrain/load_options.hpp"
 
 namespace cairn {

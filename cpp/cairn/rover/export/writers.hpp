@@ -21,7 +21,7 @@ std::vector<std::string> mission_planner_parameters(const Route& route, Sink& si
 std::vector<std::string> qgc_parameters(const Route& route, Sink& sink);
 std::vector<std::string> nav2_waypoints(const Route& route, Sink& sink);
 
-/// For a file that a rover will drive: one if the route has violations.
+/// For a file that a rover will drive: one if the route has violations, and one if it starts in a zone.
 std::vector<std::string> violation_warnings(const Route& route);
 
 struct RosMap {

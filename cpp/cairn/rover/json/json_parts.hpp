@@ -28,10 +28,15 @@ auto each_of(const Json& list, Convert convert) {
   return items;
 }
 
-/// Nothing where the key is missing or null.
+inline Json line_json(const std::vector<Position>& line) { return list_of(line, position_json); }
+inline std::vector<Position> line_from_json(const Json& json) { return each_of(json, position_from_json); }
+
+/// False where the key is missing or null.
+inline bool has(const Json& json, std::string_view key) { return json.contains(key) && !json[key].is_null(); }
+
 template <class Value>
 std::optional<Value> optional_at(const Json& json, std::string_view key) {
-  return json.contains(key) && !json[key].is_null() ? std::optional(json[key].get<Value>()) : std::nullopt;
+  return has(json, key) ? std::optional(json[key].get<Value>()) : std::nullopt;
 }
 
 /// The value of an enumeration whose names are `names`.

@@ -27,6 +27,9 @@ constexpr auto synonyms = std::to_array<std::pair<std::string_view, std::string_
     {"radiusm", "arrival_radius_m"},
     {"skipped", "skip"},
     {"inclusion", "keep_in"},
+    {"soft", "soft_zones"},
+    {"budget", "time_budget_s"},
+    {"budgets", "time_budget_s"},
 });
 
 /// In lower case, with nothing between the words.
@@ -37,7 +40,7 @@ std::string letters_of(std::string_view key) {
 }
 
 std::string_view without_unit(std::string_view setting) {
-  for (const std::string_view unit : {"_m_s", "_deg", "_m"}) {
+  for (const std::string_view unit : {"_m_s", "_deg_s", "_deg", "_m", "_s", "_mhz", "_db"}) {
     if (setting.ends_with(unit)) return setting.substr(0, setting.size() - unit.size());
   }
   return setting;
@@ -63,7 +66,7 @@ bool is_near_miss(const std::string& letters, std::string_view setting) {
   // Short words are one slip from too many others.
   if (stem.size() < 5 || !letters.starts_with(stem.front())) return false;
   const bool has_other_unit = stem != whole && letters.starts_with(stem) &&
-                              std::ranges::count(split("ft cm km mm rad degrees meters metres mps kmh", " "),
+                              std::ranges::count(split("ft cm km mm rad degrees meters metres mps kmh min ghz hz", " "),
                                                  std::string_view(letters).substr(stem.size())) > 0;
   return has_other_unit || is_one_slip_apart(letters, whole) || is_one_slip_apart(letters, stem);
 }
@@ -108,7 +111,8 @@ void refuse_if_meant(const std::string& key, const Json& object, const Keys& key
 
 const Keys& mission_keys() {
   static const Keys keys{"the mission",
-                         {"waypoints", "rover", "zones", "order", "finish", "model", "from", "heading_deg"}};
+                         {"waypoints", "rover", "zones", "order", "finish", "model", "from", "heading_deg",
+                          "soft_zones", "radio", "time_budget_s", "time_used_s", "reach"}};
   return keys;
 }
 

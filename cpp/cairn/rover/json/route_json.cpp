@@ -1,10 +1,12 @@
 #include "cairn/rover/json/json_parts.hpp"
+#include "cairn/rover/json/route_extras.hpp"
 
 namespace cairn {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measures, length_m, cost, time_s, climb_m, descent_m, max_climb_deg, max_descent_deg,
                                    max_side_tilt_deg, max_turn_tilt_deg)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Profile, distance_m, height_m, pitch_deg, side_tilt_deg, margin_m)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Profile, distance_m, height_m, pitch_deg, side_tilt_deg, margin_m,
+                                                time_s, loss_db)
 
 namespace {
 
@@ -16,10 +18,13 @@ constexpr std::array<std::string_view, 3> order_method_names{"given", "exact", "
 constexpr std::size_t most_edge_points = 3000;
 
 // Routes that programs have kept may lack the keys about margins, stops and the rover.
-Json measures_json(const Measures& measures) { return joined(measures, {{"margin_m", measures.margin_m}}); }
+Json measures_json(const Measures& measures) {
+  return joined(measures, {{"margin_m", measures.margin_m}, {"soft_m", measures.soft_m}});
+}
 Measures measures_from_json(const Json& json) {
   auto measures = json.get<Measures>();
   measures.margin_m = json.value("margin_m", 0.0);
+  measures.soft_m = json.value("soft_m", 0.0);
   return measures;
 }
 
@@ -27,16 +32,22 @@ Json leg_json(const Leg& leg) { return joined({{"from", leg.from}, {"to", leg.to
 Leg leg_from_json(const Json& json) { return {json.at("from"), json.at("to"), measures_from_json(json)}; }
 
 Json stop_json(const Stop& stop) {
-  Json json{{"label", stop.label},
-            {"point", stop.point},
-            {"snap_m", stop.snap_m},
-            {"acceptance_radius_m", stop.acceptance_radius_m}};
+  Json json{{"label", stop.label},         {"point", stop.point},
+            {"snap_m", stop.snap_m},       {"acceptance_radius_m", stop.acceptance_radius_m},
+            {"arrival_s", stop.arrival_s}, {"wait_s", stop.wait_s}};
+  if (stop.search) json["search"] = search_json(*stop.search);
   if (stop.arrival_radius_m) json["arrival_radius_m"] = *stop.arrival_radius_m;
   return json;
 }
 Stop stop_from_json(const Json& json) {
-  return {json.at("label"), json.at("point"), json.at("snap_m"), optional_at<double>(json, "arrival_radius_m"),
-          json.value("acceptance_radius_m", corner_radius_m)};
+  return {json.at("label"),
+          json.at("point"),
+          json.at("snap_m"),
+          optional_at<double>(json, "arrival_radius_m"),
+          json.value("acceptance_radius_m", corner_radius_m),
+          json.value("arrival_s", 0.0),
+          json.value("wait_s", 0.0),
+          has(json, "search") ? std::optional(search_from_json(json["search"])) : std::nullopt};
 }
 
 Json point_json(const RoutePoint& point) {
@@ -52,13 +63,6 @@ RoutePoint point_from_json(const Json& json) {
           json.at("turn_tilt_deg"), json.value("stop", true), json.value("reverse", false)};
 }
 
-Json spot_json(const Spot& spot) {
-  return joined({{"kind", spot.kind},
-                 {"value_deg", spot.value_deg},
-                 {"limit_deg", spot.limit_deg},
-                 {"distance_m", spot.distance_m}},
-                position_json(spot.position));
-}
 Spot spot_from_json(const Json& json) {
   return {json.at("kind"), json.at("value_deg"), json.at("limit_deg"), json.at("distance_m"), position_from_json(json)};
 }
@@ -114,8 +118,9 @@ Route consistent(Route route) {
   };
   const std::vector<Stop>& stops = route.stops;
   require(!route.points.empty() && !stops.empty(), "it has no points or no stops");
-  require(std::ranges::is_sorted(stops, {}, &Stop::point) && stops.front().point == 0 &&
-              stops.back().point == route.points.size() - 1,
+  std::vector<std::size_t> marked;
+  for (const Stop& stop : stops) marked.insert(marked.end(), {stop.point, stop.last_point()});
+  require(std::ranges::is_sorted(marked) && marked.front() == 0 && marked.back() == route.points.size() - 1,
           "its stops do not run from its first point to its last");
   require(route.order.size() == stops.size() && route.legs.size() + 1 == stops.size(),
           "its order, legs and stops differ in number");
@@ -126,17 +131,29 @@ Route consistent(Route route) {
   require(std::ranges::all_of(route.points, is_placed), "its points are not all places on Earth, or all x and y");
   const Profile& profile = route.profile;
   const std::size_t samples = profile.distance_m.size();
+  const auto fits_if_there = [&](const std::vector<double>& values) {
+    return values.empty() || values.size() == samples;
+  };
   require(profile.height_m.size() == samples && profile.pitch_deg.size() == samples &&
-              profile.side_tilt_deg.size() == samples &&
-              (profile.margin_m.empty() || profile.margin_m.size() == samples),
+              profile.side_tilt_deg.size() == samples && fits_if_there(profile.margin_m) &&
+              fits_if_there(profile.time_s) && fits_if_there(profile.loss_db),
           "the arrays of its profile differ in length");
-  require(std::ranges::all_of(route.zones, &Zone::has_shape), "one of its zones has too few corners");
+  require(std::ranges::all_of(route.zones, &Zone::has_shape) && std::ranges::all_of(route.soft_zones, &Zone::has_shape),
+          "one of its zones has too few corners");
   const auto has_its_zone = [&](const Violation& each) { return !each.zone || *each.zone < route.zones.size(); };
   require(std::ranges::all_of(route.violations, has_its_zone), "a violation names a zone that it does not have");
   return route;
 }
 
 }  // namespace
+
+Json spot_json(const Spot& spot) {
+  return joined({{"kind", spot.kind},
+                 {"value_deg", spot.value_deg},
+                 {"limit_deg", spot.limit_deg},
+                 {"distance_m", spot.distance_m}},
+                position_json(spot.position));
+}
 
 Json violation_json(const Violation& violation) {
   return joined(joined(hazard_json(violation.hazard), position_json(violation.position)),
@@ -149,24 +166,26 @@ Json violation_json(const Violation& violation) {
 }
 
 Json route_json(const Route& route) {
-  return joined(measures_json(route.measures),
-                {{"order", route.order},
-                 {"order_method", order_method_names.at(static_cast<std::size_t>(route.order_method))},
-                 {"legs", list_of(route.legs, leg_json)},
-                 {"stops", list_of(route.stops, stop_json)},
-                 {"points", list_of(route.points, point_json)},
-                 {"profile", route.profile},
-                 {"worst", list_of(route.worst, spot_json)},
-                 {"violations", list_of(route.violations, violation_json)},
-                 {"narrow", list_of(route.narrow, narrow_json)},
-                 {"rover", rover_json(route.rover)},
-                 {"zones", zones_json(route.zones)},
-                 {"warnings", route.warnings}});
+  const Json own = joined(measures_json(route.measures),
+                          {{"order", route.order},
+                           {"order_method", order_method_names.at(static_cast<std::size_t>(route.order_method))},
+                           {"legs", list_of(route.legs, leg_json)},
+                           {"stops", list_of(route.stops, stop_json)},
+                           {"points", list_of(route.points, point_json)},
+                           {"profile", route.profile},
+                           {"worst", list_of(route.worst, spot_json)},
+                           {"violations", list_of(route.violations, violation_json)},
+                           {"narrow", list_of(route.narrow, narrow_json)},
+                           {"rover", rover_json(route.rover)},
+                           {"zones", zones_json(route.zones)},
+                           {"soft_zones", zones_json(route.soft_zones)},
+                           {"warnings", route.warnings}});
+  return joined(own, extras_json(route));
 }
 
 Route route_from_json(const Json& json) {
   return consistent(reading("The route", [&] {
-    return Route{
+    Route route{
         .measures = measures_from_json(json),
         .order = json.at("order"),
         .stops = each_of(json.at("stops"), stop_from_json),
@@ -179,7 +198,10 @@ Route route_from_json(const Json& json) {
         .violations = each_of(json.value("violations", Json::array()), violation_from_json),
         .zones = zones_from_json(json.value("zones", Json::array())),
         .narrow = each_of(json.value("narrow", Json::array()), narrow_from_json),
-        .rover = rover_of_route(json)};
+        .rover = rover_of_route(json),
+        .soft_zones = zones_from_json(json.value("soft_zones", Json::array()))};
+    read_extras(json, route);
+    return route;
   }));
 }
 

@@ -1,3 +1,4 @@
+#include "cairn/rover/json/field_json.hpp"
 #include "cairn/rover/json/json_parts.hpp"
 
 namespace cairn {
@@ -28,6 +29,14 @@ Json site_json(const Site& site) {
   const Json mission = site.saved_mission.empty() ? Json() : mission_json(saved_mission(site, keys));
   std::vector<std::string> warnings = facts.warnings;
   warnings.insert(warnings.end(), keys.warnings().begin(), keys.warnings().end());
+  const std::optional<DriveLog> track = saved_track(site);
+  Json friction;
+  if (site.friction) {
+    friction = {{"name", site.friction->name},
+                {"max_factor", std::ranges::max(site.friction->factors.values())},
+                {"covered_share", site.friction->covered_share}};
+    warnings.insert(warnings.end(), site.friction->warnings.begin(), site.friction->warnings.end());
+  }
   return {
       {"name", facts.name},
       {"center", crs ? position_json(georeference.position_of(box.centre())) : Json()},
@@ -47,6 +56,8 @@ Json site_json(const Site& site) {
                                                            {"has_edges", !site.nodes->edges.first.empty()}})
                            : Json()},
       {"mission", mission},
+      {"track", track ? drive_log_json(*track) : Json()},
+      {"friction", friction},
       {"assumptions", facts.assumptions},
       {"warnings", warnings},
       {"sources", facts.sources},

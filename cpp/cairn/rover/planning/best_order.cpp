@@ -1,6 +1,5 @@
 #include "cairn/rover/planning/best_order.hpp"
 
-#include "cairn/base/error.hpp"
 #include "cairn/rover/planning/progress.hpp"
 
 namespace cairn {
@@ -8,11 +7,11 @@ namespace {
 
 using Places = LegCosts::Places;
 
-Job<Places> order_few(LegCosts& costs, LegChain& legs, Finish finish, bool are_legs_independent) {
+Job<Places> order_few(LegCosts& costs, LegChain& legs, Finish finish, bool plans_legs) {
   co_await as_part(costs.search_all(), {0, 0.9});
   Places order = visiting_order(costs.matrix(), finish);
   // No path costs more than its leg, so an order that is still the cheapest once its legs are planned is the best.
-  while (are_legs_independent && co_await as_part(costs.plan_along(legs, order), {0.9, 1}))
+  while (plans_legs && co_await as_part(costs.plan_along(legs, order), {0.9, 1}))
     order = visiting_order(costs.matrix(), finish);
   co_return order;
 }
@@ -63,16 +62,8 @@ Job<bool> find_best_order(RouteModel& model, LegChain& legs, PathCosts& known, s
                           const PlanOptions& options) {
   const std::size_t targets = visits.size() - (options.finish == Finish::start ? 2 : 1);
   if (targets <= 1) co_return model.is_exact();
-  if (targets > max_targets_ordered) {
-    throw Error(ErrorCode::too_large, "The best order is for up to {} targets, and there are {}.", max_targets_ordered,
-                targets);
-  }
-  const auto is_free = [&](const Visit& visit) {
-    if (&visit == &visits.front()) return visit.anchor.can_turn || !options.heading_deg;
-    return visit.anchor.can_turn || (&visit == &visits.back() && options.finish != Finish::anywhere);
-  };
   const bool are_few = targets <= most_targets_ordered_exactly;
-  const bool is_exact = model.is_exact() && are_few && std::ranges::all_of(visits, is_free);
+  const bool is_exact = model.is_exact() && are_few && are_legs_independent(visits, options);
 
   LegCosts costs(model, known, visits, options.finish);
   co_await as_part(costs.rule_out_pockets(), {0, 0});

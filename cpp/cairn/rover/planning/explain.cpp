@@ -6,7 +6,7 @@
 #include "cairn/rover/audit/excess.hpp"
 #include "cairn/rover/mission.hpp"
 #include "cairn/rover/planning/grid/divide.hpp"
-#include "cairn/rover/planning/grid/reach.hpp"
+#include "cairn/rover/planning/grid/pockets.hpp"
 
 namespace cairn {
 namespace {
@@ -108,17 +108,34 @@ std::string problem_at(const MoveGraph& graph, Cell cell) {
   return surface.is_cliff(cell) ? slope_problem(surface, cell) + ", and " + step : step;
 }
 
+std::string_view snap_limit_name(const Waypoint& waypoint, const Rover& rover) {
+  if (waypoint.arrival_radius_m) return "its arrival radius";
+  return waypoint.search_radius_m > rover.max_snap_m ? "its search radius" : "max_snap_m";
+}
+
+void require_within(const Waypoint& waypoint, std::size_t index, std::string_view what, std::optional<double> value,
+                    double most, std::string_view unit) {
+  if (Interval{0, most}.contains(value.value_or(0))) return;
+  throw Error(ErrorCode::bad_waypoints, "The {} of {} is {:g}{}; it must be from 0 to {:g}.", what,
+              waypoint_name(waypoint, index), value.value_or(0), unit, most)
+      .at_waypoint(index);
+}
+
 }  // namespace
 
 std::string waypoint_name(const Waypoint& waypoint, std::size_t index) {
   return fmt::format("waypoint {}{}", index + 1, waypoint.label.empty() ? "" : " (" + excerpt(waypoint.label) + ")");
 }
 
-void validate(const Waypoint& waypoint, std::size_t index) {
-  if (Interval{0, max_arrival_radius_m}.contains(waypoint.arrival_radius_m.value_or(0))) return;
-  throw Error(ErrorCode::bad_waypoints, "The arrival radius of {} is {:g} m; it must be from 0 to {:g}.",
-              waypoint_name(waypoint, index), waypoint.arrival_radius_m.value_or(0), max_arrival_radius_m)
-      .at_waypoint(index);
+void validate(const Waypoint& waypoint, std::size_t index, const Rover& rover) {
+  require_within(waypoint, index, "arrival radius", waypoint.arrival_radius_m, max_arrival_radius_m, " m");
+  require_within(waypoint, index, "search radius", waypoint.search_radius_m,
+                 std::min(max_search_radius_m, max_search_ranges * rover.sensor_range_m), " m");
+  require_within(waypoint, index, "wait", waypoint.wait_s, waits_s.high, " s");
+}
+
+void validate_value(const Waypoint& waypoint, std::size_t index) {
+  require_within(waypoint, index, "value", waypoint.value, 1e9, "");
 }
 
 std::optional<Vec2> locate(const Site& site, const Position& position, double margin_m) {
@@ -130,13 +147,7 @@ std::optional<Vec2> locate(const Site& site, const Position& position, double ma
   return distance_to(site, position, nearest_on_grid(site, position)) <= margin_m + rounding_m ? point : std::nullopt;
 }
 
-Error explain_unreachable(const MoveGraph& graph, const Waypoint& waypoint, std::size_t index) {
-  const Surface& surface = graph.surface();
-  const Site& site = surface.site();
-  const double max_snap_m = snap_limit_m(waypoint, surface.rover());
-  const Position& position = waypoint.position;
-  const std::string subject = fmt::format("W{}, at {},", waypoint_name(waypoint, index).substr(1), describe(position));
-
+Error explain_off_terrain(const Site& site, const Position& position, std::string_view subject) {
   const auto* place = std::get_if<LatLon>(&position);
   if (place != nullptr && site.frame.is_local()) {
     return {
@@ -148,11 +159,19 @@ Error explain_unreachable(const MoveGraph& graph, const Waypoint& waypoint, std:
     return {ErrorCode::off_terrain, "{} is out of range, so not on the terrain. {}", subject,
             likely_slip(site, position)};
   }
+  const std::string distance = describe_distance(distance_to(site, position, nearest_on_grid(site, position)));
+  return {ErrorCode::off_terrain, "{} is {} off the terrain. {}", subject, distance, likely_slip(site, position)};
+}
+
+Error explain_unreachable(const MoveGraph& graph, const Waypoint& waypoint, std::size_t index) {
+  const Surface& surface = graph.surface();
+  const Site& site = surface.site();
+  const double max_snap_m = snap_limit_m(waypoint, surface.rover());
+  const Position& position = waypoint.position;
+  const std::string subject = fmt::format("W{}, at {},", waypoint_name(waypoint, index).substr(1), describe(position));
+
   const std::optional<Vec2> point = locate(site, position, max_snap_m);
-  if (!point) {
-    const std::string distance = describe_distance(distance_to(site, position, nearest_on_grid(site, position)));
-    return {ErrorCode::off_terrain, "{} is {} off the terrain. {}", subject, distance, likely_slip(site, position)};
-  }
+  if (!point) return explain_off_terrain(site, position, subject);
   if (const auto zone = surface.keepout().zone_near(*point, *point, surface.rover().width_m / 2)) {
     return {ErrorCode::undrivable_waypoint, "{} is in {}. Move one or the other.", subject,
             surface.keepout().area_of(*zone)};
@@ -168,7 +187,7 @@ Error explain_unreachable(const MoveGraph& graph, const Waypoint& waypoint, std:
           "{} is on undrivable ground: {}. Nothing within {} ({:g} m) is drivable. {}",
           subject,
           problem_at(graph, cell),
-          waypoint.arrival_radius_m ? "its arrival radius" : "max_snap_m",
+          snap_limit_name(waypoint, surface.rover()),
           max_snap_m,
           surface.hazard(cell) == Hazard::vegetation ? vegetation_advice(surface.rover())
                                                      : with_noise_warning("Move the waypoint.", surface)};

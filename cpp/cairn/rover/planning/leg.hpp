@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <variant>
 #include <vector>
@@ -69,12 +70,27 @@ struct LegRequest {
   }
 };
 
+/// What the rover drives at a waypoint before its next leg: a search, or the way out of a zone.
+struct Excursion {
+  /// From the waypoint's anchor to `end`.
+  std::vector<Vertex> vertices;
+  double cost = 0;
+  Anchor end;
+  /// How it arrives there.
+  std::optional<Approach> approach;
+  /// Of a search: as `Swath` gives them.
+  double covered_share = 0;
+  std::vector<std::vector<Vec2>> uncovered_m;
+};
+
 struct LegPath {
   /// From one anchor to the other.
   std::vector<Vertex> vertices;
   double cost = 0;
   /// The nodes of the graph's cheapest path. Empty if the turning limits made the leg take another.
   std::vector<Node> nodes;
+  /// Any that follows it.
+  std::shared_ptr<const Excursion> search;
 };
 
 /// Why a leg has no route.

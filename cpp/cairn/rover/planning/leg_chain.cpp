@@ -8,10 +8,11 @@ namespace {
 /// The most retries for one leg: enough to try arriving from every sector, and then to go back one leg more.
 constexpr int most_retries = 24;
 
-std::optional<Approach> approach_after(const LegRequest& request, const LegPath& leg, Vec2 cell_m) {
-  if (leg.vertices.size() < 2) return request.approach;
-  const Vertex& last = leg.vertices.back();
-  return Motion::run(leg.vertices[leg.vertices.size() - 2].point, last.point, cell_m, last.is_reversed).approach();
+/// The leg that follows another, and any search at its end.
+LegRequest next_request(const LegRequest& before, const LegPath& path, const Anchor& to, Vec2 cell_m) {
+  const Anchor& from = path.search ? path.search->end : before.to;
+  if (from.can_turn) return {from, to};
+  return {from, to, path.search ? path.search->approach : approach_after(path.vertices, cell_m, before.approach)};
 }
 
 }  // namespace
@@ -34,6 +35,16 @@ Job<LegOutcome> LegChain::find_leg(RouteModel& model, LegRequest request) {
   co_return outcome;
 }
 
+Job<LegOutcome> LegChain::find_visit(RouteModel& model, LegRequest request, const Visit& visit, Vec2 cell_m) {
+  LegOutcome outcome = co_await find_leg(model, request);
+  if (auto* path = std::get_if<LegPath>(&outcome)) {
+    const std::optional<Approach> approach =
+        visit.anchor.can_turn ? std::nullopt : approach_after(path->vertices, cell_m, request.approach);
+    path->search = visit.is_searched() ? co_await model.find_search(visit.waypoint, visit.anchor, approach) : nullptr;
+  }
+  co_return outcome;
+}
+
 Job<LegChain::Outcome> LegChain::find(RouteModel& model, const std::vector<Visit>& visits,
                                       std::optional<Approach> start, Vec2 cell_m) {
   if (known_.size() > 4 * visits.size() + 256) known_.clear();
@@ -43,11 +54,12 @@ Job<LegChain::Outcome> LegChain::find(RouteModel& model, const std::vector<Visit
   int retries = 0;
   while (found.size() + 1 < visits.size()) {
     const std::size_t leg = found.size();
-    LegRequest request{visits[leg].anchor, visits[leg + 1].anchor, std::nullopt, std::exchange(barred, {}),
-                       leg + 2 < visits.size() && !visits[leg + 1].anchor.can_turn};
-    if (!request.from.can_turn)
-      request.approach = leg == 0 ? start : approach_after(found.back().request, found.back().path, cell_m);
-    LegOutcome outcome = co_await as_part(find_leg(model, request), share_of(leg, visits.size() - 1));
+    const Visit& visit = visits[leg + 1];
+    LegRequest request = leg == 0 ? first_request(visits.front(), visit.anchor, start)
+                                  : next_request(found.back().request, found.back().path, visit.anchor, cell_m);
+    request.barred = std::exchange(barred, {});
+    request.goes_on = (leg + 2 < visits.size() || visit.is_searched()) && !visit.anchor.can_turn;
+    LegOutcome outcome = co_await as_part(find_visit(model, request, visit, cell_m), share_of(leg, visits.size() - 1));
     if (auto* path = std::get_if<LegPath>(&outcome)) {
       found.push_back({request, std::move(*path)});
       continue;
@@ -64,7 +76,7 @@ Job<LegChain::Outcome> LegChain::find(RouteModel& model, const std::vector<Visit
     }
     if (!may_retry || ++retries > most_retries) co_return std::move(*furthest);
     barred = found.back().request.barred;
-    barred.add(request.approach->heading);
+    barred.add(approach_after(found.back().path.vertices, cell_m, request.approach).value().heading);
     found.pop_back();
   }
 

@@ -7,8 +7,8 @@
 
 namespace cairn {
 
-/// Finds the legs from each visit to the next, and remembers them for the next plan. It is good for one model, one
-/// rover and one set of zones.
+/// Finds the legs from each visit to the next, and remembers them for the next plan. It is good for one model
+/// and one graph.
 class LegChain {
  public:
   struct Failure {
@@ -29,6 +29,9 @@ class LegChain {
     LegRequest request;
     LegPath path;
   };
+
+  /// The leg, and any search at its end.
+  Job<LegOutcome> find_visit(RouteModel& model, LegRequest request, const Visit& visit, Vec2 cell_m);
 
   /// The legs of the last route, and of any later plans that failed or were cancelled.
   std::vector<KnownLeg> known_;

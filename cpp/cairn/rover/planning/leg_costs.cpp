@@ -66,7 +66,8 @@ Job<> LegCosts::rule_out_pockets() {
 Job<> LegCosts::estimate() {
   std::vector<Node> nodes;
   nodes.reserve(visits_.size());
-  for (const Visit& visit : visits_) nodes.push_back(visit.anchor.node);
+  // A search ends near enough to its centre for an estimate. A way out of a zone begins where no leg can.
+  for (const Visit& visit : visits_) nodes.push_back((visit.is_target ? visit.anchor : visit.departure()).node);
   const Grid<double> between = co_await model_.estimate_costs(std::move(nodes));
   for_each_estimate([&](Cell leg) {
     const int to = leg.col == 0 ? between.size().cols - 1 : leg.col;

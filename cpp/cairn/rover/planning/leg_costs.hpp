@@ -7,7 +7,7 @@
 namespace cairn {
 
 /// The costs of cheapest paths, by their first and last nodes, kept from one plan to the next. They are good for one
-/// model, one rover and one set of zones.
+/// model and one graph.
 using PathCosts = std::map<std::pair<Node, Node>, double>;
 
 /// What is known of the cost of the leg between any two places: the start, then the targets. Places are in the order of
@@ -48,7 +48,9 @@ class LegCosts {
   enum class Basis : std::uint8_t { estimate, path, plan };
 
   static Cell leg_of(std::size_t from, std::size_t to) { return {static_cast<int>(to), static_cast<int>(from)}; }
-  [[nodiscard]] const Anchor& start_of(Cell leg) const { return visits_[static_cast<std::size_t>(leg.row)].anchor; }
+  [[nodiscard]] const Anchor& start_of(Cell leg) const {
+    return visits_[static_cast<std::size_t>(leg.row)].departure();
+  }
   [[nodiscard]] const Anchor& end_of(Cell leg) const { return arrival(static_cast<std::size_t>(leg.col)).anchor; }
 
   template <class Work>

@@ -34,6 +34,11 @@ class RouteModel {
 
   /// `is_goal_fixed` is a hint that the same goal will be asked for again from other starts.
   virtual Job<LegOutcome> find_leg(LegRequest request, bool is_goal_fixed) = 0;
+  /// The search of a waypoint's disc, for a rover that has arrived at its anchor. Null if the model plans none.
+  virtual Job<std::shared_ptr<const Excursion>> find_search(Waypoint waypoint, Anchor anchor,
+                                                            std::optional<Approach> approach) = 0;
+  /// Whether its legs keep all of the rover's limits, as the way out of a zone must.
+  [[nodiscard]] virtual bool keeps_limits() const = 0;
   /// Whether the tree's costs are true lower bounds on those of the legs.
   [[nodiscard]] virtual bool is_exact() const = 0;
   /// Adds what the model has to say of a finished route.

@@ -140,7 +140,10 @@ std::vector<Cell> stops_of(const MoveGraph& graph, const Route& plan) {
   const Surface& surface = graph.surface();
   std::vector<Cell> stops;
   for (const Stop& stop : plan.stops) {
-    const Vec2 point = surface.site().frame.grid_point_of(plan.points[stop.point].position).value();
+    // The way out of a zone is no part of the graph.
+    const double from_m = std::max(plan.points[stop.point].distance_m, plan.escape ? plan.escape->length_m : 0);
+    const RoutePoint& start = *std::ranges::lower_bound(plan.points, from_m, {}, &RoutePoint::distance_m);
+    const Vec2 point = surface.site().frame.grid_point_of(start.position).value();
     stops.push_back(graph.size().cell_of(snap(graph, point, norm(surface.cell_m()), false).value().node));
   }
   return stops;
@@ -206,6 +209,9 @@ Job<Stress> stress_test(Planner& planner, std::vector<Waypoint> waypoints, PlanO
   }
   plan_options.model = Model::surface;
   stress.plan = co_await planner.plan(waypoints, plan_options);
+  if (std::ranges::any_of(stress.plan.stops, [](const Stop& stop) { return stop.search.has_value(); })) {
+    stress.warnings.emplace_back("The trials go from centre to centre, and leave the searches out.");
+  }
 
   // Wide enough to see on a picture of the whole site.
   const double cell_m = std::max(graph.surface().cell_m().x, graph.surface().cell_m().y);

@@ -125,19 +125,37 @@ bool Keepout::Shape::forbids(Vec2 point_m) const {
   return is_inside != is_keep_in;
 }
 
-Keepout::Keepout(std::vector<Zone> zones, const Frame& frame, GridSize size)
-    : zones_(std::move(zones)), cell_m_(frame.cell_m()), size_(size) {
+bool Keepout::Shape::is_within(double margin_m, const Segment& line_m) const {
+  bool is_near = false;
+  for_each_side_near(line_m, margin_m,
+                     [&](const Segment& side) { is_near = is_near || Side{side, radius_m}.gap_m(line_m) < margin_m; });
+  return is_near || forbids(line_m.from);
+}
+
+Keepout::Keepout(std::vector<Zone> zones, const Frame& frame, GridSize size, Kind kind)
+    : zones_(std::move(zones)), kind_(kind == Kind::soft ? "Soft" : "No-go"), cell_m_(frame.cell_m()), size_(size) {
   std::size_t corners = 0;
+  std::vector<std::string> with_factors;
   for (std::size_t index = 0; index < zones_.size(); ++index) {
     for (const auto& ring : zones_[index].rings) corners += ring.size();
     if (corners > max_zone_corners) {
-      throw Error(ErrorCode::too_large, "The no-go zones have more than {} corners.", with_thousands(max_zone_corners));
+      throw Error(ErrorCode::too_large, "The {} zones have more than {} corners.", lowercase(kind_),
+                  with_thousands(max_zone_corners));
     }
     shapes_.push_back(shape_of(index, frame));
     if (shapes_.back().bounds_m.within(Segment{{}, size.box().size() * cell_m_}.bounds()).empty()) {
-      warnings_.push_back(fmt::format("No-go {}, at {}, is off the terrain and blocks nothing.", name_of(index),
-                                      describe(zones_[index].rings[0][0])));
+      warnings_.push_back(fmt::format("{} {}, at {}, is off the terrain and {} nothing.", kind_, name_of(index),
+                                      describe(zones_[index].rings[0][0]), kind == Kind::soft ? "changes" : "blocks"));
     }
+    if (kind == Kind::no_go && (zones_[index].cost_factor || zones_[index].speed_factor))
+      with_factors.push_back(name_of(index));
+  }
+  if (!with_factors.empty()) {
+    warnings_.push_back(
+        fmt::format("A no-go zone is never crossed, so the cost_factor and speed_factor of {} were ignored. They are "
+                    "for soft zones "
+                    "(--soft).",
+                    list_some(with_factors)));
   }
   build_trees();
 }
@@ -178,13 +196,14 @@ std::string Keepout::area_of(std::size_t zone) const {
 Keepout::Shape Keepout::shape_of(std::size_t index, const Frame& frame) const {
   const Zone& zone = zones_[index];
   if (!is_a_shape(zone)) {
-    throw Error(ErrorCode::bad_setting, "No-go {} needs three corners, or a centre and a radius of up to {}.",
+    throw Error(ErrorCode::bad_setting, "{} {} needs three corners, or a centre and a radius of up to {}.", kind_,
                 name_of(index), describe_distance(widest_radius_m));
   }
   const auto place_m = [&](const Position& position) {
     const std::optional<Vec2> point = frame.grid_point_of(position);
     if (point && norm(*point * cell_m_) < 1e8) return *point * cell_m_;
-    throw Error(ErrorCode::bad_setting, "No-go {} has a corner at {}, which {}.", name_of(index), describe(position),
+    throw Error(ErrorCode::bad_setting, "{} {} has a corner at {}, which {}.", kind_, name_of(index),
+                describe(position),
                 frame.is_local() ? "needs a terrain with a coordinate system (--crs)" : "is nowhere near the terrain");
   };
   Shape shape{.radius_m = zone.radius_m, .has_inside = !zone.is_circle() && !zone.is_fence};
@@ -217,14 +236,19 @@ std::optional<std::size_t> Keepout::zone_near(Vec2 from, Vec2 to, double margin_
   const Segment line_m{from * cell_m_, to * cell_m_};
   std::optional<std::size_t> first;
   for_each_shape_near(line_m, margin_m, [&](std::size_t zone, const Shape& shape) {
-    if (first && *first < zone) return;
-    bool is_near = false;
-    shape.for_each_side_near(line_m, margin_m, [&](const Segment& side) {
-      is_near = is_near || Side{side, shape.radius_m}.gap_m(line_m) < margin_m;
-    });
-    if (is_near || shape.forbids(line_m.from)) first = zone;
+    if (!(first && *first < zone) && shape.is_within(margin_m, line_m)) first = zone;
   });
   return first;
+}
+
+std::vector<std::size_t> Keepout::zones_near(Vec2 point, double margin_m) const {
+  const Segment point_m{point * cell_m_, point * cell_m_};
+  std::vector<std::size_t> found;
+  for_each_shape_near(point_m, margin_m, [&](std::size_t zone, const Shape& shape) {
+    if (shape.is_within(margin_m, point_m)) found.push_back(zone);
+  });
+  std::ranges::sort(found);
+  return found;
 }
 
 Keepout::Nearest Keepout::nearest(const Segment& line_m, double radius_m, double range_m, const GapTo& gap_m) const {
@@ -287,7 +311,7 @@ void Keepout::fill(const Shape& shape, Interval rows, const std::function<void(R
 
 Job<> Keepout::for_each_run_near(Interval rows, double reach_m, std::function<void(Run)> inside,
                                  std::function<void(Run, const Side&)> beside) const {
-  constexpr std::string_view stage = "Marking no-go zones";
+  constexpr std::string_view stage = "Marking zones";
   double side_count = 0;
   for (const Shape& shape : shapes_) {
     side_count += static_cast<double>(shape.sides.size());

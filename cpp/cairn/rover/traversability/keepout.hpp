@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
@@ -17,9 +18,12 @@ inline constexpr std::size_t max_zone_corners = 100'000;
 /// No-go zones laid over a site's grid. Distances to them are exact, however coarse the cells.
 class Keepout {
  public:
+  /// Soft zones have the same shapes, and differ only in what is said of them.
+  enum class Kind : std::uint8_t { no_go, soft };
+
   Keepout() = default;
   /// Throws `bad_setting` for a zone that is no shape, or that the site's frame cannot place.
-  Keepout(std::vector<Zone> zones, const Frame& frame, GridSize size);
+  Keepout(std::vector<Zone> zones, const Frame& frame, GridSize size, Kind kind = Kind::no_go);
 
   /// The same zones over a part of the grid, of which `first` is the first cell.
   [[nodiscard]] Keepout cropped(Cell first, GridSize size) const;
@@ -34,6 +38,8 @@ class Keepout {
 
   /// The first zone that a straight line between two points of the grid comes within `margin_m` of.
   [[nodiscard]] std::optional<std::size_t> zone_near(Vec2 from, Vec2 to, double margin_m) const;
+  /// All that a point does, in order.
+  [[nodiscard]] std::vector<std::size_t> zones_near(Vec2 point, double margin_m) const;
 
   struct Nearest {
     double gap_m = 0;
@@ -101,6 +107,7 @@ class Keepout {
     template <class Visit>
     void for_each_side_near(const Segment& line_m, double reach_m, Visit visit) const;
     [[nodiscard]] bool forbids(Vec2 point_m) const;
+    [[nodiscard]] bool is_within(double margin_m, const Segment& line_m) const;
   };
 
   [[nodiscard]] Shape shape_of(std::size_t index, const Frame& frame) const;
@@ -114,6 +121,8 @@ class Keepout {
   void fill(const Shape& shape, Interval rows, const std::function<void(Run)>& inside) const;
 
   std::vector<Zone> zones_;
+  /// "No-go" or "Soft".
+  std::string_view kind_;
   std::vector<Shape> shapes_;
   BoxTree shape_tree_;
   std::vector<std::string> warnings_;

@@ -2,6 +2,8 @@
 
 #include <cmath>
 #include <numbers>
+#include <optional>
+#include <span>
 
 #include "cairn/base/geometry.hpp"
 #include "cairn/base/units.hpp"
@@ -84,5 +86,20 @@ struct Vertex {
   /// The rover backs up to it.
   bool is_reversed = false;
 };
+
+/// On the map.
+inline double length_m(std::span<const Vertex> line, Vec2 cell_m) {
+  double sum_m = 0;
+  for (std::size_t index = 1; index < line.size(); ++index)
+    sum_m += norm((line[index].point - line[index - 1].point) * cell_m);
+  return sum_m;
+}
+
+/// How the rover comes to the end of a line. If that has no length, it is as it was `before`.
+inline std::optional<Approach> approach_after(std::span<const Vertex> line, Vec2 cell_m,
+                                              std::optional<Approach> before) {
+  if (line.size() < 2) return before;
+  return Motion::run(line[line.size() - 2].point, line.back().point, cell_m, line.back().is_reversed).approach();
+}
 
 }  // namespace cairn

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "cairn/base/error.hpp"
-#include "cairn/rover/view/projection_mesh.hpp"
+#include "cairn/geo/projection_mesh.hpp"
 
 namespace cairn {
 namespace {
@@ -135,6 +135,14 @@ Grid<MapPixel> draw_heights(const Grid<float>& height_m, double cell_m) {
                                                      Drivability::any_heading};
   });
   return picture;
+}
+
+Grid<std::uint8_t> friction_levels(const Friction& friction) {
+  Grid<std::uint8_t> levels(friction.factors.size());
+  std::ranges::transform(friction.factors.values(), levels.values().begin(), [](float factor) {
+    return static_cast<std::uint8_t>(factor > 1 ? std::min(1 + 32 * std::log2(factor), 255.0F) : 0);
+  });
+  return levels;
 }
 
 Grid<std::uint8_t> draw_mask(const Frame& frame, const Grid<std::uint8_t>& mask, const Position& south_west,

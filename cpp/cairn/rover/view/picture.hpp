@@ -50,6 +50,9 @@ Grid<MapPixel> draw(const MoveGraph& graph, const Position& south_west, const Po
 /// Heights as they lie, a pixel a cell and the northern row first, with nothing known of what can be driven.
 Grid<MapPixel> draw_heights(const Grid<float>& height_m, double cell_m);
 
+/// By cell: 0 where the friction is 1, and otherwise 1 + 32 log2 of it, up to 255.
+Grid<std::uint8_t> friction_levels(const Friction& friction);
+
 /// A value for each cell, laid out in the same way. Off the grid it is zero.
 Grid<std::uint8_t> draw_mask(const Frame& frame, const Grid<std::uint8_t>& mask, const Position& south_west,
                              const Position& north_east, GridSize size);

@@ -5,8 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "cairn/base/quantile.hpp"
 #include "cairn/base/text.hpp"
-#include "cairn/terrain/internal/quantile.hpp"
 
 namespace cairn {
 namespace {

@@ -3,10 +3,10 @@
 #include <utility>
 
 #include "cairn/base/error.hpp"
+#include "cairn/base/quantile.hpp"
 #include "cairn/base/text.hpp"
 #include "cairn/base/units.hpp"
 #include "cairn/terrain/internal/placement.hpp"
-#include "cairn/terrain/internal/quantile.hpp"
 #include "cairn/terrain/join/regrid.hpp"
 #include "cairn/terrain/join/seam.hpp"
 #include "cairn/terrain/step.hpp"

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "cairn/terrain/internal/quantile.hpp"
+#include "cairn/base/quantile.hpp"
 #include "cairn/terrain/site.hpp"
 
 namespace cairn {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
-#include "cairn/terrain/internal/quantile.hpp"
+#include "cairn/base/quantile.hpp"
 #include "cairn/terrain/lidar/gap.hpp"
 #include "cairn/terrain/lidar/returns.hpp"
 #include "cairn/terrain/lidar/trend.hpp"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "cairn/terrain/internal/quantile.hpp"
+#include "cairn/base/quantile.hpp"
 #include "cairn/terrain/lidar/barriers.hpp"
 #include "cairn/terrain/lidar/density.hpp"
 #include "cairn/terrain/lidar/gap.hpp"

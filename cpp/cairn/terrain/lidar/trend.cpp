@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "cairn/terrain/internal/quantile.hpp"
+#include "cairn/base/quantile.hpp"
 #include "cairn/terrain/site.hpp"
 
 namespace cairn {

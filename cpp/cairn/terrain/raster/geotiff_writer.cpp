@@ -40,16 +40,18 @@ struct Draft {
   static toff_t size(thandle_t self) { return static_cast<Draft*>(self)->bytes.size(); }
 };
 
-void describe_bands(TIFF* tiff, const std::vector<Band>& bands) {
+template <class Sample>
+void describe_bands(TIFF* tiff, const std::vector<BandOf<Sample>>& bands) {
+  constexpr bool is_float = std::is_same_v<Sample, float>;
   const GridSize size = bands.front().values.size();
   TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, size.cols);
   TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, size.rows);
   TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, static_cast<int>(bands.size()));
-  TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, 32);
-  TIFFSetField(tiff, TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_IEEEFP);
+  TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, static_cast<int>(8 * sizeof(Sample)));
+  TIFFSetField(tiff, TIFFTAG_SAMPLEFORMAT, is_float ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT);
   TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
-  TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
-  TIFFSetField(tiff, TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE);
+  TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, is_float ? PLANARCONFIG_CONTIG : PLANARCONFIG_SEPARATE);
+  TIFFSetField(tiff, TIFFTAG_COMPRESSION, is_float ? COMPRESSION_ADOBE_DEFLATE : COMPRESSION_NONE);
   TIFFSetField(tiff, TIFFTAG_ROWSPERSTRIP, rows_per_strip);
   const std::vector<std::uint16_t> extra(bands.size() - 1, EXTRASAMPLE_UNSPECIFIED);
   if (!extra.empty()) TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, static_cast<int>(extra.size()), extra.data());
@@ -67,7 +69,7 @@ void describe_bands(TIFF* tiff, const std::vector<Band>& bands) {
                             xml_text(bands[band].name));
   }
   TIFFSetField(tiff, TIFFTAG_GDAL_METADATA, (metadata + "</GDALMetadata>").c_str());
-  TIFFSetField(tiff, TIFFTAG_GDAL_NODATA, "nan");
+  TIFFSetField(tiff, TIFFTAG_GDAL_NODATA, is_float ? "nan" : "255");
 }
 
 void place_pixels(TIFF* tiff, const Lattice& lattice, int rows) {
@@ -99,32 +101,62 @@ void name_crs(TIFF* tiff, const Crs& crs) {
   GTIFWriteKeys(keys.get());
 }
 
-}  // namespace
+/// The bands of each pixel lie together.
+bool write_rows(TIFF* tiff, const std::vector<BandOf<float>>& bands) {
+  const GridSize size = bands.front().values.size();
+  std::vector<float> line;
+  for (int row = 0; row < size.rows; ++row) {
+    line.clear();
+    for (int col = 0; col < size.cols; ++col) {
+      for (const BandOf<float>& band : bands) line.push_back(band.values[{col, size.rows - 1 - row}]);
+    }
+    if (TIFFWriteScanline(tiff, line.data(), static_cast<std::uint32_t>(row), 0) != 1) return false;
+  }
+  return true;
+}
 
-void write_geotiff(const Frame& frame, const std::vector<Band>& bands, Sink& sink) {
+/// One band follows the other.
+bool write_rows(TIFF* tiff, const std::vector<BandOf<std::uint8_t>>& bands) {
+  std::vector<std::uint8_t> strip;
+  std::uint32_t number = 0;
+  for (const BandOf<std::uint8_t>& band : bands) {
+    for (int row = band.values.size().rows - 1; row >= 0;) {
+      strip.clear();
+      for (const int last = std::max(row - rows_per_strip + 1, 0); row >= last; --row)
+        strip.insert(strip.end(), band.values.row(row).begin(), band.values.row(row).end());
+      if (TIFFWriteRawStrip(tiff, number++, strip.data(), std::ssize(strip)) < 0) return false;
+    }
+  }
+  return true;
+}
+
+template <class Sample>
+void write_bands(const Frame& frame, const std::vector<BandOf<Sample>>& bands, Sink& sink) {
+  const GridSize size = bands.front().values.size();
   Draft draft;
+  draft.bytes.reserve(size.cell_count() * bands.size() + 65'536);
   const auto read = [](thandle_t, void*, tmsize_t) -> tmsize_t { return 0; };
   const auto close = [](thandle_t) { return 0; };
   const std::unique_ptr<TIFF, decltype(&XTIFFClose)> tiff(
       XTIFFClientOpen("", "w", &draft, read, Draft::write, Draft::seek, close, Draft::size, nullptr, nullptr),
       XTIFFClose);
-  const GridSize size = bands.front().values.size();
   describe_bands(tiff.get(), bands);
   place_pixels(tiff.get(), frame.lattice(), size.rows);
   if (const std::optional<Crs>& crs = frame.georeference().crs()) name_crs(tiff.get(), *crs);
 
-  bool is_written = true;
-  std::vector<float> line;
-  for (int row = 0; row < size.rows && is_written; ++row) {
-    line.clear();
-    for (int col = 0; col < size.cols; ++col) {
-      for (const Band& band : bands) line.push_back(band.values[{col, size.rows - 1 - row}]);
-    }
-    is_written = TIFFWriteScanline(tiff.get(), line.data(), static_cast<std::uint32_t>(row), 0) == 1;
-  }
-  if (!is_written || TIFFWriteDirectory(tiff.get()) == 0)
+  if (!write_rows(tiff.get(), bands) || TIFFWriteDirectory(tiff.get()) == 0)
     throw Error(ErrorCode::internal, "The GeoTIFF could not be made.");
   sink.write(draft.bytes);
+}
+
+}  // namespace
+
+void write_geotiff(const Frame& frame, const std::vector<BandOf<float>>& bands, Sink& sink) {
+  write_bands(frame, bands, sink);
+}
+
+void write_byte_geotiff(const Frame& frame, const std::vector<BandOf<std::uint8_t>>& bands, Sink& sink) {
+  write_bands(frame, bands, sink);
 }
 
 }  // namespace cairn

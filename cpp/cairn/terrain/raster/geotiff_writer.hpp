@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -8,13 +9,17 @@
 
 namespace cairn {
 
-struct Band {
+template <class Sample>
+struct BandOf {
   std::string name;
-  /// On the frame's grid. NaN is no data.
-  Grid<float> values;
+  /// On the frame's grid.
+  const Grid<Sample>& values;
 };
 
-/// Deflated 32-bit floats, in the frame's own CRS.
-void write_geotiff(const Frame& frame, const std::vector<Band>& bands, Sink& sink);
+/// Deflated 32-bit floats, in the frame's own CRS. NaN is no data.
+void write_geotiff(const Frame& frame, const std::vector<BandOf<float>>& bands, Sink& sink);
+
+/// Plain bytes, which are small enough not to be worth the time of packing. 255 is no data.
+void write_byte_geotiff(const Frame& frame, const std::vector<BandOf<std::uint8_t>>& bands, Sink& sink);
 
 }  // namespace cairn

@@ -1,6 +1,6 @@
 #include "cairn/rover/planning/grid/divide.hpp"
 
-#include "cairn/rover/planning/grid/reach.hpp"
+#include "cairn/rover/planning/grid/pockets.hpp"
 
 namespace cairn {
 namespace {

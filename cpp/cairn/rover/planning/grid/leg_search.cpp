@@ -2,7 +2,7 @@
 
 #include <unordered_map>
 
-#include "cairn/rover/planning/grid/reach.hpp"
+#include "cairn/rover/planning/grid/pockets.hpp"
 
 namespace cairn {
 

@@ -41,6 +41,8 @@ MoveGraph::MoveGraph(Surface surface)
   for (std::size_t move = 0; move < moves.size(); ++move) {
     runs_m_[move] = norm(as_vector(moves[move]) * surface_.cell_m());
     short_runs_m_[move] = runs_m_[move] * (1 - 1e-6);
+    const int stride = moves[move].row / 2 * surface_.site().size().cols + moves[move].col / 2;
+    first_parts_[move] = static_cast<std::size_t>(stride);
   }
   const GridSize whole = surface_.site().size();
   rounder_ = std::ldexp(32.0, std::ilogb(runs_m_[2] * (whole.cols + whole.rows)));
@@ -67,7 +69,9 @@ Job<> MoveGraph::set_rover(Rover rover) {
   if (!surface_.holds_for(rover)) {
     Surface surface = co_await Surface::assess(surface_.site(), rover);
     surface.set_keepout(surface_.keepout());
-    *this = co_await build(std::move(surface));
+    MoveGraph graph = co_await build(std::move(surface));
+    graph.set_ground_cost(ground_cost_);
+    *this = std::move(graph);
     co_return;
   }
   if (MarginCost(rover) != margin_cost_) {
@@ -76,6 +80,30 @@ Job<> MoveGraph::set_rover(Rover rover) {
   surface_.set_rover(rover);
   slope_cost_ = SlopeCost(rover);
   margin_cost_ = MarginCost(rover);
+}
+
+void MoveGraph::set_ground_cost(GroundCost cost) {
+  ground_cost_ = std::move(cost);
+  factors_ = ground_cost_.factors() != nullptr ? ground_cost_.factors()->values().data() : nullptr;
+}
+
+double MoveGraph::drive_cost(Vec2 from, Vec2 to) const {
+  if (factors_ == nullptr) return slope_cost_.of_drive(surface_.site(), from, to);
+  const int pieces = SlopeCost::piece_count(from, to);
+  double cost = 0;
+  for (int piece = 0; piece < pieces; ++piece) {
+    const Vec2 start = lerp(from, to, 1.0 * piece / pieces);
+    const Vec2 end = lerp(from, to, (piece + 1.0) / pieces);
+    cost += slope_cost_.of_drive(surface_.site(), start, end) * ground_cost_.factor_along(start, end);
+  }
+  return cost;
+}
+
+double MoveGraph::cost_along(std::span<const Vertex> line) const {
+  double cost = 0;
+  for (std::size_t index = 1; index < line.size(); ++index)
+    cost += drive_cost(line[index - 1].point, line[index].point);
+  return cost;
 }
 
 std::map<Cell, MoveSet> MoveGraph::moves_sweeping() const {

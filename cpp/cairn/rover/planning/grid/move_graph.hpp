@@ -4,9 +4,12 @@
 #include <cstdint>
 #include <map>
 
+#include "cairn/rover/cost/ground_cost.hpp"
 #include "cairn/rover/cost/margin_cost.hpp"
+#include "cairn/rover/cost/pace.hpp"
 #include "cairn/rover/planning/grid/moves.hpp"
 #include "cairn/rover/traversability/surface.hpp"
+#include "cairn/rover/vehicle/motion.hpp"
 #include "cairn/search/path_search.hpp"
 #include "cairn/search/steps.hpp"
 
@@ -15,7 +18,8 @@ namespace cairn {
 struct MoveRows;
 
 /// Cell centres, joined by each move for which every cell that the rover sweeps is legal at that heading. A
-/// move costs for its slope, and for any margin that it lacks. Turns between moves are not the graph's concern.
+/// move costs for its slope, and for any margin that it lacks, times the factor of its ground. Turns between moves are
+/// not the graph's concern.
 class MoveGraph {
  public:
   static Job<MoveGraph> build(Surface surface);
@@ -24,10 +28,13 @@ class MoveGraph {
   /// Works out again only what the change affects. The ground is assessed again for other limits, but not for other
   /// costs.
   Job<> set_rover(Rover rover);
+  void set_ground_cost(GroundCost cost);
 
   [[nodiscard]] const Surface& surface() const { return surface_; }
   [[nodiscard]] const SlopeCost& slope_cost() const { return slope_cost_; }
   [[nodiscard]] const MarginCost& margin_cost() const { return margin_cost_; }
+  [[nodiscard]] const GroundCost& ground_cost() const { return ground_cost_; }
+  [[nodiscard]] Pace pace() const { return {surface_.site(), ground_cost_.soft(), surface_.rover()}; }
   [[nodiscard]] GridSize size() const { return moves_from_.size(); }
   [[nodiscard]] Node node_at(Cell cell) const { return static_cast<Node>(size().index_of(cell)); }
 
@@ -46,9 +53,13 @@ class MoveGraph {
   /// Of a move that is allowed.
   [[nodiscard]] double move_cost(std::size_t from, std::size_t move) const {
     const std::span<const float> height_m = surface_.site().height_m.values();
-    return slope_cost_.of(runs_m_[move], double{height_m[steps_.to(from, move)]} - height_m[from]) +
-           runs_m_[move] * MarginCost::per_m[margin_grade(from, move)];
+    return on_ground(slope_cost_.of(runs_m_[move], double{height_m[steps_.to(from, move)]} - height_m[from]) +
+                         runs_m_[move] * MarginCost::per_m[margin_grade(from, move)],
+                     from, move);
   }
+  /// Of a straight drive between any two points of the grid, for its slope and its ground.
+  [[nodiscard]] double drive_cost(Vec2 from, Vec2 to) const;
+  [[nodiscard]] double cost_along(std::span<const Vertex> line) const;
   /// For each cell near the one that a move leaves, as an offset from it, the moves that sweep it.
   [[nodiscard]] std::map<Cell, MoveSet> moves_sweeping() const;
 
@@ -89,6 +100,14 @@ class MoveGraph {
 
   void set_moves(MoveRows rows);
 
+  /// A move lies in four cells by equal parts, of which two may be its ends again. The sum is the same from either end.
+  [[nodiscard, gnu::always_inline]] double on_ground(double cost, std::size_t from, std::size_t move) const {
+    if (factors_ == nullptr) return cost;
+    const std::size_t to = steps_.to(from, move);
+    const double ends = double{factors_[from]} + factors_[to];
+    return cost * ((ends + (double{factors_[from + first_parts_[move]]} + factors_[to - first_parts_[move]])) / 4);
+  }
+
   /// Each cost is rounded to a multiple of one small power of two. Sums are then exact, and so the same from either end
   /// of a path.
   template <bool is_reversed, class Visit>
@@ -105,13 +124,18 @@ class MoveGraph {
         [&](std::size_t move, std::size_t other) {
           const std::size_t grade = is_reversed ? margin_grade(other, opposite_of(move)) : margin_grade(node, move);
           const double cost = slope_cost_.of(runs_m_[move], rise_m(other)) + runs_m_[move] * MarginCost::per_m[grade];
-          return (cost + rounder_) - rounder_;
+          return (on_ground(cost, node, move) + rounder_) - rounder_;
         });
   }
 
   Surface surface_;
   SlopeCost slope_cost_;
   MarginCost margin_cost_;
+  GroundCost ground_cost_;
+  /// Its factors, by node. Null if it has none.
+  const float* factors_ = nullptr;
+  /// The stride to the cell that holds each move's second quarter.
+  std::array<std::size_t, moves.size()> first_parts_{};
   Grid<MoveSet> headings_;
   Grid<MoveSet> moves_from_;
   /// Empty if margin costs nothing.

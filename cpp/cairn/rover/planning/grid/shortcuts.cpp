@@ -14,15 +14,16 @@ constexpr double narrow_allowance_m = 0.05;
 
 }  // namespace
 
-Track::Track(const Traversability& ground, const SlopeCost& slope_cost, std::vector<Vertex> vertices)
-    : ground_(ground), slope_cost_(slope_cost), vertices_(std::move(vertices)) {
+Track::Track(const Traversability& ground, const MoveGraph& graph, std::vector<Vertex> vertices)
+    : ground_(ground), graph_(graph), vertices_(std::move(vertices)) {
   const Rover& rover = ground.rover();
   const double wanted_m = rover.wanted_margin_m();
   steps_.push_back({.margin_m = wanted_m});
   for (std::size_t vertex = 1; vertex < vertices_.size(); ++vertex) {
     const Motion motion = run(vertex - 1, vertex);
     Step step = steps_.back();
-    step.cost += slope_cost.of_drive(ground.surface().site(), motion.start.point, motion.end.point);
+    step.cost += slope_cost().of_drive(ground.surface().site(), motion.start.point, motion.end.point);
+    step.surcharge_m += straight_surcharge_m(vertex - 1, vertex);
     step.cusps += vertices_[vertex].is_reversed != vertices_[vertex - 1].is_reversed ? 1 : 0;
     step.margin_m = wanted_m;
     if (wanted_m > rover.min_margin_m && ground.check(motion, wanted_m) != Hazard::none) {
@@ -35,6 +36,13 @@ Track::Track(const Traversability& ground, const SlopeCost& slope_cost, std::vec
     }
     steps_.push_back(step);
   }
+}
+
+double Track::straight_surcharge_m(std::size_t first, std::size_t last) const {
+  if (graph_.ground_cost().factors() == nullptr) return 0;
+  const Vec2 from = vertices_[first].point;
+  const Vec2 to = vertices_[last].point;
+  return norm((to - from) * graph_.surface().cell_m()) * (graph_.ground_cost().factor_along(from, to) - 1);
 }
 
 bool Track::keeps_margin(std::size_t first, std::size_t last) const {
@@ -97,6 +105,9 @@ bool Shortcuts::allows(const Track& track, std::size_t first, std::size_t last) 
     }
   }
   if (!(drive.cost.high <= most_cost)) return false;
+  if (drive.surcharge_m < 0) drive.surcharge_m = static_cast<float>(track.straight_surcharge_m(first, last));
+  // A little is free, or no shortcut could graze the cells along a zone's edge.
+  if (drive.surcharge_m > cost_allowance * track.surcharge_m(first, last) + site.frame.cell_m().x / 4) return false;
   if (!drive.keeps_margin || drive.narrows != track.narrows(first, last)) {
     drive.narrows = track.narrows(first, last);
     drive.keeps_margin = track.keeps_margin(first, last);

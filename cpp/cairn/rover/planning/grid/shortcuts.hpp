@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "cairn/rover/cost/slope_cost.hpp"
+#include "cairn/rover/planning/grid/move_graph.hpp"
 #include "cairn/rover/traversability/traversability.hpp"
 
 namespace cairn {
@@ -12,10 +12,10 @@ namespace cairn {
 class Track {
  public:
   /// The rover can drive from each vertex to the next.
-  Track(const Traversability& ground, const SlopeCost& slope_cost, std::vector<Vertex> vertices);
+  Track(const Traversability& ground, const MoveGraph& graph, std::vector<Vertex> vertices);
 
   [[nodiscard]] const Traversability& ground() const { return ground_; }
-  [[nodiscard]] const SlopeCost& slope_cost() const { return slope_cost_; }
+  [[nodiscard]] const SlopeCost& slope_cost() const { return graph_.slope_cost(); }
   [[nodiscard]] const std::vector<Vertex>& vertices() const { return vertices_; }
   [[nodiscard]] Motion run(std::size_t first, std::size_t last) const {
     return ground_.run(vertices_[first].point, vertices_[last].point, vertices_[last].is_reversed);
@@ -25,6 +25,11 @@ class Track {
   [[nodiscard]] double cost(std::size_t first, std::size_t last) const {
     return steps_[last].cost - steps_[first].cost;
   }
+  /// What soft or dark ground adds to the length between two vertices: along the track, and straight across.
+  [[nodiscard]] double surcharge_m(std::size_t first, std::size_t last) const {
+    return steps_[last].surcharge_m - steps_[first].surcharge_m;
+  }
+  [[nodiscard]] double straight_surcharge_m(std::size_t first, std::size_t last) const;
   [[nodiscard]] bool changes_gear(std::size_t first, std::size_t last) const {
     return steps_[last].cusps != steps_[first + 1].cusps;
   }
@@ -42,23 +47,24 @@ class Track {
   /// All but the margin are sums from the start.
   struct Step {
     double cost = 0;
+    double surcharge_m = 0;
     double margin_m = 0;
     std::uint64_t narrows = 0;
     int cusps = 0;
   };
 
   const Traversability& ground_;
-  const SlopeCost& slope_cost_;
+  const MoveGraph& graph_;
   std::vector<Vertex> vertices_;
   std::vector<Step> steps_;
 };
 
 /// Remembers what straight runs between cell centres cost, and whether they keep their margin. Thinning tries
-/// thousands, and nearly the same ones for each position of a dragged waypoint. It is good for one rover and one set of
-/// zones.
+/// thousands, and nearly the same ones for each position of a dragged waypoint. It is good for one graph.
 class Shortcuts {
  public:
-  /// Whether the run between two vertices costs at most 2% more than the track, and keeps its margin.
+  /// Whether the run between two vertices costs at most 2% more than the track, both for its slope and for its ground,
+  /// and keeps its margin.
   [[nodiscard]] bool allows(const Track& track, std::size_t first, std::size_t last);
 
  private:
@@ -69,6 +75,8 @@ class Shortcuts {
     Interval cost{0, HUGE_VAL};
     /// The `narrows` hash of the track for which `keeps_margin` was found.
     std::uint64_t narrows = 0;
+    /// Negative until it is known.
+    float surcharge_m = -1;
     std::uint8_t costings = 0;
     std::optional<bool> keeps_margin;
   };

@@ -2,14 +2,11 @@
 
 #include <algorithm>
 
-#include "cairn/rover/planning/grid/reach.hpp"
+#include "cairn/rover/planning/grid/pockets.hpp"
 #include "cairn/rover/traversability/traversability.hpp"
 
 namespace cairn {
 namespace {
-
-/// Ground from which the rover cannot get this far is a pocket: the top of a boulder, or a gap between bushes.
-constexpr double pocket_radius_m = 5;
 
 /// A steered rover cannot turn round at a stop, so it needs a straight way in and out.
 bool can_drive_through(const Traversability& ground, Vec2 point) {
@@ -57,12 +54,20 @@ std::vector<Anchor> candidates(const MoveGraph& graph, Vec2 point, double max_sn
 
 }  // namespace
 
+Anchor anchor_on(const MoveGraph& graph, Vec2 grid_point, Node node) {
+  const Traversability ground(graph.surface());
+  const Vec2 centre = centre_of(graph.size().cell_of(node));
+  return {.point = grid_point,
+          .node = node,
+          .cost_out = graph.drive_cost(grid_point, centre),
+          .cost_in = graph.drive_cost(centre, grid_point),
+          .can_turn = ground.rover().min_turn_radius_m == 0 && ground.allows(Motion::full_turn(grid_point))};
+}
+
 std::optional<Anchor> snap(const MoveGraph& graph, Vec2 grid_point, double max_snap_m, bool is_passed_through) {
   const Traversability ground(graph.surface());
   const bool turns_on_the_spot = ground.rover().min_turn_radius_m == 0;
-  const auto can_turn = [&](const Anchor& anchor) {
-    return turns_on_the_spot && ground.allows(Motion::full_turn(anchor.point));
-  };
+  const auto can_turn = [&](const Anchor& anchor) { return ground.allows(Motion::full_turn(anchor.point)); };
   const auto can_go = [&](const Anchor& anchor, Direction direction, double radius_m) {
     return pocket_within(graph, anchor.node, direction, anchor.point, radius_m).empty();
   };
@@ -83,14 +88,9 @@ std::optional<Anchor> snap(const MoveGraph& graph, Vec2 grid_point, double max_s
     });
   }
   if (best == anchors.end()) return std::nullopt;
-  const Site& site = graph.surface().site();
-  const Vec2 centre = centre_of(graph.size().cell_of(best->node));
-  return Anchor{best->point,
-                best->snap_m,
-                best->node,
-                graph.slope_cost().of_drive(site, best->point, centre),
-                graph.slope_cost().of_drive(site, centre, best->point),
-                can_turn(*best)};
+  Anchor anchor = anchor_on(graph, best->point, best->node);
+  anchor.snap_m = best->snap_m;
+  return anchor;
 }
 
 }  // namespace cairn

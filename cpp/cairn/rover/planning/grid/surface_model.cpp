@@ -1,7 +1,8 @@
 #include "cairn/rover/planning/grid/surface_model.hpp"
 
+#include "cairn/rover/mission.hpp"
 #include "cairn/rover/planning/explain.hpp"
-#include "cairn/rover/planning/grid/reach.hpp"
+#include "cairn/rover/planning/grid/pockets.hpp"
 #include "cairn/rover/planning/grid/snap.hpp"
 #include "cairn/rover/planning/grid/thin.hpp"
 #include "cairn/rover/planning/turns/turn_search.hpp"
@@ -25,8 +26,8 @@ std::optional<std::string_view> SurfaceModel::snap_target(const Waypoint& waypoi
 }
 
 PathSearch& SurfaceModel::begin_tree(Node start) {
-  search_.scratch().begin_tree(graph_.node_count(), start);
-  return search_.scratch();
+  memory_.search.scratch().begin_tree(graph_.node_count(), start);
+  return memory_.search.scratch();
 }
 
 Job<> SurfaceModel::grow_to(PathSearch& search, Node goal) const { return search.grow_to(graph_, goal); }
@@ -52,11 +53,11 @@ std::vector<Vertex> SurfaceModel::vertices_of(const LegRequest& request, const P
 Job<LegOutcome> SurfaceModel::find_leg(LegRequest request, bool is_goal_fixed) {
   const bool is_steered = ground_.rover().min_turn_radius_m > 0;
   std::optional<Path> path =
-      co_await search_.find(graph_, request.from.node, request.to.node, is_goal_fixed || is_steered);
+      co_await memory_.search.find(graph_, request.from.node, request.to.node, is_goal_fixed || is_steered);
   if (!path) co_return Impasse{};
   if (!is_steered) {
-    const Track track(ground_, graph_.slope_cost(), vertices_of(request, *path));
-    if (std::optional<std::vector<Vertex>> kept = co_await thin(track, request, false, shortcuts_)) {
+    const Track track(ground_, graph_, vertices_of(request, *path));
+    if (std::optional<std::vector<Vertex>> kept = co_await thin(track, request, false, memory_.shortcuts)) {
       co_return LegPath{std::move(*kept), request.from.cost_out + path->costs.back() + request.to.cost_in,
                         std::move(path->nodes)};
     }
@@ -67,16 +68,31 @@ Job<LegOutcome> SurfaceModel::find_leg(LegRequest request, bool is_goal_fixed) {
 Job<LegOutcome> SurfaceModel::find_with_turns(LegRequest request) {
   const Rover& rover = ground_.rover();
   LegOutcome outcome = Impasse{};
-  if (rover.min_turn_radius_m == 0) outcome = co_await search_with_pivots(graph_, search_, request);
+  if (rover.min_turn_radius_m == 0) outcome = co_await search_with_pivots(graph_, memory_.search, request);
   if (std::holds_alternative<Impasse>(outcome) && (rover.min_turn_radius_m > 0 || rover.allow_reverse)) {
-    outcome = co_await search_with_arcs(graph_, search_, request);
+    outcome = co_await search_with_arcs(graph_, memory_.search, request);
   }
   if (auto* leg = std::get_if<LegPath>(&outcome)) {
-    const Track track(ground_, graph_.slope_cost(), leg->vertices);
-    if (std::optional<std::vector<Vertex>> kept = co_await thin(track, request, true, shortcuts_))
+    const Track track(ground_, graph_, leg->vertices);
+    if (std::optional<std::vector<Vertex>> kept = co_await thin(track, request, true, memory_.shortcuts))
       leg->vertices = std::move(*kept);
   }
   co_return outcome;
+}
+
+Job<std::shared_ptr<const Excursion>> SurfaceModel::find_search(Waypoint waypoint, Anchor anchor,
+                                                                std::optional<Approach> approach) {
+  const Frame& frame = graph_.surface().site().frame;
+  const SearchDisc disc{frame.grid_point_of(waypoint.position).value() * frame.cell_m(),
+                        waypoint.search_radius_m.value(), ground_.rover().sensor_range_m};
+  const SearchRequest request{disc, anchor, approach};
+  for (const auto& [known, search] : memory_.searches) {
+    if (known.is_like(request)) co_return search;
+  }
+  Excursion search =
+      co_await plan_search(graph_, request, [this](const LegRequest& leg) { return find_leg(leg, false); });
+  if (memory_.searches.size() > 2 * max_targets_ordered) memory_.searches.clear();
+  co_return memory_.searches.emplace_back(request, std::make_shared<Excursion>(std::move(search))).second;
 }
 
 // Checks the audit of the finished route, so that a fault in the search or the thinning cannot pass unnoticed.

@@ -9,7 +9,7 @@ namespace cairn {
 /// PathGen's model: from node to node, limited only by the slope of each edge, and by the no-go zones.
 class PointsModel final : public RouteModel {
  public:
-  /// `ground` gives the site and the zones. It and `search` must outlive the model.
+  /// `ground` gives the site, the zones and the cost of the ground. It and `search` must outlive the model.
   PointsModel(const PointGraph& graph, const MoveGraph& ground, LegSearch& search)
       : graph_(graph), ground_(ground), search_(search) {}
 
@@ -20,6 +20,11 @@ class PointsModel final : public RouteModel {
   Job<> grow_to(PathSearch& search, Node goal) const override;
   [[nodiscard]] Job<Grid<double>> estimate_costs(std::vector<Node> nodes) const override;
   Job<LegOutcome> find_leg(LegRequest request, bool is_goal_fixed) override;
+  Job<std::shared_ptr<const Excursion>> find_search(Waypoint /*waypoint*/, Anchor /*anchor*/,
+                                                    std::optional<Approach> /*approach*/) override {
+    co_return nullptr;
+  }
+  [[nodiscard]] bool keeps_limits() const override { return false; }
   [[nodiscard]] bool is_exact() const override { return ground_.surface().rover().z_scale <= 1; }
   void annotate(Route& route, std::span<const LegPath> legs) const override;
   Job<Blockage> blockage_of(LegRequest request, const Impasse& impasse) override;
@@ -29,10 +34,11 @@ class PointsModel final : public RouteModel {
   template <class Visit>
   [[gnu::always_inline]] void for_each_edge(Node from, Visit visit) const {
     const Surface& surface = ground_.surface();
-    if (surface.keepout().zones().empty()) return graph_.for_each_edge(from, visit);
+    const GroundCost& ground_cost = ground_.ground_cost();
+    if (surface.keepout().zones().empty() && ground_cost.factors() == nullptr) return graph_.for_each_edge(from, visit);
     graph_.for_each_edge(from, [&](Node to, double weight) {
       if (is_wanted(visit, to, weight) && !surface.zone_in_the_way(grid_point_of(from), grid_point_of(to)))
-        visit(to, weight);
+        visit(to, weight * ground_cost.factor_along(grid_point_of(from), grid_point_of(to)));
     });
   }
   [[nodiscard]] double least_cost(Node from, Node to) const { return graph_.least_cost(from, to); }

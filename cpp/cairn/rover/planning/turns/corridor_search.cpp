@@ -9,7 +9,7 @@ CorridorSearch::CorridorSearch(const CostToGo& guide, const LegRequest& request)
       states_({request.from.point, request.approach}) {}
 
 double CorridorSearch::slope_cost_of(const Motion& run) const {
-  return graph().slope_cost().of_drive(graph().surface().site(), run.start.point, run.end.point);
+  return graph().drive_cost(run.start.point, run.end.point);
 }
 
 double CorridorSearch::margin_cost_of(const Motion& run) const {
@@ -17,7 +17,8 @@ double CorridorSearch::margin_cost_of(const Motion& run) const {
   if (cost.is_free()) return ground_.allows(run) ? 0 : HUGE_VAL;
   const std::size_t grade = cost.grade_of(ground_.margin(run, cost.least_margin_m(0)).width_m);
   if (grade >= MarginCost::grade_count - 1 && !ground_.allows(run)) return HUGE_VAL;
-  return run.length_m(graph().surface().cell_m()) * MarginCost::per_m[std::min(grade, MarginCost::grade_count - 1)];
+  return run.length_m(graph().surface().cell_m()) * MarginCost::per_m[std::min(grade, MarginCost::grade_count - 1)] *
+         graph().ground_cost().factor_along(run.start.point, run.end.point);
 }
 
 double CorridorSearch::cost_of(const Motion& run) const { return margin_cost_of(run) + slope_cost_of(run); }

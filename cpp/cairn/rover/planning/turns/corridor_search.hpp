@@ -43,7 +43,7 @@ class CorridorSearch {
 
   CorridorSearch(const CostToGo& guide, const LegRequest& request);
 
-  /// Of a straight run, for its slope and its margin. Infinite if it is not legal.
+  /// Of a straight run, for its slope and its margin, each on its ground. Infinite if it is not legal.
   [[nodiscard]] double cost_of(const Motion& run) const;
   [[nodiscard]] double slope_cost_of(const Motion& run) const;
   [[nodiscard]] double margin_cost_of(const Motion& run) const;

@@ -4,8 +4,8 @@
 
 namespace cairn {
 
-/// Where each pixel of a picture lies on a site's grid. PROJ is slow, so it is asked only at every sixteenth pixel. In
-/// between, a projection is straight to far less than a pixel.
+/// Where each pixel of a picture lies on another grid, such as a site's. PROJ is slow, so it is asked only at every
+/// sixteenth pixel. In between, a projection is straight to far less than a pixel.
 class ProjectionMesh {
  public:
   ProjectionMesh() = default;

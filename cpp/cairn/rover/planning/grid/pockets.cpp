@@ -1,4 +1,4 @@
-#include "cairn/rover/planning/grid/reach.hpp"
+#include "cairn/rover/planning/grid/pockets.hpp"
 
 #include "cairn/rover/planning/grid/flood.hpp"
 
