@@ -1,12 +1,10 @@
 import {
   type CallOptions,
-  type LoadOptions,
   type Mission,
   Planner,
   type Route,
   type Rover,
   type SiteInfo,
-  type TerrainOptions,
   type TerrainPreview,
 } from "../api/index.ts";
 import type { Source } from "../ui/documents/entry-store.ts";
@@ -18,37 +16,24 @@ import type { Labels } from "../ui/labels.ts";
 import { Layers } from "./map/layers.ts";
 import { isSetting, LABELS } from "./settings.ts";
 import { Audit } from "./state/audit.ts";
-import { carriedTo, keepsWaypoints, leftOn } from "./state/carry.ts";
-import { isSynthetic, NO_PLAN, type Plan, ROUTE, type RouteDocument, type Terrain, tidied } from "./state/document.ts";
+import { leftOn } from "./state/carry.ts";
+import { isSynthetic, type Plan, ROUTE, type RouteDocument, type Terrain } from "./state/document.ts";
 import { Draft } from "./state/draft.ts";
 import { Exports } from "./state/exports.ts";
 import type { FieldInputs } from "./state/field-inputs.ts";
 import { FieldRun } from "./state/field-run.ts";
 import { sortFiles } from "./state/file-kinds.ts";
-import { frictionOption, hasOwnFriction, keepFriction } from "./state/friction.ts";
-import { type MissionFiles, notesOn, readFiles, withIntake } from "./state/intake.ts";
+import { hasOwnFriction } from "./state/friction.ts";
+import type { MissionFiles } from "./state/intake.ts";
 import { Limits } from "./state/limits.ts";
 import { readLink, writeLink } from "./state/link.ts";
+import { Opener, type Request } from "./state/opener.ts";
 import { Places } from "./state/places.ts";
 import { Planning } from "./state/planning.ts";
 import { Rehearsal } from "./state/rehearsal.ts";
-import { Sources, type TerrainSource } from "./state/sources.ts";
+import { Sources } from "./state/sources.ts";
 import { StressTest } from "./state/stress.ts";
 import { Track } from "./state/track.ts";
-
-const LOST_FRICTION = "The friction layer stayed with the old terrain. Open its GeoTIFF again to use it here.";
-
-/** Terrain to open, with all that comes with it. */
-export interface Request {
-  source: TerrainSource;
-  options?: TerrainOptions;
-  files?: MissionFiles;
-  /** The mission of a link, which replaces the open one. */
-  mission?: Mission;
-  from?: Source;
-  /** It is the open terrain with other options, so the mission stays as it is. */
-  isCorrection?: boolean;
-}
 
 /** The state of the Route workspace and all that a user can do to it. It knows nothing of how it is shown. */
 export class Workspace extends BaseWorkspace<RouteDocument> implements FieldInputs {
@@ -67,14 +52,7 @@ export class Workspace extends BaseWorkspace<RouteDocument> implements FieldInpu
   readonly track: Track;
   readonly field: FieldRun;
   readonly exports = new Exports(this);
-
-  /** Always that of the document's terrain. */
-  site?: SiteInfo;
-  /** The request last tried, until it succeeds. It may have failed for want of an option. */
-  attempt?: Request;
-  /** As the site file has it, or will. */
-  #filedSite?: SiteInfo;
-  #preview?: TerrainPreview;
+  readonly #opener = new Opener(this, (commit) => this.#onSite(commit));
 
   constructor(
     onShow: () => void,
@@ -96,6 +74,16 @@ export class Workspace extends BaseWorkspace<RouteDocument> implements FieldInpu
     this.places = new Places(this);
     this.track = new Track(this.work, onChange);
     this.field = new FieldRun(this);
+  }
+
+  /** Always that of the document's terrain. */
+  get site(): SiteInfo | undefined {
+    return this.#opener.site;
+  }
+
+  /** The request last tried, until it succeeds. It may have failed for want of an option. */
+  get attempt(): Request | undefined {
+    return this.#opener.attempt;
   }
 
   get terrain(): Terrain | undefined {
@@ -122,7 +110,7 @@ export class Workspace extends BaseWorkspace<RouteDocument> implements FieldInpu
 
   /** Of the survey that is being loaded. */
   get preview(): TerrainPreview | undefined {
-    return this.opening.isRunning ? this.#preview : undefined;
+    return this.opening.isRunning ? this.#opener.preview : undefined;
   }
 
   /** The one that the map, the profile, the 3D view and the exports are about: a route under check, or else the planned one. */
@@ -173,8 +161,7 @@ export class Workspace extends BaseWorkspace<RouteDocument> implements FieldInpu
 
   /** Opens terrain with its files. If any part fails, nothing changes. */
   openTerrain(request: Request): Promise<void> {
-    this.attempt = request;
-    return this.open((call) => this.#take(request, call));
+    return this.open((call) => this.#opener.take(request, call));
   }
 
   openExample(from: Source): Promise<void> {
@@ -184,8 +171,7 @@ export class Workspace extends BaseWorkspace<RouteDocument> implements FieldInpu
   openLink(state: string): Promise<void> {
     return this.open(async (call) => {
       const { options, mission, ...address } = readLink(state);
-      this.attempt = { source: { address }, options, mission, from: "link" };
-      await this.#take(this.attempt, call);
+      await this.#opener.take({ source: { address }, options, mission, from: "link" }, call);
     });
   }
 
@@ -198,27 +184,7 @@ export class Workspace extends BaseWorkspace<RouteDocument> implements FieldInpu
 
   /** Adds to the mission as one edit, on the terrain that is on its way if there is any. */
   read(files: MissionFiles): Promise<void> {
-    return this.openNext(async (call) => {
-      this.attempt = undefined;
-      if (!this.site || !this.terrain) throw new Error("Open terrain first.");
-      const intake = await readFiles(this.planner, files);
-      call.signal.throwIfAborted();
-      const commit = (change?: { terrain: Terrain }) => {
-        const document = {
-          ...(this.work.document as RouteDocument),
-          ...change,
-          mission: withIntake(this.plan, intake),
-        };
-        if (intake.track) this.track.replaceIn({ ...document, track: this.track.keep(intake.track.log) });
-        else this.work.edit(document);
-      };
-      if (files.friction) {
-        const [site, terrain] = await this.#loadWithFriction(this.terrain, files.friction, call);
-        this.#showSite(site, () => commit({ terrain }));
-      } else commit();
-      this.#tell(notesOn(intake));
-      if (files.route?.[0]) void this.audit.open(files.route[0]);
-    });
+    return this.openNext((call) => this.#opener.add(files, call));
   }
 
   chooseImagery(change: Pick<RouteDocument, "imagery" | "own_imagery">): void {
@@ -240,7 +206,7 @@ export class Workspace extends BaseWorkspace<RouteDocument> implements FieldInpu
     await this.planning.plan(this.work.history.isInGesture);
     await this.planning.rival.settled();
     // The points model has read the survey again, for nodes that a reload will need.
-    if (this.planner.site !== this.#filedSite && !this.opening.isRunning && this.isAwake) this.#fileSite();
+    if (!this.opening.isRunning && this.isAwake) this.#opener.fileAgain();
   }
 
   /** The planner loads the site again by itself. */
@@ -283,108 +249,15 @@ export class Workspace extends BaseWorkspace<RouteDocument> implements FieldInpu
 
   protected override enter({ terrain }: RouteDocument, commit: () => void): Promise<void> | void {
     if (terrain.id === this.terrain?.id) return commit();
-    this.attempt = undefined;
-    return this.open(async (call) => {
-      const site = await this.#loadAgain(terrain, await this.#loadCall(call));
-      // An upgraded record learns these only now.
-      Object.assign(terrain, { name: site.name, crs: site.crs, outline: site.outline });
-      this.#showSite(site, commit);
-    });
+    return this.open((call) => this.#opener.returnTo(terrain, commit, call));
   }
 
-  async #take(request: Request, call: Required<CallOptions>): Promise<void> {
-    const { source, options = {}, files = {}, from, isCorrection } = request;
-    // Whether two bare numbers are x and y depends on the terrain, and nothing may be awaited once that is loaded.
-    const [onEarth, local] = await Promise.allSettled([
-      readFiles(this.planner, files, { frame: "geographic" }),
-      readFiles(this.planner, files, { frame: "local" }),
-    ]);
-    // A host's terrain is shown even if its waypoints are wrong.
-    const needsFiles = from === undefined;
-    if (needsFiles && onEarth.status === "rejected" && local.status === "rejected") throw onEarth.reason;
-    if (request.mission?.rover) await this.planner.readRover(JSON.stringify(request.mission.rover));
-    const loadCall = await this.#loadCall(call);
-    const example =
-      isSynthetic(source) && !isCorrection ? { waypoints: await this.sources.exampleWaypoints() } : undefined;
-    const kept = isCorrection ? this.terrain?.friction : undefined;
-    const friction = files.friction ? await keepFriction(this.work, files.friction) : kept;
-    const site = await this.sources.load(source, options, {
-      ...loadCall,
-      ...(await frictionOption(this.work, friction)),
-    });
-
-    // A load that ends has replaced the planner's site, even if a cancel came at the last moment.
-    const intake = site.center ? onEarth : local;
-    const old = this.work.document;
-    if (needsFiles && intake.status === "rejected") {
-      // Not to be cancelled, or the planner would be left with a site that is not the document's.
-      if (old) this.#showSite(await this.#loadAgain(old.terrain, {}), () => {});
-      throw intake.reason;
-    }
-    const terrain = this.sources.describe(source, options, site, friction);
-    const brought = example ?? site.mission ?? undefined;
-    const carried = request.mission ? { ...NO_PLAN, ...request.mission } : carriedTo(terrain, old, brought);
-    const taken = intake.status === "fulfilled" ? intake.value : undefined;
-    const mission = taken ? withIntake(carried, taken) : tidied(carried);
-    const isCarried = !request.mission && keepsWaypoints(terrain, old, brought);
-    const log = taken?.track?.log ?? site.track;
-    const track = () => (log ? this.track.keep(log) : isCarried ? old?.track : undefined);
-    const losesFriction = isCarried && this.site?.friction && !site.friction;
-    this.attempt = undefined;
-    this.#showSite(site, () =>
-      isCorrection && old
-        ? this.work.edit({ ...old, terrain })
-        : this.work.open({ ...old, terrain, mission, track: track() }, from),
-    );
-    this.#tell([...(taken ? notesOn(taken) : []), ...(losesFriction ? [LOST_FRICTION] : [])]);
-    if (files.route?.[0]) void this.audit.open(files.route[0]);
-    if (intake.status === "rejected") throw intake.reason;
-  }
-
-  /** The site now open has to be stored before the planner lets go of it. */
-  async #loadCall(call: Required<CallOptions>): Promise<LoadOptions> {
-    this.#preview = undefined;
-    await this.work.autosave?.flush();
-    call.signal.throwIfAborted();
-    return { ...call, onPreview: (preview) => (this.#preview = preview) };
-  }
-
-  async #loadAgain(terrain: Terrain, call: LoadOptions): Promise<SiteInfo> {
-    const friction = await frictionOption(this.work, terrain.friction);
-    return this.sources.loadAgain(terrain, this.work.heldFile(terrain.id), { ...call, ...friction });
-  }
-
-  async #loadWithFriction(old: Terrain, files: NamedFile[], call: Required<CallOptions>): Promise<[SiteInfo, Terrain]> {
-    const friction = await keepFriction(this.work, files);
-    // With its site file at hand, a survey is not downloaded again.
-    if (!isSynthetic(old)) await this.work.file(old.id);
-    const site = await this.#loadAgain({ ...old, friction }, await this.#loadCall(call));
-    return [site, this.sources.withFriction(old, friction)];
-  }
-
-  #tell(notes: string[]): void {
-    if (notes.length > 0) this.note = notes.join("\n");
-  }
-
-  #showSite(site: SiteInfo, commit: () => void): void {
-    [this.site, this.#filedSite, this.#preview] = [site, site, undefined];
+  /** `commit` makes the document that of the site which the planner now has. */
+  #onSite(commit: () => void): void {
     this.audit.close();
     for (const result of [this.planning, this.places]) result.clear();
     commit();
-    if (!this.work.heldFile(this.terrain?.id ?? "")) this.#fileSite();
     // The document may be the same as it was.
     if (this.isAwake) this.follow();
-  }
-
-  #fileSite(): void {
-    const { site, terrain, planner } = this;
-    this.#filedSite = planner.site;
-    this.work.attach(terrain?.id ?? "", async () => {
-      // With the rover that is planned for, the ground is assessed only once.
-      const mission = { waypoints: [], rover: (await this.limits.settled())?.rover };
-      const [file] = this.isAwake ? await planner.exportFiles({ name: "site.cairn", mission }) : [];
-      if (!file || this.site !== site) throw new Error(`${site?.name} was closed before it could be stored`);
-      return new Blob([file.data]);
-    });
   }
 }

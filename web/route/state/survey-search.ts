@@ -4,7 +4,7 @@ import { firstThatWorks, nameOfChoice, nothingFound } from "../../api/surveys.ts
 import { formatDistance } from "../../ui/format.ts";
 import { Task } from "../../ui/task.ts";
 import type { Bounds } from "../map/route-map.ts";
-import type { Request } from "../workspace.ts";
+import type { Request } from "./opener.ts";
 import { sourceAt } from "./sources.ts";
 
 /** A site has at most 25 million cells, and these surveys are gridded at a metre or less. */
