@@ -2,7 +2,7 @@ import { unwrap } from "./errors.ts";
 import type * as Field from "./field-types.ts";
 import { bytesOf } from "./files.ts";
 import { Latest } from "./latest.ts";
-import { ReplayingFollower } from "./live/follower.ts";
+import { followRoute } from "./live/follower.ts";
 import { listen } from "./live/listen.ts";
 import type { FixSource, ListenOptions, RouteFollower } from "./live-types.ts";
 import type { LoadOptions, SurveyOptions, TileOptions } from "./load-types.ts";
@@ -152,7 +152,7 @@ export class Planner {
 
   /** Tells how far a rover has come along the route, fix by fix. It needs no site, and waits for no other call. */
   follow(route: Data.Route): RouteFollower {
-    return new ReplayingFollower(route, () => this.#liveCore());
+    return followRoute(route, () => this.#liveCore());
   }
 
   /**

@@ -13,8 +13,10 @@ const MOST_CATALOGUE_BYTES = 64_000_000;
 /** Of the ground that a choice is listed as covering: with less it is passed over, or loaded with a warning. */
 const LEAST_FOUND_SHARE = 0.1;
 const EXPECTED_FOUND_SHARE = 0.8;
-/** Failures that another survey would not cure. */
 const FINAL: ErrorCode[] = ["too_large", "bad_usage", "worker_failed"];
+
+/** Whether another survey would not cure it. */
+const isFinal = ({ code, settings }: CairnError) => FINAL.includes(code) || Boolean(settings?.includes("friction"));
 
 const isAddress = (place: string) => /^https?:/i.test(place);
 
@@ -106,7 +108,7 @@ export async function firstThatWorks<T>(
     try {
       return await attempt(choice);
     } catch (error) {
-      if (!(error instanceof CairnError) || FINAL.includes(error.code)) throw error;
+      if (!(error instanceof CairnError) || isFinal(error)) throw error;
       passedOver.push(`${nameOfChoice(choice)} could not be used. ${error.message}`);
     }
   }

@@ -13,7 +13,6 @@ const SENTENCE = /\$[A-Z]{2}[A-Z0-9]{2,},[ -#%-~]*$/;
 const SATELLITES = /^\$..GSV/;
 /** So many bytes without a single sentence are not NMEA. */
 const MOST_GARBAGE_BYTES = 200;
-const MS_A_DAY = 86_400_000;
 
 /** Cuts a receiver's bytes into sentences for the core, and passes on each of its fixes once. */
 export class NmeaStream {
@@ -22,8 +21,6 @@ export class NmeaStream {
   #window: string[] = [];
   #garbageBytes = 0;
   #hasHadSentence = false;
-  /** The times of day in the window, in milliseconds. */
-  #passedOn = new Set<number>();
   #lastTurn = Promise.resolve();
 
   constructor(
@@ -68,15 +65,14 @@ export class NmeaStream {
   }
 
   async #passOn(sentences: string[], arrivedS: number, link: Link): Promise<void> {
-    const lines = [...this.#window, ...sentences];
-    this.#window = lines.slice(-WINDOW_LINES);
-    const { fixes, has_lost_fix } = await this.read(`${lines.join("\n")}\n`);
-    const before = this.#passedOn;
-    this.#passedOn = new Set();
+    const [old, all] = [this.#window, [...this.#window, ...sentences]];
+    this.#window = all.slice(-WINDOW_LINES);
+    // Cutting the window can bring back a fix that a lost sentence had denied. Only what the new lines add is news.
+    const read = (lines: string[]) => this.read(`${lines.join("\n")}\n`);
+    const [before, { fixes, has_lost_fix }] = await Promise.all([read(old), read(all)]);
+    const known = new Set(before.fixes.map(({ time_s }) => time_s));
     for (const [index, { lat, lon, time_s, accuracy_m }] of fixes.entries()) {
-      const timeOfDayMs = Math.round(1000 * time_s) % MS_A_DAY;
-      this.#passedOn.add(timeOfDayMs);
-      if (before.has(timeOfDayMs)) continue;
+      if (known.has(time_s)) continue;
       // An RMC says nothing of accuracy, and often comes just ahead of the GGA that does.
       link.fix({ lat, lon, time_s: arrivedS, accuracy_m: accuracy_m ?? fixes[index - 1]?.accuracy_m ?? null });
     }
