@@ -3,13 +3,12 @@ import { realpathSync } from "node:fs";
 import { cp, mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { join, relative, resolve } from "node:path";
-import { gzipSync } from "node:zlib";
 import { build, type InlineConfig } from "vite";
 import { MODULES, WASM_BUILD } from "./build.ts";
 import { thirdPartyNotices } from "./notices.ts";
 import { runPackage, stage } from "./shell.ts";
 import { sha256 } from "./toolchain/cache.ts";
-import { projDataFolder } from "./toolchain/conda.ts";
+import { packedProjDatabase, projDatabase } from "./toolchain/database.ts";
 
 const LIB = "dist/lib";
 export const SITE = "dist/site";
@@ -137,15 +136,6 @@ async function bundleServiceWorker(): Promise<void> {
       },
     },
   });
-}
-
-async function projDatabase(): Promise<string> {
-  return join(await projDataFolder(), "proj.db");
-}
-
-/** The database as the page fetches it. */
-export async function packedProjDatabase(): Promise<Uint8Array> {
-  return gzipSync(await readFile(await projDatabase()), { level: 9, memLevel: 7 });
 }
 
 /** Starts `dist` afresh, with the scripts and the site. */

@@ -4,7 +4,8 @@ import { readFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { createServer, mergeConfig, type Plugin, type ViteDevServer } from "vite";
 import { buildWasm, MODULES, WASM_BUILD } from "./build.ts";
-import { packedProjDatabase, withGlue } from "./bundle.ts";
+import { withGlue } from "./bundle.ts";
+import { packedProjDatabase } from "./toolchain/database.ts";
 
 /** Not the port of `npm start`, whose service worker would answer with the site that it stored. */
 const DEFAULT_PORT = 8381;

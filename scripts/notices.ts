@@ -9,7 +9,7 @@ Cairn's WebAssembly and JavaScript hold the software and data below, each under 
 Eigen's source, which its licence entitles you to, is at https://gitlab.com/libeigen/eigen.`;
 
 /** PROJ's release has no file for these. */
-const DATABASE_TERMS = `proj.db (proj-db.bin is the same, gzipped) is PROJ's database of coordinate systems. It is made from the EPSG Geodetic
+const DATABASE_TERMS = `proj.db (proj-db.bin is the same, packed) is PROJ's database of coordinate systems. It is made from the EPSG Geodetic
 Parameter Dataset, which the International Association of Oil and Gas Producers (IOGP) owns. Using it means accepting
 
     the EPSG Dataset's terms of use: https://epsg.org/terms-of-use.html

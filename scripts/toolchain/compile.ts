@@ -4,7 +4,8 @@ import { cp, mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/pro
 import { join, resolve } from "node:path";
 import { ninja } from "../ninja.ts";
 import { cached } from "./cache.ts";
-import { projDataFolder, type Toolchain } from "./conda.ts";
+import type { Toolchain } from "./conda.ts";
+import { projDataFolder } from "./database.ts";
 import { debianMirrors, download } from "./download.ts";
 import { LIBRARIES } from "./libraries.ts";
 

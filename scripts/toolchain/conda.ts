@@ -58,12 +58,6 @@ export async function pinnedPackages(): Promise<{ tools: string[]; libraries: st
   return { tools, libraries };
 }
 
-/** The folder of `proj.db`. Making that from PROJ's source is slow, so it comes from the package of the same version. */
-export async function projDataFolder(): Promise<string> {
-  const proj = (await pinnedPackages()).libraries.filter((pin) => pin.startsWith("proj="));
-  return join(await install("proj-data", "Install PROJ's database", ["--no-deps", ...proj]), "share/proj");
-}
-
 export async function nativeToolchain(): Promise<Toolchain> {
   const prefix = await install("toolchain", "Install the compilers", (await pinnedPackages()).tools);
   const env = {

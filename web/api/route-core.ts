@@ -1,5 +1,6 @@
 import { transfer } from "comlink";
 import { Core, sharedAsset } from "./core.ts";
+import { unwrap } from "./errors.ts";
 import type { WorkerHooks } from "./types.ts";
 import type { RouteModule } from "./worker/route-module.ts";
 import type { RouteService } from "./worker/route-service.ts";
@@ -9,15 +10,12 @@ export type RouteCore = Core<RouteModule, RouteService>;
 /** Only the worker that georeferences needs PROJ's database. */
 export function startRouteCore(role: "site" | "decoder", hooks: WorkerHooks = {}): RouteCore {
   if (role === "decoder") return new Core("route", hooks);
-  // Gzipped, but not named so: some servers would unpack a .gz on the way and others not.
-  // It is unpacked here, while the module is compiled and the worker starts.
-  const database = sharedAsset("proj-db.bin", (blob) => blob).then((gzipped) =>
-    new Response(gzipped.stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer(),
-  );
+  // It comes while the module is compiled and the worker starts.
+  const database = sharedAsset("proj-db.bin", (blob) => blob).then((packed) => packed.arrayBuffer());
   // Its failure is met below, unless the module's own comes first.
   database.catch(() => {});
   return new Core("route", hooks, async (service) => {
     const bytes = await database;
-    await service.installDatabase(transfer(bytes, [bytes]));
+    unwrap(await service.installDatabase(transfer(bytes, [bytes])));
   });
 }

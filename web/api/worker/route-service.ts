@@ -31,8 +31,8 @@ export class RouteService extends Engine<RouteModule> {
     super(createModule as CreateModule<RouteModule>, (module) => Object.assign(module.ENV, { PROJ_DATA: "/" }));
   }
 
-  installDatabase(database: ArrayBuffer): void {
-    this.module.FS.writeFile("/proj.db", new Uint8Array(database), { canOwn: true });
+  installDatabase(packed: ArrayBuffer): Answer<undefined> {
+    return this.module.installDatabase(new Uint8Array(packed));
   }
 
   openRemote(addresses: string[], options: TerrainOptions): Answer<number> {
