@@ -8,6 +8,8 @@ const [planner, obstacles, scenarios, maze] = [Planner, Obstacles, Scenarios, Ma
 const PLANE = fixture("same-ground/plain.tif");
 let waypoints;
 let route;
+let radio;
+let fix;
 let view;
 let campaign;
 
@@ -16,17 +18,19 @@ beforeAll(async () => {
   view = { south_west: outline[0], north_east: outline[2], width_px: 4, height_px: 4 };
   ({ waypoints } = await planner.readWaypoints(PLANE_MISSION));
   route = await planner.plan({ waypoints });
+  radio = { base: { lat: waypoints[0].lat, lon: waypoints[0].lon } };
+  fix = { ...radio.base, time_s: 0, accuracy_m: null };
   campaign = await scenarios.expand(`${ROOT}/web/scenarios/examples/sweep.vast`);
 });
 afterAll(() => {
   for (const each of [planner, obstacles, scenarios, maze]) each.close();
 });
 
-async function expectRefusal(call, message) {
+async function expectRefusal(call, message, code = /^bad_(usage|setting)$/) {
   const error = await call().catch((thrown) => thrown);
   expect(error, String(call)).toMatchObject({
     name: "CairnError",
-    code: expect.stringMatching(/^bad_(usage|setting)$/),
+    code: expect.stringMatching(code),
     message: expect.stringMatching(message),
   });
   expect(deaths).toEqual([]);
@@ -47,7 +51,48 @@ test.each([
   [/not whole/, () => planner.exportFiles({ name: "a.html", route: { ...route, legs: [] } })],
   [/needs the route's profile/, () => planner.exportFiles({ name: "a.html", route: { ...route, profile: undefined } })],
   [/needs three corners/, () => planner.exportZones([{ polygon: [] }])],
+  [/"softZones".*soft_zones/, () => planner.plan({ waypoints, softZones: [] })],
+  [/"time_budget".*time_budget_s/, () => planner.plan({ waypoints, time_budget: 60 })],
+  [/"search_radius".*search_radius_m/, () => planner.plan({ waypoints: [{ ...waypoints[0], search_radius: 2 }] })],
+  [/"frequency".*frequency_mhz/, () => planner.sight({ ...radio, frequency: 900 })],
+  [/"mast".*mast_m/, () => planner.sight({ base: { ...radio.base, mast: 9 } })],
+  [/"mast".*mast_m/, async () => planner.suggestRelay(await planner.plan({ waypoints, radio }), { mast: 9 })],
+  [/"zones"/, () => planner.reach({ waypoints }, { zones: [] })],
 ])("a limit that would be dropped is refused: %s", (message, call) => expectRefusal(call, message));
+
+const soft = (factors) => [{ center: radio.base, radius_m: 2, ...factors }];
+const withTarget = (keys) => [waypoints[0], { ...waypoints[1], ...keys }];
+
+test.each([
+  [/cost_factor of 0.5/, () => planner.plan({ waypoints, soft_zones: soft({ cost_factor: 0.5 }) })],
+  [/speed_factor of 0/, () => planner.plan({ waypoints, soft_zones: soft({ speed_factor: 0 }) })],
+  [
+    /is a line/,
+    () => planner.plan({ waypoints, soft_zones: [{ fence: waypoints.map(({ lat, lon }) => ({ lat, lon })) }] }),
+  ],
+  [/one GeoTIFF/, () => planner.load(PLANE, { friction: [PLANE, fixture("same-ground/aux-xml.tif")] })],
+  [/must be a path/, () => planner.load(PLANE, { friction: 3 })],
+  [/time_budget_s is -1/, () => planner.plan({ waypoints, time_budget_s: -1 })],
+  [/value of .* is -1/, () => planner.plan({ waypoints: withTarget({ value: -1 }), time_budget_s: 60 })],
+  [/wait of .* is -1/, () => planner.plan({ waypoints: withTarget({ wait_s: -1 }) })],
+  [/search radius of .* is 5000/, () => planner.plan({ waypoints: withTarget({ search_radius_m: 5000 }) })],
+  [/sensor_range_m is 0/, () => planner.plan({ waypoints, rover: { sensor_range_m: 0 } })],
+  [/frequency_mhz is 2.4/, () => planner.sight({ ...radio, frequency_mhz: 2.4 })],
+  [/mast_m is -1/, () => planner.sight({ base: { ...radio.base, mast_m: -1 } })],
+  [/base/, () => planner.sight({})],
+  [/radio/, () => planner.sight(undefined)],
+  [/radio/, () => planner.suggestRelay(route)],
+  [/step/, () => planner.reach({ waypoints }, { step: -1 })],
+  [/by/, () => planner.reach({ waypoints }, { by: "mood" })],
+  [/from|start/, () => planner.reach({ waypoints: [] })],
+  [/two points/, () => planner.compare([], route)],
+  [/route|mission/, () => planner.compare(route.points)],
+  [/track/, () => planner.compare(undefined, route)],
+  [/route/, () => planner.follow(undefined).add(fix)],
+  [/not whole/, () => planner.follow({ ...route, points: [] }).add(fix)],
+  [/position|fix/, () => planner.follow(route).add(undefined)],
+  [/not a latitude/, () => planner.follow(route).add({ ...fix, lat: 91 })],
+])("nonsense in a field run is refused: %s", (message, call) => expectRefusal(call, message, /^bad_/));
 
 test("a program's own keys get one warning each, and Cairn's own get none", async () => {
   const own = waypoints.map((waypoint, id) => ({ ...waypoint, id }));
@@ -91,6 +136,14 @@ test.each([
     () => planner.exportRoute({ ...route, length_m: bad }, "csv"),
     () => planner.exportZones([{ center: waypoints[0], radius_m: bad }]),
     () => planner.exportFiles({ name: "a.cairn", mission: { waypoints: [{ ...waypoints[0], label: bad }] } }),
+    () => planner.exportZones([], soft({ cost_factor: bad })),
+    () => planner.reach({ waypoints }, { step: bad }),
+    () => planner.sight({ ...radio, antenna_m: bad }),
+    () => planner.suggestRelay(route, { mast_m: bad }),
+    () => planner.compare([{ ...fix, time_s: bad }], route),
+    () => planner.drawFriction({ ...view, width_px: bad }),
+    () => planner.follow({ ...route, length_m: bad }).add(fix),
+    () => planner.follow(route).add({ ...fix, accuracy_m: bad }),
     () => planner.findCrs("utm", bad),
     () => obstacles.scene({ seed: bad }),
     () => obstacles.exportScenes({ count: bad }),

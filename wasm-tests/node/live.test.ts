@@ -227,6 +227,17 @@ describe("A serial receiver", () => {
     expect(port.opens).toHaveLength(1);
   });
 
+  test("never gives a position that its GGA has denied, though the RMC calls it valid", async () => {
+    const { port, listener } = await connect();
+    // Enough for the oldest lines to be forgotten, one by one.
+    for (let second = 1; second <= 40; second++) {
+      port.say(ggaWithoutFix(second));
+      port.say(rmc(at(1, second)));
+    }
+    port.say(gga(at(2, 41)));
+    expect(await listener.fix()).toMatchObject(near(place(2)));
+  });
+
   test("that gives only garbage, or only framing errors, has the wrong baud rate", async () => {
     const garbage = await connect({ baud_rate: 4800 });
     garbage.port.say(Uint8Array.from({ length: 300 }, (_, index) => index * 73));

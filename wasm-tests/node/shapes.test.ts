@@ -4,7 +4,10 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { ERROR_CODES, Maze, Obstacles, Planner, Scenarios } from "../../dist/lib/cairn.js";
+import { drive, stripedTiff } from "../support/field.ts";
 import { fixture, ROOT } from "../support/files.ts";
+import { gga } from "../support/nmea.ts";
+import { rosbridge } from "../support/rosbridge.ts";
 import { folder, serve } from "../support/server.ts";
 import { argumentsOf, replyOf, Samples } from "../support/shapes.ts";
 import { boxOf, serveUsgs } from "../support/usgs.ts";
@@ -14,7 +17,9 @@ const samples = new Samples();
 const [planner, obstacles, scenarios, maze] = Object.entries(CLASSES).map(([name, Class]) =>
   samples.recording(name, new Class()),
 );
-afterAll(() => Promise.all([planner, obstacles, scenarios, maze].map((system) => system.close())));
+/** For the calls whose arguments or replies are not plain data. */
+const plainPlanner = new Planner();
+afterAll(() => Promise.all([plainPlanner, planner, obstacles, scenarios, maze].map((system) => system.close())));
 
 /** Keeps the fields of the error that a call must end in. */
 async function failure(call) {
@@ -43,19 +48,45 @@ const ZONES = [
   { name: "Yard", center: at(30, 30), radius_m: 60, keep_in: true },
   { name: "Wire", fence: [at(5, 40), at(20, 40)] },
 ];
+const SOFT_ZONES = [
+  { name: "Wash", polygon: square(8, 8, 12), holes: [square(9, 9, 2)], cost_factor: 2, speed_factor: 0.5 },
+  { name: "Dunes", center: at(30, 30), radius_m: 40, keep_in: true, cost_factor: 2 },
+];
+/** On the ground, so that the wall hides what is beyond it. */
+const RADIO = {
+  base: { ...at(5, 57), mast_m: 0 },
+  relays: [{ ...at(50, 57), mast_m: 0 }],
+  antenna_m: 0.5,
+  frequency_mhz: 900,
+  max_loss_db: 6,
+  cost_factor: 2,
+};
+const REACH = { from: at(5, 15), by: "cost", step: 20 };
+const FRICTION = { name: "sand.tif", data: stripedTiff([2], { lat: 0, lon: -180 }, { lat: 80, lon: 60 }) };
 const NO_SIDECARS = { shx: "", dbf: "", prj: "" };
 const VIEW = { south_west: at(0, 0), north_east: at(60, 60), width_px: 8, height_px: 8 };
 
 async function planInLocalFrame() {
-  await planner.load(walledGrid(), { crs: "local" });
+  await planner.load(walledGrid(), { crs: "local", friction: FRICTION });
   const rover = await planner.readRover("max_turn_tilt_deg: 25");
-  const limits = { rover, zones: ZONES, heading_deg: 90 };
+  const limits = { rover, zones: ZONES, soft_zones: SOFT_ZONES, radio: RADIO, heading_deg: 90 };
   const waypoints = [
     { ...at(5, 15), label: "Base" },
-    { ...at(36, 17), arrival_radius_m: 2 },
+    { ...at(36, 17), arrival_radius_m: 2, search_radius_m: 8, value: 2, wait_s: 5 },
     { ...at(50, 30), skip: true },
+    { ...at(45, 5), label: "Slow", wait_s: 5000 },
   ];
-  const mission = { ...limits, waypoints, order: "best", finish: "start", model: "surface", from: at(6, 16) };
+  const mission = {
+    ...limits,
+    waypoints,
+    order: "best",
+    finish: "start",
+    model: "surface",
+    from: at(26, 13),
+    time_budget_s: 1000,
+    time_used_s: 10,
+    reach: REACH,
+  };
   const route = await planner.plan(mission);
   await planner.stress(mission, { trials: 4, seed: 1, coverage: 0.02, min_size_m: 1, max_size_m: 2, view: VIEW });
   await planner.stress({ waypoints }, { trials: 4, coverage: 0.5 });
@@ -64,25 +95,67 @@ async function planInLocalFrame() {
   await failure(planner.plan({ waypoints: [at(5, 15), at(900, 15)] }));
 
   const reckless = [
-    { ...at(5, 17), label: "Base", arrival_radius_m: 1, skip: false },
-    { ...at(40, 17), stop: true, speed_m_s: 2 },
-    { ...at(40, 57), reverse: true, arrival_radius_m: 1 },
+    { ...at(5, 17), label: "Base", arrival_radius_m: 1, skip: false, time_s: 0 },
+    { ...at(40, 17), stop: true, speed_m_s: 2, time_s: 40, search_radius_m: 0, value: 1, wait_s: 5 },
+    { ...at(40, 57), reverse: true, arrival_radius_m: 1, time_s: 80 },
   ];
   const checked = await planner.check(reckless, limits);
-  await planner.simulate(checked, { ...limits, follower: "px4", runs: 2, seed: 1 });
+  const relay = await planner.suggestRelay(route, { mast_m: 6 });
+  const { violations, logged_time_s } = checked;
+  /** What a planned route and a checked one have between them. */
+  const whole = { ...route, violations, logged_time_s, contact: { ...route.contact, relay } };
+  const track = { name: "Monday", points: reckless, mission };
+  await planner.suggestRelay(whole);
+  await planner.compare(track, whole);
+  await planner.compare(reckless, route);
+  await planner.compare(
+    reckless.map(({ x, y }) => ({ x, y })),
+    route,
+  );
+  await planner.reach(mission, { ...REACH, geotiff: true, geojson: true });
+  await planner.sight(RADIO, { view: VIEW, geotiff: true });
+  await planner.drawFriction(VIEW);
+  samples.add(argumentsOf("Planner", "follow"), [whole]);
+  await planner.simulate(whole, { ...limits, follower: "px4", runs: 2, seed: 1 });
   await planner.simulate(reckless, { runs: 1 });
   await planner.plan({ waypoints: [at(5, 15), at(40, 17)], model: "points" });
-  await planner.exportRoute(checked, "csv");
-  await planner.readZones(await planner.exportZones(ZONES), { frame: "local", sidecars: NO_SIDECARS });
+  await planner.exportRoute(whole, "csv");
+  await planner.readZones(await planner.exportZones(ZONES, SOFT_ZONES), { frame: "local", sidecars: NO_SIDECARS });
   const imagery = { url: "", max_zoom: 18, credit: "" };
-  await planner.exportFiles({ name: "check.html", mission, route: checked, imagery });
-  const [site] = await planner.exportFiles({ name: "site.cairn", mission, route });
+  await planner.exportFiles({ name: "check.html", mission, route: whole, track, imagery });
+  const [site] = await planner.exportFiles({ name: "site.cairn", mission, route, track });
   await planner.load({ name: site.name, data: site.data });
 
   await planner.draw(VIEW, rover);
   await planner.cloud(rover);
   await planner.locate([at(1, 2)]);
   await scenarios.mapOfGround(await planner.ground({ ...limits, most_cells: 100 }));
+}
+
+async function followLive(route) {
+  const follower = samples.recording("RouteFollower", plainPlanner.follow(route));
+  const fixes = drive(route);
+  for (const fix of [{ ...fixes[0], accuracy_m: null }, ...fixes]) await follower.add(fix);
+  await follower.close();
+  await planner.readNmea(gga(fixes[0]));
+
+  const bridge = await rosbridge();
+  const stop = new AbortController();
+  const onFix = (fix) => {
+    samples.add("api.Fix", fix);
+    bridge.drop();
+  };
+  const onStatus = (status) => {
+    samples.add("api.LinkStatus", status);
+    if (status.state === "reconnecting") stop.abort();
+  };
+  const source = { kind: "rosbridge", url: bridge.url, topic: "/fix" };
+  const options = { onFix, onStatus, stale_after_s: 60 };
+  const listening = plainPlanner.listen(source, { ...options, signal: stop.signal });
+  await bridge.subscribed();
+  bridge.publish(fixes[0]);
+  await listening.finally(bridge.close);
+  samples.add(argumentsOf("Planner", "listen"), [source, options]);
 }
 
 async function planOnEarth() {
@@ -96,15 +169,18 @@ async function planOnEarth() {
     sources: [{ name: "Plane", address: "", credit: "A test" }],
     nodes: { cell_m: 1, points_per_cell: 1 },
   };
-  await planner.load(fixture("same-ground/format-6.laz"), { ...options, onPreview: () => {} });
+  await planner.load(fixture("same-ground/format-6.laz"), { ...options, friction: [FRICTION], onPreview: () => {} });
   const server = await serve(folder(fixture("same-ground")));
   await planner.downloadSize(`${server.origin}/format-6.laz`, options).finally(server.close);
-  const list = "lat,lon,name,radius\n38.40635,-110.79195,Base,1\n38.40643,-110.79188,Post,1";
+  const list = `lat,lon,name,radius,search_radius_m,value,wait_s,time_s
+38.40635,-110.79195,Base,1,,,,0
+38.40643,-110.79188,Post,1,2,3,4,20`;
   const { waypoints } = await planner.readWaypoints(list, { frame: "geographic", sidecars: NO_SIDECARS });
   const route = await planner.plan({ waypoints });
   const backing = { ...route, points: route.points.map((point) => ({ ...point, reverse: true, stop: true })) };
   await planner.readRoute(await planner.exportRoute(backing, "plan"), { frame: "geographic", sidecars: NO_SIDECARS });
   await planner.readRoute(list);
+  await followLive(await planner.plan({ waypoints, rover: { position_error_m: 20 } }));
   await planner.findCrs("utm 12n", 2);
   await planner.example();
   await planner.memoryBytes();
@@ -125,6 +201,7 @@ async function loadTiles() {
       zoom: 20,
       cell_m: 10,
       offset_m: [0, 0],
+      friction: FRICTION,
     })
     .finally(server.close);
 }
@@ -148,7 +225,9 @@ async function findSurveys() {
     ignore_classes: [],
     nodes: { cell_m: 1, points_per_cell: 1 },
   };
-  await planner.loadSurveys(bounds, { catalogue, found, tiles, ...options, onPreview: () => {} }).finally(usgs.close);
+  await planner
+    .loadSurveys(bounds, { catalogue, found, tiles, friction: FRICTION, ...options, onPreview: () => {} })
+    .finally(usgs.close);
 }
 
 async function makeObstacles() {
@@ -248,19 +327,28 @@ test("the core ignored none of the keys that it was given", () => {
   expect(warnings.filter((warning) => warning.includes("is not a key of"))).toEqual([]);
 });
 
+const CHECK_LACKS = ["budget", "escape", "stops.search", "contact.relay"];
+const NOT_OF_A_LOG = "label arrival_radius_m skip search_radius_m value wait_s stop reverse speed_m_s".split(" ");
+
 test("the declared types are those of what the core gives and takes", () => {
   // Keys that a call shares with another, and never gives itself. No sample runs out of memory.
   const excused = {
     // It takes what `load` takes.
     [argumentsOf("Planner", "downloadSize")]: [""],
-    [replyOf("Planner", "plan")]: ["violations."],
-    [replyOf("Planner", "loadTiles")]: ["mission.", "nodes.", "points."],
-    [replyOf("Planner", "loadSurveys")]: ["mission."],
+    [replyOf("Planner", "plan")]: ["violations.", "logged_time_s", "contact.relay"],
+    [replyOf("Planner", "check")]: CHECK_LACKS,
+    // A site file keeps only where and when a track was.
+    [replyOf("Planner", "load")]: NOT_OF_A_LOG.map((key) => `track.points.${key}`),
+    // A port is not plain data: live.test.ts has one.
+    [argumentsOf("Planner", "listen")]: ["port", "baud_rate"],
+    [replyOf("Planner", "loadTiles")]: ["mission.", "track.", "nodes.", "points."],
+    [replyOf("Planner", "loadSurveys")]: ["mission.", "track."],
     [replyOf("Planner", "readWaypoints")]: [
       "waypoints.skip",
       "waypoints.stop",
       "waypoints.speed_m_s",
       "waypoints.reverse",
+      "waypoints.time_s",
     ],
     [replyOf("Planner", "readRoute")]: ["waypoints.skip"],
     [replyOf("Planner", "example")]: ["waypoints."],
@@ -286,5 +374,5 @@ test.each([
 ])("the check finds %s", (_, spoil, complaint) => {
   const type = replyOf("Planner", "check");
   const spoilt = new Samples([[type, samples.get(type).map(spoil)]]);
-  expect(spoilt.complaints().join("\n")).toMatch(complaint);
+  expect(spoilt.complaints({ [type]: CHECK_LACKS }).join("\n")).toMatch(complaint);
 });

@@ -10,6 +10,8 @@ const PREAMBLE = `import type * as api from ${JSON.stringify(join(ROOT, "dist/ty
 type Opaque = string | number | bigint | boolean | Function | ArrayBufferView | Blob | URL | AbortSignal;
 /** Any sample may lack these: it has only one kind of position, and the core never sees the rest. */
 type Exempt = "lat" | "lon" | "x" | "y" | keyof api.CallOptions;
+/** A soft zone has the type of any zone, but may not be a fence. */
+type Impossible = \`\${string}soft_zones.fence\`;
 /** Every key at any depth, as in "legs.cost". */
 type Paths<T> = T extends Opaque | null | undefined ? never
   : T extends Iterable<infer Item> ? Paths<Item>
@@ -70,7 +72,9 @@ export class Samples extends Map {
   complaints(excused = {}) {
     const checks = Array.from(this).flatMap(([type, values]) => {
       const seen = Array.from(new Set(values.flatMap(pathsIn)), (path) => JSON.stringify(path));
-      const union = ["never", ...seen, ...(excused[type] ?? []).map((start) => `\`${start}\${string}\``)].join(" | ");
+      const union = ["Impossible", ...seen, ...(excused[type] ?? []).map((start) => `\`${start}\${string}\``)].join(
+        " | ",
+      );
       return [
         ...Array.from(new Set(values.map(literalOf)), (literal) => [type, `(): ${type} => (${literal});`]),
         [`${type} has a key that no sample has`, `(unseen: Exclude<Paths<${type}>, ${union}>): never => unseen;`],
