@@ -45,7 +45,7 @@ describe("What the manual names", () => {
   });
 
   test("the pages that show how to use a part have examples to run", () => {
-    const guides = ["api", "cli", "cpp", "maze", "obstacles", "rehearsing", "scenarios"].map(
+    const guides = ["api", "cli", "cpp", "live", "maze", "obstacles", "rehearsing", "scenarios"].map(
       (name) => `docs/${name}.md`,
     );
     expect(guides.filter((page) => !codeBlocks(page).some(isRunOrRead))).toEqual([]);
