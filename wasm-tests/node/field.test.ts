@@ -1,4 +1,5 @@
 // A field run through the package: soft ground, time, reach, radio, searches, following, and the review afterwards.
+import { once } from "node:events";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { Planner } from "../../dist/lib/cairn.js";
 import { at, box, CRS, drive, ridgeGrid, stripedTiff } from "../support/field.ts";
@@ -243,7 +244,10 @@ describe("On the way, and afterwards", () => {
     });
     expect(headways.at(-1)).toMatchObject({ reached: expect.arrayContaining([1, 2, 3]), next: null });
 
+    const started = once(process, "worker");
     for (const [index, fix] of fixes.entries()) {
+      // It dies with this fix on its way.
+      if (index === 50) void (await started)[0].terminate();
       if (index === 30)
         await expect(shaken.add({ ...fix, lat: "north" })).rejects.toMatchObject({ name: "CairnError" });
       if (index === 70) own.close();

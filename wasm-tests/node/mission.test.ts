@@ -93,7 +93,9 @@ test("the two programs write the same graph, and open each other's site files", 
 });
 
 test("a whole number with leading zeros is decimal", () => {
-  expect(plan("native", ["--skip", "010"]).json.error.message).toMatch(/names waypoint 10,/);
+  // In octal, 0300 would be within the limit of 256.
+  expect(plan("native", ["--threads", "0300"]).json.error.message).toMatch(/300/);
+  expect(plan("native", ["--threads", "09", "--skip", "03"]).json.order).toEqual([0, 1, 3]);
 });
 
 test("no output replaces an input, and a bad one writes nothing", () => {
