@@ -3,7 +3,7 @@ import { realpathSync } from "node:fs";
 import { cp, mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { join, relative, resolve } from "node:path";
-import { build, type InlineConfig } from "vite";
+import { build, type InlineConfig, type Plugin } from "vite";
 import { MODULES, WASM_BUILD } from "./build.ts";
 import { thirdPartyNotices } from "./notices.ts";
 import { runPackage, stage } from "./shell.ts";
@@ -13,7 +13,8 @@ import { packedProjDatabase, projDatabase } from "./toolchain/database.ts";
 const LIB = "dist/lib";
 export const SITE = "dist/site";
 const ENTRIES = {
-  cairn: "web/api/index.ts",
+  // The query makes it a copy. The index that the elements import must not be an entry, or its classes stay in one chunk.
+  cairn: "web/api/index.ts?package",
   site: "web/site/index.ts",
   "cairn-elements": "web/elements.ts",
   "cairn-route": "web/route/index.ts",
@@ -40,13 +41,21 @@ export function withGlue(folder: string): Pick<InlineConfig, "resolve" | "plugin
   };
 }
 
+/** Otherwise an element that takes one class from the package's index would download all four. */
+const SEPARABLE_CLASSES: Plugin = {
+  name: "separable-classes",
+  transform: (_, id) => (/\/web\/api\/(?!worker\/)/.test(id) ? { moduleSideEffects: false } : null),
+};
+
 /** The chunks stay side by side, since web/api finds the worker and the WebAssembly beside itself. */
 async function bundleScripts(entry: Record<string, string>): Promise<void> {
+  const glue = withGlue(WASM_BUILD);
   await build({
     configFile: false,
     publicDir: false,
     logLevel: "warn",
-    ...withGlue(WASM_BUILD),
+    ...glue,
+    plugins: [glue.plugins, SEPARABLE_CLASSES],
     build: {
       outDir: LIB,
       emptyOutDir: false,
