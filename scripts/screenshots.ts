@@ -121,11 +121,11 @@ async function fieldRun(page: Page): Promise<void> {
   await page.getByLabel("Drivability").uncheck();
   const folds = section(page, "Field run");
   for (const title of ["Field run", "Time budget", "Radio"]) await folds.getByText(title, { exact: true }).click();
-  await page.getByLabel("Time allowed").fill("25");
+  await page.getByLabel("Time allowed").fill("19");
   await button(page, "Put the base at the start").click();
   await button(page, "Suggest a relay").click();
   await button(page, "Add this relay").waitFor();
-  await scrollToTop(folds);
+  await scrollToTop(folds.locator(".budget .headline"));
   await page.mouse.move(0, 0);
   await shoot(page, "field-run");
 }

@@ -13,10 +13,12 @@ const test = base.extend({
   rover: async ({ page: _ }, use) => {
     const bridge = await rosbridge({ topic: "/gps/fix" });
     let place;
-    const timer = setInterval(() => place && bridge.publish(place), 200);
+    // Unstamped, so that each fix takes the page's time.
+    const publish = () => place && bridge.publish(place, { header: {} });
+    const timer = setInterval(publish, 200);
     const moveTo = (next) => {
       place = next && { lat: next.lat, lon: next.lon, deviation_m: 0.2 };
-      if (place) bridge.publish(place);
+      publish();
     };
     await use({ bridge, moveTo, silence: () => moveTo(undefined) });
     clearInterval(timer);
@@ -37,15 +39,21 @@ async function listenTo({ bridge }, app) {
   await bridge.subscribed();
 }
 
-/** Drives to the first target, and a little further. */
+/** Drives to the first target and a little further, at 1 m/s by the page's clock, which starts slow and catches up. */
 async function passFirstTarget(rover, app) {
   const route = await app.route();
   const targetM = route.points[route.stops[1].point].distance_m;
   const places = placesAlong(route, 4).filter(({ distance_m }) => distance_m < targetM + 30);
+  await app.page.evaluate(() => {
+    const { now } = Date;
+    Date.now = () => now() - (globalThis.lagMs ?? 0);
+  });
   for (const place of places) {
+    await app.page.evaluate(
+      (lagMs) => Object.assign(globalThis, { lagMs }).lagMs,
+      1000 * (places.at(-1).distance_m - place.distance_m),
+    );
     rover.moveTo(place);
-    // So that no two fixes share a millisecond.
-    await app.page.evaluate(() => new Promise((resolve) => setTimeout(resolve, 3)));
   }
   await expect(readoutOf(app.page)).toContainText("Next: 3 Mesa top");
   return places.at(-1);
@@ -65,7 +73,7 @@ test("a rover on rosbridge is followed, replanned for, and compared with its pla
   await routeWhere(app, ({ budget }) => budget);
   await listenTo(rover, app);
   const place = await passFirstTarget(rover, app);
-  await expect(readoutOf(page)).toContainText(/Off the line\s*0\.\d m\s*inside/);
+  await expect(readoutOf(page)).toContainText(/Off the line\s*0\.\d m\s*Margin \d\.\d m\s*Inside it/);
   await page.locator(".map").click({ position: { x: 300, y: 400 } });
   await expect(app.pins).toHaveCount(3);
 
@@ -163,7 +171,7 @@ slowTest("a phone's own location is read beside the map, with no network", async
       await context.setGeolocation({ latitude, longitude, accuracy: 3 });
       await expect(readoutOf(page)).toContainText(text, { timeout: 2000 });
     }).toPass();
-  await expectAt(points[0].lat - 20 * METRE_DEG, points[0].lon, /Live\s*±3\.0 m.*Off the line\s*(19|20) m\s*PAST/s);
+  await expectAt(points[0].lat - 20 * METRE_DEG, points[0].lon, /Live\s*±3\.0 m.*Off the line\s*(19|20) m.*Past it/s);
   for (const part of [readoutOf(page), page.locator(".map"), page.locator(".fix")])
     await expect(part).toBeInViewport({ ratio: 1 });
   expect(await page.locator(".workspace").evaluate((all) => all.scrollWidth)).toBe(360);

@@ -11,7 +11,7 @@ import { placesOf, ValueLayer } from "./value-layer.ts";
 /** Over the route's line, and under its pins. */
 const PANE = { name: "driven", zIndex: "410" };
 const MOST_VIOLATIONS = 200;
-/** The map moves to keep the rover this far inside it. */
+/** The map moves to keep the rover this far inside it, and twice as far below the cards at its top. */
 const EDGE_PX = 48;
 
 /** Where the rover really went. */
@@ -77,7 +77,11 @@ export class FixLayer {
       this.#dot.setLatLng(place).addTo(this.map);
       // Someone who has moved the map off the rover is looking at something else.
       if (isOnSite && (!before || this.map.getBounds().contains(before)))
-        this.map.panInside(place, { padding: [EDGE_PX, EDGE_PX], animate: false });
+        this.map.panInside(place, {
+          paddingTopLeft: [EDGE_PX, 2 * EDGE_PX],
+          paddingBottomRight: [EDGE_PX, EDGE_PX],
+          animate: false,
+        });
     }
     for (const part of [this.#accuracy, this.#dot]) part.getElement()?.classList.toggle("stale", !freshFix);
   }

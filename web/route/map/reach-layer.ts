@@ -15,8 +15,8 @@ export class ReachLayer extends ValueLayer<Reach> {
     const labelEvery = Math.ceil(contours.length / MOST_LABELLED_LEVELS);
     for (const [index, { level, lines }] of contours.entries()) {
       const placed = lines.map((line) => placesOf(line, projection)).sort((a, b) => b.length - a.length);
-      for (const className of ["contour-casing", "contour"])
-        polyline(placed, { className, interactive: false }).addTo(group);
+      for (const className of ["contour", "contour-casing"])
+        polyline(placed, { className, interactive: false }).addTo(group).bringToBack();
       if ((index + 1) % labelEvery !== 0) continue;
       for (const line of placed.slice(0, MOST_LABELS_A_LEVEL)) {
         const middle = line[line.length >> 1];

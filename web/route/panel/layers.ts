@@ -45,6 +45,7 @@ function shadowKey(leastLossDb: number): TemplateResult {
 /** The card on the map. `isExploring` while the map shows the world. */
 export function layersCard(workspace: Workspace, isExploring: boolean): TemplateResult {
   const { layers, site, plan, isSynthetic, onChange } = workspace;
+  const hasGaps = workspace.shownRoute?.stops.some(({ search }) => search?.uncovered.length);
   const offered = isExploring || (site?.center && !isSynthetic) ? layers.offered : {};
   const toggle = (key: "hillshade" | "drivability" | "friction" | "shadow", name: string, legend?: () => unknown) => {
     const change = (isOn: boolean) => {
@@ -64,6 +65,7 @@ export function layersCard(workspace: Workspace, isExploring: boolean): Template
           : nothing
       }
       ${toggle("hillshade", "Hillshade")} ${toggle("drivability", "Drivability", drivabilityLegend)}
+      ${hasGaps ? html`<p class="legend muted row"><i class="dot uncovered-key"></i>Not searched</p>` : nothing}
       ${site?.friction ? toggle("friction", "Friction", () => frictionKey(site.friction?.max_factor ?? 1)) : nothing}
       ${plan.radio ? toggle("shadow", "Radio shadow", () => shadowKey(plan.radio?.max_loss_db ?? 6)) : nothing}
     </div>`;

@@ -84,8 +84,10 @@ function settings(radio: Radio, { draft, fields }: Workspace): TemplateResult {
   };
   const isPreferred = (radio.cost_factor ?? 1) > 1;
   return html`
-    <div class="fields halves">${field("antenna_m")} ${field("frequency_mhz")} ${field("max_loss_db")}</div>
-    ${checkbox("Prefer contact", isPreferred, (isOn) => draft.changeRadio({ cost_factor: isOn ? PREFERRED_COST_FACTOR : undefined }))}
+    <div class="fields halves">
+      ${field("antenna_m")} ${field("frequency_mhz")} ${field("max_loss_db")}
+      ${checkbox("Prefer contact", isPreferred, (isOn) => draft.changeRadio({ cost_factor: isOn ? PREFERRED_COST_FACTOR : undefined }))}
+    </div>
     ${isPreferred ? field("cost_factor") : nothing}`;
 }
 
@@ -116,8 +118,8 @@ function contactOf(route: Route, contact: Contact, workspace: Workspace, goTo: G
   return html`
     <p class="headline"><b>${formatDistance(contact.dark_m)}</b> of ${formatDistance(route.length_m)} is out of contact</p>
     <dl class="facts"><dt>Targets out of contact</dt><dd>${names.join(", ") || "None"}</dd></dl>
-    ${placeList("Dark stretches", stretches, (dark) => `${formatDistance(dark.end_distance_m - dark.distance_m)} out of contact`, goTo)}
-    ${suggestion(workspace, contact)}`;
+    ${suggestion(workspace, contact)}
+    ${placeList("Dark stretches", stretches, (dark) => `${formatDistance(dark.end_distance_m - dark.distance_m)} out of contact`, goTo)}`;
 }
 
 export function radioFold(workspace: Workspace, useTool: UseTool, goTo: GoTo): TemplateResult {

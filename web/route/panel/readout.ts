@@ -20,7 +20,7 @@ const LOST = {
   no_fix: "Fix lost",
   reconnecting: "Reconnecting",
 };
-const STANDINGS = { inside: "inside", doubtful: "may be past", outside: "PAST" };
+const STANDINGS = { inside: "Inside it", doubtful: "May be past it", outside: "Past it" };
 
 function signal(
   { status: { state, message }, fix, freshFix, ageS = 0, headway }: Live,
@@ -36,35 +36,30 @@ function signal(
   const age = ageS < 60 ? `${Math.round(ageS)} s` : formatDuration(ageS);
   return html`
     <p class="signal ${fix ? "lost" : "waiting"}">
-      <b role="status">${(fix ? LOST : WAITING)[state]}</b>${fix ? `: last fix ${age} ago` : nothing} <span>${message}</span>
+      <b role="status">${(fix ? LOST : WAITING)[state]}</b>${fix ? `: last fix ${age} ago` : nothing} <small>${message}</small>
     </p>`;
 }
 
 function figures(headway: Headway, live: Live, budgetS?: number): TemplateResult {
   const { cross_track_m, margin_m, standing, narrow, time_left_s, length_left_m } = headway;
   const isFresh = Boolean(live.freshFix);
-  const figure = (name: string, value: string, detail: string, tone = "") =>
-    html`<div class=${isFresh ? tone : ""}><dt>${name}</dt><dd><b>${value}</b> ${detail}</dd></div>`;
+  // Always two lines of detail, so that the buttons below stay still.
+  const figure = (name: string, value: string, [first, second]: string[], tone = "") =>
+    html`<div class=${isFresh ? tone : ""}><dt>${name}</dt><dd><b>${value}</b> <span>${first}</span> <span>${second}</span></dd></div>`;
   const allowedS = budgetS === undefined ? undefined : Math.max(0, budgetS - live.timeUsedS);
+  const ahead = narrow ? (narrow.ahead_m > 0 ? formatDistance(narrow.ahead_m) : "Now") : "None";
+  const narrowness = narrow
+    ? [`Margin ${formatMargin(narrow.margin_m)}`, `For ${formatDistance(narrow.length_m)}`]
+    : [];
+  const left = [
+    `${formatDistance(length_left_m)} to go`,
+    allowedS === undefined ? "" : `Budget ${formatDuration(allowedS)}`,
+  ];
   return html`
     <dl class=${isFresh ? "" : "old"}>
-      ${figure("Off the line", formatDistance(cross_track_m), `${STANDINGS[standing]} the ${formatMargin(margin_m)} margin`, standing)}
-      ${
-        narrow
-          ? figure(
-              "Next narrow",
-              narrow.ahead_m > 0 ? formatDistance(narrow.ahead_m) : "Now",
-              `${formatMargin(narrow.margin_m)} margin for ${formatDistance(narrow.length_m)}`,
-              narrow.ahead_m > 0 ? "" : "doubtful",
-            )
-          : figure("Next narrow", "None", "")
-      }
-      ${figure(
-        "Time left",
-        formatDuration(time_left_s),
-        allowedS === undefined ? `for ${formatDistance(length_left_m)}` : `the budget has ${formatDuration(allowedS)}`,
-        time_left_s > (allowedS ?? Infinity) ? "outside" : "",
-      )}
+      ${figure("Off the line", formatDistance(cross_track_m), [`Margin ${formatMargin(margin_m)}`, STANDINGS[standing]], standing)}
+      ${figure("Next narrow", ahead, narrowness, narrow?.ahead_m === 0 ? "doubtful" : "")}
+      ${figure("Time left", formatDuration(time_left_s), left, time_left_s > (allowedS ?? Infinity) ? "outside" : "")}
     </dl>`;
 }
 

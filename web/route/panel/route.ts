@@ -12,7 +12,7 @@ import { arrivalsFold } from "./arrivals.ts";
 import { blockageLegend, type GoTo, narrowList, violationList, worstSpots } from "./findings.ts";
 
 const ORDERS = { given: "As listed", best: "Best" };
-const BUDGET_ORDER = html`<label class="field">Order<select disabled><option>Set by the budget</option></select></label>`;
+const BUDGET_ORDER = html`<label class="field">Order<select disabled><option>By the budget</option></select></label>`;
 const FINISHES = { anywhere: "At any target", last: "At the last target", start: "Back at the start" };
 const MODELS = { surface: "Surface: keeps every limit", points: "Points: PathGen's graph" };
 

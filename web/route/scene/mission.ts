@@ -112,8 +112,12 @@ export async function missionGroup(
     group.add(pin(String(index + 1), isLeftOut ? "#8b8f98" : index === 0 ? "#14181f" : BLUE, place, relief));
   }
   for (const place of await locate(from ? [from] : [])) group.add(pin("R", "#0b7a53", place, relief));
-  for (const [index, place] of (await locate(stationsOf(radio))).entries())
-    group.add(pin(stationMark(index), "#5b34c4", place, relief));
+  for (const [index, place] of (await locate(stationsOf(radio))).entries()) {
+    const mast = pin(stationMark(index), "#5b34c4", place, relief);
+    // Above the pin of a waypoint at the same place.
+    mast.center.y = -0.7;
+    group.add(mast);
+  }
   for (const [index, zone] of [...zones, ...soft_zones].entries()) {
     const style = index < zones.length ? NO_GO : SOFT;
     for (const part of (await outlinesOf(zone, locate)).flatMap((outline) => wall(outline, relief, style)))
