@@ -89,6 +89,8 @@ test("a rover on rosbridge is followed, replanned for, and compared with its pla
   await button(page, "Stop").click();
   const rows = page.getByRole("table", { name: "Real arrivals" }).locator("tbody tr");
   await expect(rows).toHaveText([/Sample site\s*\d+:\d\d\s*\d+:\d\d/, /Mesa top.*Missed/]);
+  await button(page, "Restore the targets that it set off with").click();
+  await expect(app.legs).toHaveText([/1 → 2/, /2 → 3/]);
   expect(rover.bridge.received.filter(({ op }) => !/^(un)?subscribe$/.test(op))).toEqual([]);
 });
 

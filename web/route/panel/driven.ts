@@ -1,5 +1,6 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Comparison } from "../../api/index.ts";
+import { isSame } from "../../ui/documents/entry-store.ts";
 import { pickButton } from "../../ui/files.ts";
 import { counted, formatDistance, formatDuration } from "../../ui/format.ts";
 import { icon, iconButton, warningNotices } from "../../ui/parts.ts";
@@ -16,8 +17,8 @@ function facts(review: Review): TemplateResult {
   const { mean_cross_track_m: meanM, p95_cross_track_m: p95M } = review;
   const rows = {
     Driven: `${formatDistance(review.length_m)}, of ${formatDistance(review.route.length_m)} planned`,
-    "Off the line":
-      meanM !== null && p95M !== null && `${formatDistance(meanM)} on average, 95% within ${formatDistance(p95M)}`,
+    "Off the line": meanM !== null && `${formatDistance(meanM)} on average`,
+    "95% within": p95M !== null && formatDistance(p95M),
     "Furthest off": formatDistance(review.max_cross_track_m),
     "Past the margin": review.outside_margin_m > 0 ? `For ${formatDistance(review.outside_margin_m)}` : "Never",
     Detours: review.detour_m > 0 && formatDistance(review.detour_m),
@@ -68,6 +69,14 @@ function findings(review: Review, workspace: Workspace, goTo: GoTo): TemplateRes
     ${warningNotices(warnings.map(withSettingLabels))} ${suggestion(review, workspace)}`;
 }
 
+/** Replanning on the way has skipped targets and moved the start, which the next run will not want. */
+function backToStart({ track, plan, draft, field }: Workspace): TemplateResult | typeof nothing {
+  const mission = track.log?.mission;
+  if (!mission || field.live.isOn || !plan.from || isSame(plan.from, mission.from)) return nothing;
+  const { waypoints, from, heading_deg, time_used_s } = mission;
+  return html`<button @click=${() => draft.edit({ waypoints, from, heading_deg, time_used_s })}>Restore the targets that it set off with</button>`;
+}
+
 /** `goTo` is given distances along the track, not the route. */
 export function drivenFold(workspace: Workspace, goTo: GoTo): TemplateResult {
   const { track, field, exports, shown } = workspace;
@@ -86,7 +95,7 @@ export function drivenFold(workspace: Workspace, goTo: GoTo): TemplateResult {
       ${iconButton("close", "Remove the track", () => track.remove(), !live.isOn)}
     </div>
     ${review.current ? findings(review.current, workspace, goTo) : html`<p class="muted">${absence()}</p>`}
-    ${retryButton(review, "Compare with the plan")}`;
+    ${retryButton(review, "Compare with the plan")} ${backToStart(workspace)}`;
   return fieldFold(
     "driven-track",
     "Driven track",

@@ -65,8 +65,8 @@ export function layersCard(workspace: Workspace, isExploring: boolean): Template
           : nothing
       }
       ${toggle("hillshade", "Hillshade")} ${toggle("drivability", "Drivability", drivabilityLegend)}
-      ${hasGaps ? html`<p class="legend muted row"><i class="dot uncovered-key"></i>Not searched</p>` : nothing}
       ${site?.friction ? toggle("friction", "Friction", () => frictionKey(site.friction?.max_factor ?? 1)) : nothing}
       ${plan.radio ? toggle("shadow", "Radio shadow", () => shadowKey(plan.radio?.max_loss_db ?? 6)) : nothing}
+      ${hasGaps ? html`<p class="legend muted row"><i class="dot uncovered-key"></i>Not searched</p>` : nothing}
     </div>`;
 }

@@ -9,7 +9,13 @@ const STORE_EVERY_MS = 3000;
 /** A receiver may give twenty fixes a second. One is kept if it is this much later than the last, or this far from it. */
 const LEAST_GAP_S = 0.9;
 const LEAST_GAP_M = 0.5;
-const WHEN = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "short" });
+const WHEN = new Intl.DateTimeFormat("en", {
+  month: "short",
+  day: "numeric",
+  hour: "numeric",
+  minute: "2-digit",
+  hourCycle: "h23",
+});
 
 const REPLANNED = "Replanned";
 
