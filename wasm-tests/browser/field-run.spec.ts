@@ -176,7 +176,9 @@ slowTest("reach is drawn from a picked place, by cost, and plans nothing again",
     globalThis.firstRoute = element.route;
   });
   const fold = await openFold(page, "Reach");
-  await fold.getByLabel("Show how far").check();
+  await app.cancelDuring(() => fold.getByLabel("Show how far").check(), "Working out the reach");
+  await expect(page.locator(".contour")).toHaveCount(0);
+  await button(fold, "Draw the contours").click();
   const rows = fold.getByRole("table").locator("tbody tr");
   await expect(rows.first()).toHaveText(/Base\s*0:0\d/);
   await fold.getByRole("combobox", { name: "From" }).selectOption("picked");

@@ -44,15 +44,18 @@ async function passFirstTarget(rover, app) {
   const route = await app.route();
   const targetM = route.points[route.stops[1].point].distance_m;
   const places = placesAlong(route, 4).filter(({ distance_m }) => distance_m < targetM + 30);
-  await app.page.evaluate(() => {
+  const lagOf = ({ distance_m }) => 1000 * (places.at(-1).distance_m - distance_m);
+  await app.page.evaluate((lagMs) => {
     const { now } = Date;
-    Date.now = () => now() - (globalThis.lagMs ?? 0);
-  });
+    globalThis.lagMs = lagMs;
+    let last = 0;
+    // It never stands still, so no two fixes have one time.
+    Date.now = () => (last = Math.max(last + 1, now() - globalThis.lagMs));
+  }, lagOf(places[0]));
+  rover.moveTo(places[0]);
+  await expect(readoutOf(app.page)).toContainText("Next: 2 Sample site");
   for (const place of places) {
-    await app.page.evaluate(
-      (lagMs) => Object.assign(globalThis, { lagMs }).lagMs,
-      1000 * (places.at(-1).distance_m - place.distance_m),
-    );
+    await app.page.evaluate((lagMs) => Object.assign(globalThis, { lagMs }).lagMs, lagOf(place));
     rover.moveTo(place);
   }
   await expect(readoutOf(app.page)).toContainText("Next: 3 Mesa top");
@@ -108,8 +111,6 @@ slowTest("a run outlives a lost link and a reload, and is saved", async ({ page,
   const csv = async () => readFileSync(await app.download(() => button(page, "Track CSV").click()), "utf8");
   await expectSignal(page, /Stale fix|Reconnecting/);
   await openFold(page, "Driven track");
-  const recorded = await csv();
-  expect(recorded).toMatch(/^time,lat,lon\n\d{4}-.*Z,38\./);
   const storedRows = () =>
     page.evaluate(async () => {
       const result = (request) =>
@@ -119,7 +120,13 @@ slowTest("a run outlives a lost link and a reload, and is saved", async ({ page,
       database.close();
       return JSON.parse(await file.text()).points.length + 1;
     });
-  await expect.poll(storedRows).toBe(recorded.trim().split("\n").length);
+  let recorded;
+  await expect(async () => {
+    const rows = await storedRows();
+    recorded = await csv();
+    expect(recorded.trim().split("\n")).toHaveLength(rows);
+  }).toPass();
+  expect(recorded).toMatch(/^time,lat,lon\n\d{4}-.*Z,38\./);
   await page.reload();
   await app.route();
   await openFold(page, "Driven track");
@@ -183,7 +190,7 @@ slowTest("a phone's own location is read beside the map, with no network", async
     expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
   }
   await expectAt(51.5, 0, "The rover is off this terrain.");
-  await expect(button(page, "The rover is off this terrain.")).toBeDisabled();
+  await expect(readoutOf(page).getByRole("button").first()).toBeDisabled();
 });
 
 slowTest("a serial receiver is opened at its baud rate, and only read", async ({ page, app }) => {
@@ -246,4 +253,17 @@ slowTest("a dropped log is compared with the plan, and its settings are taken", 
   await app.pick(asFile("empty.nmea", "$GPGGA,,,,,,0,00,,,,,,,*66\n"));
   await expect(app.alert).toContainText("empty.nmea");
   await expect(fold).toContainText("rover.nmea");
+});
+
+slowTest("a target that is found ends its search", async ({ page, app, rover }) => {
+  await button(page, "Edit waypoint 2").click();
+  await app.set("Search radius (m)", "12");
+  const route = await routeWhere(app, ({ stops }) => stops[1].search);
+  await listenTo(rover, app);
+  for (const place of placesAlong(route, 4, route.stops[1].point + 1)) rover.moveTo(place);
+  await expect(async () => {
+    await button(page, "Found it").click({ timeout: 2000 });
+    expect((await app.mission()).waypoints[1].skip).toBe(true);
+  }).toPass();
+  await expect(app.legs).toHaveText([/R → 3/]);
 });

@@ -48,13 +48,14 @@ export class Sections {
   get messages(): NonNullable<Parts["messages"]> {
     const { workspace, host } = this;
     const { planning, rehearsal, stress, field, track } = workspace;
-    // A radio or a rover that stops these stops the route too, which says why.
-    const extras = workspace.shown.failure || workspace.limits.refusal ? [] : [field.sight, field.reach];
+    // A refused setting says so on its field.
+    const reach = workspace.limits.refusal ? [] : [field.reach];
     const results = [
       planning.rival,
       rehearsal,
       stress,
-      ...extras,
+      ...reach,
+      field.sight,
       field.friction,
       field.relay,
       field.review,

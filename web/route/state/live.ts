@@ -97,6 +97,7 @@ export class Live {
 
   configure(change: LiveSettings): void {
     const { work } = this.inputs;
+    this.listening.dismiss();
     if (work.document) work.edit({ ...work.document, live: { ...this.settings, ...change } });
   }
 
