@@ -7,9 +7,10 @@ import { clouds } from "./clouds.ts";
 import { depth, masks, rasterized, routes } from "./grids.ts";
 import { MISSIONS } from "./missions.ts";
 import { release } from "./release.ts";
+import { sight } from "./sight.ts";
 import { legs, scale, survey } from "./surveys.ts";
 
-const PARTS = { survey, legs, release, routes, masks, rasterized, depth, clouds, scale, ...MISSIONS };
+const PARTS = { survey, legs, release, routes, masks, rasterized, depth, clouds, scale, sight, ...MISSIONS };
 const NEED_NO_SAMPLES = ["masks", "depth", "clouds", ...Object.keys(MISSIONS)];
 
 const duration = (ms) => (ms >= 1000 ? `${(ms / 1000).toPrecision(3)} s` : `${ms.toPrecision(3)} ms`);

@@ -5,6 +5,7 @@ import { promisify } from "node:util";
 import { ROOT } from "../support/files.ts";
 
 const PYTHON = process.env.CAIRN_BENCH_PYTHON;
+const PROJ_DATA = join(dirname(PYTHON), "../share/proj");
 
 function jsonFrom(command, args, env = {}) {
   const options = { env: { ...process.env, ...env }, encoding: "utf8", maxBuffer: 1e9, stdio: "pipe" };
@@ -12,9 +13,12 @@ function jsonFrom(command, args, env = {}) {
 }
 
 export function python(script, ...args) {
-  const env = { PROJ_DATA: join(dirname(PYTHON), "../share/proj"), PYTHONDONTWRITEBYTECODE: "1" };
+  const env = { PROJ_DATA, PYTHONDONTWRITEBYTECODE: "1" };
   return jsonFrom(PYTHON, [join(ROOT, `wasm-tests/bench/peers/${script}.py`), ...args], env);
 }
+
+/** The command for a program that is installed beside the peers. */
+export const peerProgram = (name) => ["env", `PROJ_DATA=${PROJ_DATA}`, join(dirname(PYTHON), name)];
 
 /** A command's own output, with `ms` and `peak_mb`. */
 export const timed = (...command) => jsonFrom(PYTHON, [join(ROOT, "wasm-tests/bench/peers/peak.py"), ...command]);

@@ -1,6 +1,6 @@
 """peak.py COMMAND...
 
-Runs a command that prints JSON, and adds its time and the most memory that it held.
+Runs a command that prints JSON or nothing, and adds its time and the most memory that it held.
 """
 
 import json
@@ -13,4 +13,4 @@ began = time.perf_counter()
 output = subprocess.run(sys.argv[1:], stdout=subprocess.PIPE, check=True).stdout
 ms = 1000 * (time.perf_counter() - began)
 peak_mb = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024 / 1e6
-print(json.dumps({**json.loads(output), "ms": ms, "peak_mb": peak_mb}))
+print(json.dumps({**json.loads(output or "{}"), "ms": ms, "peak_mb": peak_mb}))

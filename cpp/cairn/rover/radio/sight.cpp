@@ -13,17 +13,27 @@ constexpr double light_m_per_us = 299.792458;
 constexpr double refracted_earth_radius_m = 6'371'000 * 4.0 / 3;
 constexpr float no_horizon = -1e4F;
 
-/// To 0.005. A library's would differ between platforms, and keep the loop below from being vectorised.
-float rough_log2(float x) {
-  const auto bits = std::bit_cast<std::int32_t>(x);
-  const auto mantissa = std::bit_cast<float>((bits & 0x007FFFFF) | 0x3F800000);
-  return static_cast<float>((bits >> 23) - 127) + (2.0246658F - 0.3448484F * mantissa) * mantissa - 1.6748776F;
+/// What the sweep finds of a cell, small enough to look its loss up by, since roots and logarithms would take half its
+/// time. It is the top 13 bits of a float, the signed fourth power of the Fresnel-Kirchhoff parameter, which fix the
+/// loss to 0.1 dB. Above them is a bit for sight.
+using Finding = std::uint16_t;
+constexpr unsigned shadow_bits = 13;
+using LossTable = std::array<std::uint8_t, 1U << shadow_bits>;
+
+Finding finding_of(float nu_to_fourth, bool is_in_sight) {
+  return static_cast<Finding>(std::bit_cast<std::uint32_t>(nu_to_fourth) >> (32 - shadow_bits) |
+                              (is_in_sight ? 1U << shadow_bits : 0));
 }
 
-/// Of the Fresnel-Kirchhoff parameter.
-float knife_edge_loss_db(float nu) {
-  const float shifted = std::max(nu, -0.78F) - 0.1F;
-  return 6.9F + 6.0206F * rough_log2(std::sqrt(shifted * shifted + 1) + shifted);
+LossTable knife_edge_losses_db() {
+  LossTable table{};
+  for (std::uint32_t bits = 0; std::uint8_t& entry : table) {
+    const double nu_to_fourth = 1.02 * std::bit_cast<float>(bits++ << (32 - shadow_bits));
+    const double shifted = std::max(std::copysign(std::pow(std::abs(nu_to_fourth), 0.25), nu_to_fourth), -0.78) - 0.1;
+    const double loss_db = std::min(6.9 + 20 * std::log10(norm({shifted, 1}) + shifted), Sight::unknown_loss - 1.0);
+    entry = std::isnan(nu_to_fourth) ? Sight::unknown_loss : static_cast<std::uint8_t>(std::lround(loss_db));
+  }
+  return table;
 }
 
 /// What the cells of one ring hand on to the next. A slope is a rise from the antenna for each ring outward, and a
@@ -72,8 +82,7 @@ class Quarter {
         inner_(place_of(0, width_)),
         outer_(inner_),
         heights_m_(place_of(rings_at_once, 0)),
-        in_sight_(heights_m_.size()),
-        loss_db_(heights_m_.size()) {}
+        findings_(heights_m_.size()) {}
 
   [[nodiscard]] int ring_count() const {
     const int own = is_along_rows_ ? from_.col : from_.row;
@@ -88,12 +97,14 @@ class Quarter {
                  to[place] = from[cell];
                });
     for (int line = 0; line < count; ++line) add_ring(first + line, line);
-    for (auto [values, layer] : {std::pair{&in_sight_, &sight_.in_sight}, {&loss_db_, &sight_.loss_db}}) {
-      copy_rings(first, count,
-                 [from = values->data(), to = layer->values().data()](std::size_t cell, std::size_t place) {
-                   to[cell] = from[place];
-                 });
-    }
+    static const LossTable losses_db = knife_edge_losses_db();
+    copy_rings(first, count,
+               [from = findings_.data(), in_sight = sight_.in_sight.values().data(),
+                loss_db = sight_.loss_db.values().data()](std::size_t cell, std::size_t place) {
+                 const Finding finding = from[place];
+                 in_sight[cell] = static_cast<std::uint8_t>(finding >> shadow_bits);
+                 loss_db[cell] = losses_db[finding % losses_db.size()];
+               });
   }
 
  private:
@@ -160,8 +171,7 @@ class Quarter {
     const auto [grounds, horizons, horizon_rings, crests, crest_rings] = arrays_of(inner_);
     const auto [next_grounds, next_horizons, next_horizon_rings, next_crests, next_crest_rings] = arrays_of(outer_);
     const float* const heights_m = &heights_m_[place_of(line, 0)];
-    std::uint8_t* const in_sight = &in_sight_[place_of(line, 0)];
-    std::uint8_t* const loss_db = &loss_db_[place_of(line, 0)];
+    Finding* const findings = &findings_[place_of(line, 0)];
 
 #pragma clang loop vectorize(assume_safety)
     for (int at = first; at < end; ++at) {
@@ -193,14 +203,11 @@ class Quarter {
       consider(horizon, horizon_ring);
       consider(ground_before, std::max(rings - 1, 0.5F));
 
-      const float nu = rings * std::sqrt(std::abs(shadow) * two_per_wavelength_m / std::sqrt(distance_m2));
-      const float loss = std::min(knife_edge_loss_db(std::copysign(nu, shadow)) + 0.5F, Sight::unknown_loss - 1.0F);
-      const bool is_known = !std::isnan(rise_m);
-      loss_db[at] = static_cast<std::uint8_t>(static_cast<int>(is_known ? loss : Sight::unknown_loss));
-      in_sight[at] = line_slope >= horizon ? 1 : 0;
+      const float scaled = shadow * rings * rings * two_per_wavelength_m;
+      findings[at] = finding_of(scaled * std::abs(scaled) / distance_m2, line_slope >= horizon);
 
       const float slope = rise_m * per_ring;
-      next_grounds[at] = is_known ? slope : ground_before;
+      next_grounds[at] = std::isnan(slope) ? ground_before : slope;
       next_horizons[at] = slope > horizon ? slope : horizon;
       next_horizon_rings[at] = slope > horizon ? rings : horizon_ring;
       next_crests[at] = crest_slope;
@@ -226,8 +233,7 @@ class Quarter {
   Ring inner_;
   Ring outer_;
   std::vector<float> heights_m_;
-  std::vector<std::uint8_t> in_sight_;
-  std::vector<std::uint8_t> loss_db_;
+  std::vector<Finding> findings_;
 };
 
 }  // namespace

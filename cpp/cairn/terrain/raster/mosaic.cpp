@@ -69,9 +69,11 @@ class Canvas {
 
   void add(Cell first, std::span<const double> heights, HeightScale& scale) {
     Cell from = first - source_.first;
+    const int row = site_cell(from).row;
     for (const double raw : heights) {
       const float value_m = scale.height_m(raw);
-      if (source_.size.contains(from) && !std::isnan(value_m)) add_to(site_cell(from), value_m);
+      if (source_.size.contains(from) && !std::isnan(value_m))
+        add_to({group_.col == 1 ? from.col : from.col / group_.col, row}, value_m);
       if (source_.size.contains(from) && inner_steps_) inner_steps_->add(from, value_m);
       ++from.col;
     }
