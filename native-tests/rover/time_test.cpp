@@ -117,12 +117,23 @@ TEST_CASE("At a target, the reach map agrees with planning to it") {
   Planner planner = planner_for(site);
   set_mission(planner, mission).finish();
   const Reach reach = find_reach(planner.graph(), mission).finish();
+  std::vector<double> time_ratios;
   for (std::size_t index = 1; index < mission.waypoints.size(); ++index) {
     const Measures planned =
         planner.plan({mission.waypoints[0], mission.waypoints[index]}, mission.options).finish().measures;
     CHECK_THAT(reach.waypoints[index].value().cost, WithinRel(planned.cost, 1e-6));
-    CHECK_THAT(reach.waypoints[index].value().time_s, WithinRel(planned.time_s, 0.06));
+    CHECK_THAT(reach.waypoints[index].value().time_s, WithinRel(planned.time_s, 1e-6));
+
+    const Cell cell = cell_at(std::get<Vec2>(mission.waypoints[index].position));
+    const Measures to_centre =
+        planner.plan({mission.waypoints[0], {centre_of(cell)}}, mission.options).finish().measures;
+    CHECK_THAT(reach.cost[cell], WithinRel(to_centre.cost, 1e-5));
+    time_ratios.push_back(reach.time_s[cell] / to_centre.time_s);
   }
+  // The grid's times follow the cheapest way cell by cell. They must not promise more than a route keeps.
+  std::ranges::sort(time_ratios);
+  CHECK(time_ratios.front() > 0.94);
+  CHECK(time_ratios[time_ratios.size() / 2] < 1.03);
   CHECK(std::isnan(reach.cost[{5, 42}]));
 }
 

@@ -3,6 +3,7 @@
 #include "cairn/base/contours.hpp"
 #include "cairn/base/detailed_error.hpp"
 #include "cairn/base/text.hpp"
+#include "cairn/rover/audit/route_builder.hpp"
 #include "cairn/rover/planning/escape.hpp"
 #include "cairn/rover/planning/explain.hpp"
 #include "cairn/rover/planning/grid/snap.hpp"
@@ -24,8 +25,7 @@ Waypoint origin_of(const Mission& mission, const ReachOptions& options) {
   throw Error(ErrorCode::bad_usage, "A reach map needs a position to start from (--from).");
 }
 
-/// The costs of a whole tree, and the times along it. As a route does, it drives straight from its start and to its
-/// end, and not by way of their cells' centres.
+/// The costs of a whole tree, and the times along it.
 class ReachTree {
  public:
   /// `before` is what it took to get to `start`.
@@ -45,37 +45,29 @@ class ReachTree {
       }
       for (; !untimed.empty(); untimed.pop_back())
         times_s[untimed.back()] = static_cast<float>(time_s_at(untimed.back()));
-      reach_.cost[cell] = static_cast<float>(cost_at(node));
+      reach_.cost[cell] = static_cast<float>(before_.cost + start_.cost_out + tree_.cost_to(node));
       reach_.reachable_m2 += cell_m.x * cell_m.y;
       reach_.max_cost = std::max<double>(reach_.max_cost, reach_.cost[cell]);
       reach_.max_time_s = std::max<double>(reach_.max_time_s, times_s[node]);
     });
   }
 
-  /// Once the grids are filled.
-  [[nodiscard]] std::optional<Reach::Arrival> arrival_at(const Waypoint& waypoint) const {
-    const double max_snap_m = std::min(snap_limit_m(waypoint, graph_.surface().rover()), max_arrival_radius_m);
-    const std::optional<Vec2> point = locate(graph_.surface().site(), waypoint.position, max_snap_m);
-    const std::optional<Anchor> anchor = point ? snap(graph_, *point, max_snap_m, false) : std::nullopt;
-    if (!anchor || !tree_.is_settled(anchor->node)) return std::nullopt;
-    return Reach::Arrival{
-        cost_at(anchor->node) + anchor->cost_in,
-        time_s_to(anchor->point, height_at(heights_m(), anchor->point), tree_.parent_of(anchor->node))};
-  }
-
  private:
   [[nodiscard]] const Grid<float>& heights_m() const { return graph_.surface().site().height_m; }
-  [[nodiscard]] double cost_at(Node node) const { return before_.cost + start_.cost_out + tree_.cost_to(node); }
 
+  /// A route is straightened, so this may cut the corner at the node before.
   [[nodiscard]] double time_s_at(Node node) const {
-    return time_s_to(centre_of(graph_.size().cell_of(node)), heights_m().values()[node], tree_.parent_of(node));
-  }
-
-  [[nodiscard]] double time_s_to(Vec2 point, double height_m, Node by_way_of) const {
-    if (by_way_of == start_.node)
-      return before_.time_s + pace_.drive_s(start_.point, point, height_m - height_at(heights_m(), start_.point));
-    const Cell cell = graph_.size().cell_of(by_way_of);
-    return reach_.time_s[cell] + pace_.drive_s(centre_of(cell), point, height_m - heights_m()[cell]);
+    const Cell cell = graph_.size().cell_of(node);
+    const auto straight_from = [&](Node before) {
+      const Cell from = graph_.size().cell_of(before);
+      if (before != start_.node)
+        return reach_.time_s[from] +
+               pace_.drive_s(centre_of(from), centre_of(cell), heights_m()[cell] - heights_m()[from]);
+      const double rise_m = heights_m()[cell] - height_at(heights_m(), start_.point);
+      return before_.time_s + pace_.drive_s(start_.point, centre_of(cell), rise_m);
+    };
+    const Node parent = tree_.parent_of(node);
+    return std::min(straight_from(parent), straight_from(tree_.parent_of(parent)));
   }
 
   const MoveGraph& graph_;
@@ -86,15 +78,25 @@ class ReachTree {
   Reach& reach_;
 };
 
-Reach::Arrival taken_by(const Excursion& drive, const MoveGraph& graph) {
-  const Grid<float>& heights_m = graph.surface().site().height_m;
-  Reach::Arrival taken{drive.cost};
-  for (std::size_t index = 1; index < drive.vertices.size(); ++index) {
-    const Vec2 from = drive.vertices[index - 1].point;
-    const Vec2 to = drive.vertices[index].point;
-    taken.time_s += graph.pace().drive_s(from, to, height_at(heights_m, to) - height_at(heights_m, from));
-  }
-  return taken;
+Job<double> driving_time_s(std::vector<Vertex> vertices, std::optional<Approach> approach, const MoveGraph& graph) {
+  RouteBuilder builder(graph, vertices.front().point, approach);
+  co_await builder.drive(std::move(vertices));
+  co_return builder.time_s();
+}
+
+/// By a leg of its own, since the tree knows nothing of turns, and a straightened route can be much the quicker.
+Job<std::optional<Reach::Arrival>> arrival_at(const Waypoint& waypoint, LegRequest request, const Reach& reach,
+                                              const MoveGraph& graph, SurfaceModel& model) {
+  const double max_snap_m = std::min(snap_limit_m(waypoint, graph.surface().rover()), max_arrival_radius_m);
+  const std::optional<Vec2> point = locate(graph.surface().site(), waypoint.position, max_snap_m);
+  const std::optional<Anchor> anchor = point ? snap(graph, *point, max_snap_m, false) : std::nullopt;
+  if (!anchor || std::isnan(reach.cost.values()[anchor->node])) co_return std::nullopt;
+  if (anchor->point == request.from.point) co_return Reach::Arrival{};
+  request.to = *anchor;
+  const LegOutcome outcome = co_await model.find_leg(request, false);
+  const auto* leg = std::get_if<LegPath>(&outcome);
+  if (leg == nullptr) co_return std::nullopt;
+  co_return Reach::Arrival{leg->cost, co_await driving_time_s(leg->vertices, request.approach, graph)};
 }
 
 /// One, two or five times a power of ten. For time, of minutes once it is more than half of one.
@@ -137,10 +139,11 @@ void warn_of_limits(Reach& reach, const MoveGraph& graph) {
     reach.warnings.insert(reach.warnings.end(), more->begin(), more->end());
   if (rover.min_turn_radius_m > 0) {
     reach.warnings.emplace_back(
-        "The reach map takes no account of min_turn_radius_m, so a steered rover may need more.");
+        "The reach map takes no account of min_turn_radius_m, except at waypoints, so a steered rover may need more.");
   }
   if (graph.pace().turn_s(180) > 0 || rover.stop_s > 0) {
-    reach.warnings.emplace_back("The reach map's times leave out turns and stops, so a route takes a little longer.");
+    reach.warnings.emplace_back(
+        "Except at waypoints, the reach map leaves out turns and stops, so a route takes a little longer.");
   }
 }
 
@@ -166,11 +169,18 @@ Job<Reach> find_reach(const MoveGraph& graph, Mission mission) {
 
   PathSearch& tree = model.begin_tree(start.node);
   co_await tree.grow_within(graph);
-  ReachTree whole(graph, tree, start, way_out ? taken_by(way_out->drive, graph) : Reach::Arrival{}, reach);
-  co_await whole.fill_grids();
+  Reach::Arrival before;
+  if (way_out) before = {way_out->drive.cost, co_await driving_time_s(way_out->drive.vertices, std::nullopt, graph)};
+  co_await ReachTree(graph, tree, start, before, reach).fill_grids();
+  const LegRequest request{.from = start,
+                           .approach = way_out && !start.can_turn ? way_out->drive.approach : std::nullopt};
   for (const Waypoint& waypoint : mission.waypoints) {
-    const bool is_origin = waypoint.position == origin.position;
-    reach.waypoints.push_back(is_origin ? Reach::Arrival{} : whole.arrival_at(waypoint));
+    std::optional<Reach::Arrival> arrival = Reach::Arrival{};
+    if (waypoint.position != origin.position) {
+      arrival = co_await arrival_at(waypoint, request, reach, graph, model);
+      if (arrival) arrival = {before.cost + arrival->cost, before.time_s + arrival->time_s};
+    }
+    reach.waypoints.push_back(arrival);
   }
   co_await add_contours(reach, graph.surface().site().frame, options.step);
   warn_of_limits(reach, graph);

@@ -29,7 +29,7 @@ struct Reach {
   double reachable_m2 = 0;
   double max_cost = 0;
   double max_time_s = 0;
-  /// For each of the mission's waypoints.
+  /// For each of the mission's waypoints, by a leg that is planned to it.
   std::vector<std::optional<Arrival>> waypoints;
   /// Lowest first.
   std::vector<Contour> contours;

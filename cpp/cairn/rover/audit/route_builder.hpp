@@ -28,6 +28,8 @@ class RouteBuilder {
   /// The leg to the latest stop.
   void end_leg(double cost);
 
+  /// Since the start.
+  [[nodiscard]] double time_s() const { return route_.measures.time_s + leg_time_s(); }
   Route finish() &&;
 
  private:
@@ -38,7 +40,6 @@ class RouteBuilder {
   void raise(double Measures::* measure, double value_deg, Vec2 point);
   void narrow_to(double margin_m);
   [[nodiscard]] double leg_time_s() const { return paced_m_ / route_.rover.speed_m_s + standing_s_; }
-  [[nodiscard]] double time_s() const { return route_.measures.time_s + leg_time_s(); }
   [[nodiscard]] Motion run_to(std::size_t point) const;
   void fill_unknown_heights();
   void set_acceptance_radius(Stop& stop) const;
