@@ -5,6 +5,8 @@
 #include "cairn/files/zip.hpp"
 #include "cairn/files/zstd.hpp"
 #include "cairn/rover/json.hpp"
+#include "cairn/rover/json/field_json.hpp"
+#include "cairn/terrain/friction.hpp"
 #include "cairn/terrain/index/ept.hpp"
 #include "cairn/terrain/loader.hpp"
 #include "cairn/terrain/sidecar.hpp"
@@ -28,6 +30,7 @@ void load(Files files) {
   if (!site) return;
   to_text(site_json(*site));
   saved_mission(*site);
+  saved_track(*site);
 }
 
 void load_bundle(std::string_view input) { load(unbundle(input)); }
@@ -94,6 +97,11 @@ Texts geotiff_seeds() {
   return seeds;
 }
 
+void load_friction(std::string_view input) {
+  static const Site site = load_site(MemoryTree(unbundle(fixtures_of("asc").front())));
+  briefly(read_friction(MemoryTree(unbundle(input)), site));
+}
+
 /// The input is the name, which is the format's only header, and is repeated to make heights of a length that passes.
 void load_hgt(std::string_view input) {
   std::string heights = std::string(input) + '\0';
@@ -137,11 +145,16 @@ Texts site_file_seeds() {
   site.cloud.resize(2);
   site.nodes.value().points.resize(2);
   site.nodes.value().edges = {{0, 1, 2}, {1, 0}, {1.5, 2}};
+  site.friction = {"sand.tif", Grid<float>(size, 2)};
+  Mission mission = saved_mission(site);
+  mission.options.radio = Radio{.base = {Vec2{1, 1}}, .relays = {{Vec2{2, 1}}}};
+  mission.reach = ReachOptions{.step = 60};
+  const std::string track = to_text(drive_log_json({"log", {{.position = Vec2{1, 1}, .time_s = 5}}, mission}));
   Texts seeds;
   for (const Georeference& georeference : {Georeference(site.frame.georeference()), Georeference::local(1)}) {
     site.frame = {georeference, site.frame.lattice(), size};
     MemorySink sink;
-    write_site_file(site, site.saved_mission, sink);
+    write_site_file(site, to_text(mission_json(mission)), sink, track);
     const ZipTree archive(sink.bytes, sink.bytes.size() * 100);
     Files files;
     for (const std::string& path : archive.paths()) {
@@ -164,6 +177,7 @@ std::vector<Target> terrain_targets() {
       {"hgt", load_hgt, [] { return Texts{"N38W111", "s01_e006 (1)"}; }, {"terrain/raster/hgt.cpp"}},
       {"npy", load_bundle, graph_seeds, {"files/npy.cpp", "terrain/graph_folder.cpp"}},
       {"geotiff", load_bundle, geotiff_seeds, {"terrain/raster/band_metadata.cpp", "terrain/sidecar.cpp"}},
+      {"friction", load_friction, geotiff_seeds, {"terrain/friction.cpp", "terrain/raster/band_metadata.cpp"}},
       {"xyz", load_bundle, xyz_seeds, {"terrain/point_files/xyz.cpp", "terrain/point_files/text_rows.cpp"}},
       {"pcd", load_bundle, [] { return point_file_seeds("pcd"); }, {"terrain/point_files/pcd.cpp"}},
       {"ply", load_bundle, [] { return point_file_seeds("ply"); }, {"terrain/point_files/ply.cpp"}},

@@ -20,6 +20,7 @@
 #include "cairn/variation/output.hpp"
 #include "floorplan/plans.hpp"
 #include "fuzz/target.hpp"
+#include "support/nmea.hpp"
 
 namespace cairn::fuzz {
 namespace {
@@ -74,6 +75,20 @@ void read_places(std::string_view input) {
   attempt([&] { read_waypoints(input, frame); });
   attempt([&] { read_route(input, frame); });
   read_zones(input, frame);
+}
+
+/// Each line is given its checksum, which would otherwise turn every change away.
+void read_nmea(std::string_view input) {
+  std::string log;
+  for (const std::string_view line : lines_of(input)) log += test::nmea_sentence(line);
+  read_route(log, FrameKind::geographic);
+}
+
+Texts nmea_seeds() {
+  return {
+      "GPGGA,235959.50,3824.3810,N,11047.5170,W,4,12,0.8,1370.2,M,-21.0,M,,\n"
+      "GNGST,235959.50,1.1,0.4,0.3,12.0,0.35,0.32,0.9\n"
+      "GNRMC,000000.50,A,3824.3815,N,11047.5170,W,1.9,0.0,010126,,,A\nGPGLL,3824.3820,N,11047.5170,W,000001,V"};
 }
 
 void read_shapefile(std::string_view input) {
@@ -230,7 +245,8 @@ std::vector<Target> text_targets() {
        {"geo/waypoints"}},
       {"shapefile", read_shapefile, shapefile_seeds, {"geo/waypoints/shapefile.cpp", "geo/waypoints/layer.cpp"}},
       {"geopackage", read_places, [] { return Texts{zone_fixture("site.gpkg")}; }, {"geo/waypoints/geopackage.cpp"}},
-      {"zipped-places", read_zipped_places, zipped_place_seeds, {"geo/waypoints/archive.cpp", "geo/waypoints/xml.cpp"}},
+      {"zipped-places", read_zipped_places, zipped_place_seeds, {"geo/waypoints/archive.cpp", "geo/waypoints/kml.cpp"}},
+      {"nmea", read_nmea, nmea_seeds, {"geo/nmea.cpp"}},
       {"fpm", read_fpm, [] { return examples_of("fpm"); }, {"floorplan"}},
       {"variation", read_variation, [] { return examples_of("variation"); }, {"floorplan/variants.cpp"}},
       {"vast", read_vast, vast_seeds, {"variation"}},

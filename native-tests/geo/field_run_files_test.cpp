@@ -2,15 +2,10 @@
 #include "cairn/geo/nmea.hpp"
 #include "cairn/geo/waypoints/read.hpp"
 #include "support/checks.hpp"
+#include "support/nmea.hpp"
 
 namespace cairn::test {
 namespace {
-
-std::string sentence(const std::string& body) {
-  unsigned sum = 0;
-  for (const char c : body) sum ^= static_cast<unsigned char>(c);
-  return fmt::format("${}*{:02X}\r\n", body, sum);
-}
 
 NmeaReader reader_of(const std::string& text) {
   NmeaReader reader;
@@ -112,10 +107,10 @@ TEST_CASE("NMEA gives one fix for each moment, with its accuracy") {
   CHECK(known.fixes()[0].accuracy_m == 4 * 0.9);
 
   const NmeaReader reader =
-      reader_of(sentence("GNRMC,100000.20,A,3824.0000,S,11047.4000,W,1.9,90.0,010626,,,R") +
-                sentence("GNGGA,100000.20,3824.0000,S,11047.4000,W,4,12,0.6,1370.0,M,-20.0,M,1.0,0000") +
-                sentence("GNGST,100000.20,1.0,0.1,0.1,0,0.10,0.20,0.3") + sentence("GPGSV,3,1,11") + "17:02:11 " +
-                sentence("GNGLL,3824.0006,S,11047.4000,W,100000.40,A,A"));
+      reader_of(nmea_sentence("GNRMC,100000.20,A,3824.0000,S,11047.4000,W,1.9,90.0,010626,,,R") +
+                nmea_sentence("GNGGA,100000.20,3824.0000,S,11047.4000,W,4,12,0.6,1370.0,M,-20.0,M,1.0,0000") +
+                nmea_sentence("GNGST,100000.20,1.0,0.1,0.1,0,0.10,0.20,0.3") + nmea_sentence("GPGSV,3,1,11") +
+                "17:02:11 " + nmea_sentence("GNGLL,3824.0006,S,11047.4000,W,100000.40,A,A"));
   REQUIRE(reader.fixes().size() == 2);
   CHECK(distance_m(std::get<LatLon>(reader.fixes()[0].position), {-38.4, -110.79}) < 1e-6);
   CHECK_THAT(reader.fixes()[1].accuracy_m.value(), WithinAbs(0.49, 1e-9));
@@ -123,20 +118,20 @@ TEST_CASE("NMEA gives one fix for each moment, with its accuracy") {
 }
 
 TEST_CASE("What a receiver did not measure is no fix") {
-  const std::string good = sentence("GPGGA,100000,3824.0,N,11047.4,W,1,08,0.9,545.4,M,46.9,M,,");
+  const std::string good = nmea_sentence("GPGGA,100000,3824.0,N,11047.4,W,1,08,0.9,545.4,M,46.9,M,,");
   const std::string lost =
       GENERATE("GPGGA,100001,,,,,0,00,99.99,,,,,,", "GPGGA,100001,3824.0,N,11047.4,W,6,00,9,,,,,,",
                "GPRMC,100001,V,3824.0,N,11047.4,W,,,010626,,,N", "GPRMC,100001,A,3824.0,N,11047.4,W,,,010626,,,E",
                "GPGGA,100001,3899.0,N,11047.4,W,1,08,0.9,545.4,M,46.9,M,,");
-  const NmeaReader reader = reader_of(good + sentence(lost));
+  const NmeaReader reader = reader_of(good + nmea_sentence(lost));
   CHECK(reader.fixes().size() == 1);
   CHECK(reader.has_lost_fix());
-  CHECK_FAILS(read_route(sentence(lost), FrameKind::geographic), "has no fix");
+  CHECK_FAILS(read_route(nmea_sentence(lost), FrameKind::geographic), "has no fix");
 }
 
 TEST_CASE("An NMEA log is a track, whatever lies between its sentences") {
   const auto gga = [](const char* time) {
-    return sentence(fmt::format("GPGGA,{},3824.0,N,11047.4,W,1,08,0.9,545.4,M,46.9,M,,", time));
+    return nmea_sentence(fmt::format("GPGGA,{},3824.0,N,11047.4,W,1,08,0.9,545.4,M,46.9,M,,", time));
   };
   const std::string log = "47.4,W,1*00\n" + gga("235959") + std::string("\xB5\x62\0\1", 4) + gga("000001") +
                           replace_all(gga("000002"), "3824", "3825") + gga("000003").substr(0, 30);
