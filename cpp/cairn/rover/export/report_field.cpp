@@ -45,8 +45,9 @@ std::string budget_section(const Route& route) {
 
 std::string soft_section(const Route& route, const Site& site) {
   if (route.soft_zones.empty() && !site.friction) return "";
-  std::vector<std::string> lines{
-      fmt::format("The route crosses {} of soft ground.", describe_distance(route.measures.soft_m))};
+  std::vector<std::string> lines{route.measures.soft_m > 0 ? fmt::format("The route crosses {} of soft ground.",
+                                                                         describe_distance(route.measures.soft_m))
+                                                           : "The route keeps off soft ground."};
   std::vector<std::string> zones;
   for (const Zone& zone : route.soft_zones) {
     zones.push_back(fmt::format("{} (cost × {:.3g}, speed × {:.3g})",

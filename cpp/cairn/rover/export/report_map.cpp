@@ -87,19 +87,25 @@ void draw_extras(const ReportExtras& extras, const MapView& view, Drawing& drawi
     drawing.key += " The driven track is magenta.";
   }
   if (!extras.reach) return;
+  const double label_room_px = size_px.cols / 12.0;
+  std::vector<Vec2> labels;
   for (const auto& [level, lines] : extras.reach->contours) {
-    // The label goes where the contour comes nearest the top right of the view's middle.
-    std::tuple<double, double, double> label{HUGE_VAL, 0, 0};
+    // The label goes towards the top right, where there is room for it.
+    std::optional<Vec2> label;
+    const Vec2 aim = size_px.box().size() * Vec2{0.7, 0.3};
     for (const std::vector<Position>& line : lines) {
       drawing.ground += polyline(line, view, "contour");
       for (const Position& point : line) {
         const Vec2 pixel = view.pixel_of(point);
-        label = std::min(label, {norm(pixel - size_px.box().size() * Vec2{0.7, 0.3}), pixel.x, pixel.y});
+        const auto is_crowded = [&](Vec2 other) { return norm(pixel - other) < label_room_px; };
+        if ((!label || norm(pixel - aim) < norm(*label - aim)) && std::ranges::none_of(labels, is_crowded))
+          label = pixel;
       }
     }
-    if (lines.empty()) continue;
+    if (!label) continue;
+    labels.push_back(*label);
     drawing.pins += fmt::format(R"svg(<g transform="translate({:.2f} {:.2f})"><text class="level">{}</text></g>)svg",
-                                std::get<1>(label), std::get<2>(label), contour_label(*extras.reach, level));
+                                label->x, label->y, contour_label(*extras.reach, level));
   }
   drawing.key += " Green contours are the reach.";
 }
