@@ -27,7 +27,8 @@ target_compile_options(cairn PRIVATE -O1)
 set_source_files_properties(cli/program.cpp PROPERTIES COMPILE_DEFINITIONS CAIRN_VERSION="${PROJECT_VERSION}")
 
 if(NOT EMSCRIPTEN)
-  target_sources(cairn PRIVATE cli/native/interrupts.cpp cli/native/threads.cpp cli/native/transport.cpp)
+  file(GLOB native_sources CONFIGURE_DEPENDS cli/native/*.cpp)
+  target_sources(cairn PRIVATE ${native_sources})
   # Only this program uses the network, so the libraries and their users need no libcurl.
   find_package(CURL 7.85 REQUIRED)
   target_link_libraries(cairn PRIVATE CURL::libcurl)

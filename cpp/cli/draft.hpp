@@ -4,7 +4,7 @@
 #include <utility>
 
 // Between these two calls, the file is removed if Ctrl-C, SIGTERM or SIGHUP ends the program. They are in
-// native/interrupts.cpp, and for Node in bindings/cli/interrupts.js.
+// native/interrupts.cpp, and for Node in bindings/cli/launcher.js.
 extern "C" {
 void remove_if_interrupted(const char* path);
 void keep_if_interrupted(const char* path);

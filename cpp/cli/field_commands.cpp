@@ -10,6 +10,7 @@
 #include "cairn/rover/export/layers.hpp"
 #include "cairn/rover/json/field_json.hpp"
 #include "cairn/rover/review.hpp"
+#include "cli/alarm.hpp"
 #include "cli/console.hpp"
 #include "cli/disk.hpp"
 #include "cli/field_report.hpp"
@@ -65,6 +66,7 @@ class StreamFollower {
   StreamFollower(const Route& route, bool prints_fixes) : follower_(route), prints_fixes_(prints_fixes) {}
 
   void read(std::istream& stream) {
+    expect_fix();
     for (std::string line; std::getline(stream, line);) {
       const bool had_lost_fix = reader_.has_lost_fix();
       for (const std::string_view part : lines_of(line)) reader_.read_line(part);
@@ -72,6 +74,7 @@ class StreamFollower {
       if (reader_.has_lost_fix() && !had_lost_fix) print("The receiver has no fix.");
     }
     take_fixes(reader_.fixes().size());
+    print_after(0, "");
   }
 
   std::size_t count = 0;
@@ -89,7 +92,12 @@ class StreamFollower {
       headway = follower_.add(fix);
       print(fmt::format("{:02}:{:02}:{:02} UTC  {}", clock_s / 3600, clock_s / 60 % 60, clock_s % 60,
                         headway_report(headway_json(*headway))));
+      expect_fix();
     }
+  }
+
+  void expect_fix() const {
+    if (prints_fixes_) print_after(3, "STALE: no fix has come for 3 s.\n");
   }
 
   void print(const std::string& line) const {

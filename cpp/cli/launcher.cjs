@@ -1,6 +1,6 @@
 #!/usr/bin/env node
-// The program never returns to Node's event loop, where signals are heard. So it runs in a worker, and this thread
-// removes its drafts if it is interrupted.
+// The program never returns to Node's event loop, where signals and timers are heard. So it runs in a worker, and this
+// thread removes its drafts if it is interrupted, and prints its alarms.
 const { rmSync, writeSync } = require("node:fs");
 const { join } = require("node:path");
 const { setTimeout: sleep } = require("node:timers/promises");
@@ -10,7 +10,15 @@ const { MessageChannel, receiveMessageOnPort, Worker } = require("node:worker_th
 const MOST_WAIT_MS = 300;
 
 const drafts = new Set();
-const note = ({ path, isOpen }) => (isOpen ? drafts.add(path) : drafts.delete(path));
+let alarm;
+
+function note({ kind, text, seconds }) {
+  if (kind === "draft") return drafts.add(text);
+  if (kind === "done") return drafts.delete(text);
+  clearTimeout(alarm);
+  if (seconds > 0) alarm = setTimeout(() => writeSync(1, text), 1000 * seconds).unref();
+}
+
 const { port1: news, port2 } = new MessageChannel();
 news.on("message", note).unref();
 
@@ -22,7 +30,7 @@ function removeDrafts() {
 const program = new Worker(join(__dirname, "program.cjs"), {
   argv: process.argv.slice(2),
   execArgv: [],
-  workerData: { drafts: port2 },
+  workerData: { launcher: port2 },
   transferList: [port2],
   // It uses the process's own descriptors. Were Node to open them as streams, a full pipe would fail a write.
   stdout: true,

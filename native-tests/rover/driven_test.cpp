@@ -121,6 +121,20 @@ TEST_CASE("A search that is broken off is done, and a target that is passed by i
   CHECK(headway.next == 3U);
 }
 
+TEST_CASE("Stray fixes do not mark a target as reached") {
+  const Route route =
+      route_on(flat_site(80, 80), {{Vec2{10.5, 50.5}}, {Vec2{50.5, 50.5}}, {Vec2{50.5, 70.5}}, {Vec2{20.5, 70.5}}});
+  const int stray_count = GENERATE(1, 5);
+  RouteFollower follower(on_earth(route));
+  Headway headway;
+  for (int second = 0; second <= 40; ++second) {
+    const bool is_stray = second >= 10 && second < 10 + stray_count;
+    headway = follower.add(fix_at(is_stray ? Vec2{20.5, 70.5} : Vec2{10.5 + second, 50.5}, second));
+  }
+  CHECK(headway.reached == std::vector<std::size_t>{1});
+  CHECK(headway.next == 2U);
+}
+
 TEST_CASE("A live position is held against the margin there, and told of the next narrow stretch") {
   const PlanOptions gate{.zones = {rectangle({70, 41.6}, {74, 85}), rectangle({70, -5}, {74, 39.4})}};
   const Route route = route_on(flat_site(160, 80), {{Vec2{10.5, 40.5}}, {Vec2{130.5, 40.5}}}, gate);

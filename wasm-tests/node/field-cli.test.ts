@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { Planner } from "../../dist/lib/cairn.js";
 import { at, box, CRS, drive, ridgeGrid, stripedTiff } from "../support/field.ts";
-import { cairn, scratchFolder } from "../support/files.ts";
+import { cairn, cairnAsync, scratchFolder } from "../support/files.ts";
 import { gga } from "../support/nmea.ts";
 
 const TARGETS = `x,y,name,search_radius_m,value,wait_s
@@ -106,6 +106,18 @@ describe.each(["native", "wasm"])("the %s program", (program) => {
     const headways = await Promise.all((await planner.readNmea(part)).fixes.map(follower.add));
     expect(json).toMatchObject({ fixes: log.length - 60, headway: alike(headways.at(-1)) });
     expect(json.headway).toMatchObject({ reached: [1], next: 2 });
+  });
+
+  test("says when the receiver falls silent, and then goes on", async () => {
+    const { stdout } = await cairnAsync(program, ["follow", scratch.file("package.cairn")], (child) => {
+      child.stdin.write(log.slice(0, 3).join(""));
+      let printed = "";
+      child.stdout.on("data", (text) => {
+        printed += text;
+        if (/UTC.*\nSTALE/.test(printed) && child.stdin.writable) child.stdin.end(log.slice(3, 6).join(""));
+      });
+    });
+    expect(stdout).toMatch(/UTC.*\nSTALE: no fix has come for 3 s\.\n(.* UTC .*\n){4}/);
   });
 
   test("compares a log as the package does, and keeps it in a site file", async () => {

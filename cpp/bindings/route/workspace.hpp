@@ -177,6 +177,7 @@ class Workspace : public std::enable_shared_from_this<Workspace> {
   }
 
   Job<val> suggest_relay(Json request) {
+    keys_.check(request, {"a relay's options", {"mast_m"}, {"route"}});
     const Route route = route_from_json(request["route"]);
     const Json& mast_m = request["mast_m"];
     if (!mast_m.is_null() && !mast_m.is_number()) throw Error(ErrorCode::bad_usage, "mast_m must be a number.");

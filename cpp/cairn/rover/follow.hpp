@@ -51,16 +51,25 @@ class RouteFollower {
  private:
   enum class Stage : std::uint8_t { ahead, met, reached };
 
+  /// What the fixes so far have shown.
+  struct Record {
+    /// By stop.
+    std::vector<Stage> stages;
+    std::optional<double> set_off_s;
+    Vec2 fix_m;
+    double time_s = 0;
+  };
+
   [[nodiscard]] Vec2 flat_m(const Position& position) const;
+  void forget_stray_fixes(Vec2 fix_m, double time_s);
   void note_targets(Vec2 fix_m, Headway& headway);
 
   LatLon origin_;
   FlatRoute route_;
   RouteMatcher matcher_;
-  /// By stop.
-  std::vector<Stage> stages_;
   std::optional<Vec2> first_fix_m_;
-  std::optional<double> set_off_s_;
+  Record record_;
+  std::optional<Record> before_jump_;
 };
 
 }  // namespace cairn

@@ -104,7 +104,6 @@ export type Workspace = Handle & { info(): Data.SiteInfo } & Record<
   >;
 
 export interface RouteModule {
-  FS: { writeFile(path: string, bytes: Uint8Array, options: { canOwn: boolean }): void };
   ENV: Record<string, string>;
   openRemote(addresses: string[], options: Data.TerrainOptions): Answer<Remote>;
   openTerrain(files: Record<string, Source>, options: Data.TerrainOptions, remote: Remote | null): Answer<Loading>;

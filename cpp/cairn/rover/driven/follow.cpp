@@ -7,6 +7,10 @@ namespace {
 
 /// An autopilot's usual radius for a waypoint.
 constexpr double arrived_m = 2;
+/// A fix has jumped if it is this much further on than the rover could have driven at twice its speed.
+constexpr double jump_m = 10;
+/// Fixes that stay where they jumped to for this long were right.
+constexpr double longest_stray_s = 30;
 
 LatLon start_on_earth(const Route& route) {
   if (const auto* place = std::get_if<LatLon>(&route.points.at(0).position)) return *place;
@@ -27,7 +31,7 @@ RouteFollower::RouteFollower(const Route& route)
     : origin_(start_on_earth(route)),
       route_(route, [this](const Position& position) { return flat_m(position); }),
       matcher_(route_),
-      stages_(route.stops.size()) {}
+      record_{std::vector<Stage>(route.stops.size())} {}
 
 Vec2 RouteFollower::flat_m(const Position& position) const {
   const auto* place = std::get_if<LatLon>(&position);
@@ -35,12 +39,25 @@ Vec2 RouteFollower::flat_m(const Position& position) const {
   throw Error(ErrorCode::bad_waypoints, "The fix at {} is not a latitude and longitude.", describe(position));
 }
 
+// Or one bad fix, as beside a cliff, could mark a target as reached, and a replan would leave it out.
+void RouteFollower::forget_stray_fixes(Vec2 fix_m, double time_s) {
+  if (before_jump_ && time_s - before_jump_->time_s > longest_stray_s) before_jump_.reset();
+  const double moved_m = norm(fix_m - record_.fix_m);
+  if (moved_m <= jump_m + 2 * route_.route().rover.speed_m_s * (time_s - record_.time_s)) return;
+  if (!before_jump_) {
+    before_jump_ = record_;
+  } else if (norm(fix_m - before_jump_->fix_m) < moved_m / 2) {
+    record_ = *before_jump_;
+    before_jump_.reset();
+  }
+}
+
 // A target that the rover went round, and never came near, stays to be done.
 void RouteFollower::note_targets(Vec2 fix_m, Headway& headway) {
   const Route& route = route_.route();
-  for (std::size_t stop = 1; stop < stages_.size(); ++stop) {
+  for (std::size_t stop = 1; stop < record_.stages.size(); ++stop) {
     const FlatRoute::Target& target = route_.targets()[stop];
-    Stage& stage = stages_[stop];
+    Stage& stage = record_.stages[stop];
     if (stage == Stage::ahead && target.is_met(fix_m, headway.distance_m)) stage = Stage::met;
     const double near_m = route.stops[stop].search ? arrived_m : route.stops[stop].arrival_radius_m.value_or(0);
     const bool is_at_its_end = headway.distance_m >= target.along_m.high - std::max(near_m, arrived_m);
@@ -70,10 +87,13 @@ Headway RouteFollower::add(const Fix& fix) {
   if (narrow != route.narrow.end())
     headway.narrow = {std::max(narrow->along_m.low - distance_m, 0.0), narrow->along_m.size(), narrow->margin_m};
 
-  if (!first_fix_m_) first_fix_m_ = fix_m;
-  if (const double gone_m = norm(fix_m - *first_fix_m_); !set_off_s_ && gone_m > set_off_m)
-    set_off_s_ = fix.time_s - set_off_m / route.rover.speed_m_s;
-  headway.elapsed_s = std::max(fix.time_s - set_off_s_.value_or(fix.time_s), 0.0);
+  if (first_fix_m_) forget_stray_fixes(fix_m, fix.time_s);
+  first_fix_m_ = first_fix_m_.value_or(fix_m);
+  record_.fix_m = fix_m;
+  record_.time_s = fix.time_s;
+  if (!record_.set_off_s && norm(fix_m - *first_fix_m_) > set_off_m)
+    record_.set_off_s = fix.time_s - set_off_m / route.rover.speed_m_s;
+  headway.elapsed_s = std::max(fix.time_s - record_.set_off_s.value_or(fix.time_s), 0.0);
   note_targets(fix_m, headway);
   return headway;
 }

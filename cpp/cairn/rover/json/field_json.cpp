@@ -104,8 +104,11 @@ Json nmea_json(const NmeaReader& reader) {
 }
 
 Fix fix_from_json(const Json& json) {
+  if (!json.is_object()) throw Error(ErrorCode::bad_usage, "A fix must be an object, with lat, lon and time_s.");
   return reading("A fix", [&] {
-    return Fix{position_from_json(json), json.at("time_s"), optional_at<double>(json, "accuracy_m")};
+    const std::optional<double> accuracy_m = optional_at<double>(json, "accuracy_m");
+    // Phones give a negative accuracy for one that they do not know.
+    return Fix{position_from_json(json), json.at("time_s"), accuracy_m >= 0 ? accuracy_m : std::nullopt};
   });
 }
 
