@@ -257,6 +257,14 @@ describe("On the way, and afterwards", () => {
     await expect(steady.add(fixes[0])).rejects.toMatchObject({ name: "AbortError" });
   });
 
+  test("a stray fix that lands on a target does not use that target up", async () => {
+    const fixes = drive(route);
+    const follower = planner.follow(route);
+    const straying = fixes.slice(0, 12).with(10, { ...fixes.at(-1), time_s: fixes[10].time_s });
+    const headways = await Promise.all(straying.map(follower.add));
+    expect(headways.at(-1)).toMatchObject({ distance_m: about(11, 0.1), reached: [], next: 1 });
+  });
+
   test("a follower holds the distance from the line against the margin there", async () => {
     const gate = [box(28, 0, 32, 48.5), box(28, 52.5, 32, 100)].map((polygon) => ({ polygon }));
     const narrow = await planner.plan({ waypoints: EASTWARD, zones: gate, rover: { position_error_m: 3 } });
