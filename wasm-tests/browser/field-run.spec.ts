@@ -207,7 +207,7 @@ slowTest("a radio shows its shadow, and a suggested relay shortens it", async ({
   const dark = await routeWhere(app, ({ radio }) => radio?.base.mast_m === 1);
   expect(dark.contact.dark_m).toBeGreaterThan(50);
   await expect(page.locator(".dark-line")).toHaveAttribute("d", /L/);
-  await expect(page.locator(".u-legend")).toContainText("Radio loss");
+  await expect(page.locator(".u-legend")).toContainText("Loss");
   await expect(fold).toContainText(/of the ground is in contact\. \S/);
   expect(isTiff(await app.download(() => button(fold, "Sight GeoTIFF").click()))).toBe(true);
 
@@ -230,7 +230,7 @@ slowTest("a radio shows its shadow, and a suggested relay shortens it", async ({
   await routeWhere(app, ({ radio }) => radio.cost_factor > 1);
   await button(fold, "Remove the radio").click();
   expect(await app.mission()).not.toHaveProperty("radio");
-  await expect(page.locator(".u-legend")).not.toContainText("Radio loss");
+  await expect(page.locator(".u-legend")).not.toContainText("Loss");
   await expect(page.locator(".radio-shadow, .dark-line, .map .station")).toHaveCount(0);
 });
 

@@ -189,6 +189,7 @@ test("keys that the page does not know survive edits, a link and a reload", asyn
     briefing: { at: 9 },
   };
   await expect.poll(view.mission.bind(view)).toEqual({ ...expected, rover: expect.anything() });
+  await view.expectSaved();
   await page.reload();
   await view.route();
   const state = await view.element.evaluate((element) => element.state);

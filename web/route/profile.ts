@@ -71,7 +71,7 @@ export class Profile {
     if (hasSeries && losses.length === 0) this.#chart.delSeries(LOSS_SERIES);
     if (!hasSeries && losses.length > 0)
       this.#chart.addSeries(
-        { ...LINE, label: "Radio loss", scale: "loss", stroke: LOSS, value: withUnit(" dB", 0) },
+        { ...LINE, label: "Loss", scale: "loss", stroke: LOSS, value: withUnit(" dB", 0) },
         LOSS_SERIES,
       );
     this.#chart.setData([distance_m, height_m, pitch_deg, side_tilt_deg, margin_m, ...losses]);
