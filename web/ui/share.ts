@@ -87,7 +87,9 @@ export class ShareBar {
       src,
       title: localName.replace("cairn-", "Cairn: "),
     });
-    const layout = { width: "100%", height: "640", frameborder: "0", loading: "lazy", allow: "clipboard-write" };
+    // For the live position. A browser still asks the user for a location or a port.
+    const live = localName === "cairn-route" && !readOnly ? "; geolocation; serial; screen-wake-lock" : "";
+    const layout = { width: "100%", height: "640", frameborder: "0", loading: "lazy", allow: `clipboard-write${live}` };
     for (const [name, value] of Object.entries(layout)) frame.setAttribute(name, value);
     return frame.outerHTML;
   }
