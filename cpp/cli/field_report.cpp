@@ -45,7 +45,10 @@ std::string contact_lines(const Json& contact) {
   std::vector<std::string> numbers;
   for (const Json& index : contact["dark_waypoints"]) numbers.push_back(fmt::format("{}", number(index) + 1));
   const std::string lines = fmt::format("Out of radio contact: {}{}{}.\n", metres_of(contact["dark_m"]),
-                                        numbers.empty() ? "" : ", and at waypoint ", list_some(numbers));
+                                        numbers.empty()       ? ""
+                                        : numbers.size() == 1 ? ", and at waypoint "
+                                                              : ", and at waypoints ",
+                                        list_some(numbers));
   if (!contact.contains("relay")) return lines + "No one relay on drivable ground would help.\n";
   const Json& relay = contact["relay"];
   return lines + fmt::format("A {:g} m relay at {} would cover {} of that.\n", number(relay["mast_m"]),

@@ -28,6 +28,8 @@ TEST_CASE("A search radius is read from every format, and never as the arrival r
   const std::string text = GENERATE(
       as<std::string>(), "lat,lon,search_radius_m,value,wait_s\n38.4,-110.79,20,15,90",
       "Latitude;Longitude;Search Radius (m);Points;Dwell (min)\n38,4;-110,79;20;15 pts;1,5",
+      "lat,lon,serach_radius_m,value,wait_s\n38.4,-110.79,10-20,15,90",
+      "lat,lon,Seach Radius,value,wait_s\n38.4,-110.79,5 m to 20 m,15,90",
       "SEARCHRADIUS\tLAT\tLON\tSCORE\tWAIT\n20 m\t38.4\t-110.79\t15\t1:30",
       R"([{"lat": 38.4, "lon": -110.79, "searchRadiusM": 20, "value": 15, "wait_s": 90}])",
       point_feature(R"("search_rad": 20, "value": "15", "wait_s": 90)"),
@@ -48,6 +50,8 @@ TEST_CASE("The two radii stand side by side, and an unclear one is refused") {
   CHECK(both[0].arrival_radius_m == 2);
   CHECK_FALSE(both[1].search_radius_m);
   CHECK_FAILS(read("lat,lon,search_radius_m\n38.4,-110.79,-5"), "Line 2: the search radius \"-5\" is unclear");
+  CHECK_FAILS(read("lat,lon,search_radius_m\n38.4,-110.79,10 x 20"), "the search radius .* is unclear");
+  CHECK(read("lat,lon,reach_radius\n38.4,-110.79,2").waypoints[0].arrival_radius_m == 2);
   CHECK_FAILS(read("lat,lon,wait_s\n38.4,-110.79,5 fortnights"), "the wait .* is unclear");
   CHECK_FALSE(read("lat,lon,value\n38.4,-110.79,high").waypoints[0].value);
   CHECK_THAT(joined(read("lat lon search_radius_m\n38.4 -110.79 20").warnings),

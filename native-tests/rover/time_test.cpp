@@ -101,9 +101,12 @@ TEST_CASE("A budget says what it dropped, and what it cannot keep") {
       route_on(site, waypoints, {.finish = Finish::start, .from = Vec2{60.5, 15.5}, .time_budget_s = 10});
   CHECK(home.order == std::vector<std::size_t>{0, 0});
   CHECK_THAT(joined(home.warnings), ContainsSubstring("over the 0:10 that is left"));
-  // A target that is cut off is dropped like any other.
+  // A target that is cut off is dropped too, but not for want of time.
   const Zone wall = rectangle({60, -5}, {62, 35});
-  CHECK(route_on(site, waypoints, {.zones = {wall}, .time_budget_s = 600}).order == std::vector<std::size_t>{0, 1});
+  const Route walled = route_on(site, waypoints, {.zones = {wall}, .time_budget_s = 600});
+  CHECK(walled.order == std::vector<std::size_t>{0, 1});
+  CHECK_THAT(joined(walled.warnings),
+             ContainsSubstring(R"(("Far"), to which it found no way)") && !ContainsSubstring("To keep within"));
 }
 
 TEST_CASE("At a target, the reach map agrees with planning to it") {
@@ -152,7 +155,7 @@ TEST_CASE("On level ground, the contours of reach are circles") {
   CHECK(reach.contours[1].lines.size() == 4);
   CHECK_FAILS(find_reach(planner.graph(), {}).finish(), "needs a position");
   CHECK_FAILS(find_reach(planner.graph(), {.reach = ReachOptions{.from = Vec2{50, 50}, .step = 0.01}}).finish(),
-              "step is 0.01");
+              "between contours is 0.01 s");
 }
 
 }  // namespace

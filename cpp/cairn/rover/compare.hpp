@@ -62,7 +62,7 @@ struct Comparison {
 /// driven somewhere else.
 Job<Comparison> compare_track(const MoveGraph& graph, Route route, const DriveLog& log);
 
-/// As `check_route`, for a plan to follow or compare with: each point that has a name of its own is a stop.
+/// As `check_route`, for a plan to follow or compare with: each point that has a name of its own, or a wait, is a stop.
 Job<Route> check_named_route(const MoveGraph& graph, std::vector<Waypoint> points,
                              std::optional<double> heading_deg = {});
 

@@ -114,8 +114,10 @@ Job<> add_contours(Reach& reach, const Frame& frame, std::optional<double> asked
   const double most = is_time ? reach.max_time_s : reach.max_cost;
   const double step = asked_step.value_or(usual_step(most, reach.by));
   if (!(step > 0 && most / step <= most_contours)) {
-    throw bad_setting("step", "step is {:g}, and the map goes up to {:.0f}. It must be at least {:g}.", step, most,
-                      std::ceil(most / most_contours));
+    throw bad_setting(
+        "step",
+        "The step between contours is {0:g}{3}, and the map goes up to {1:.0f}{3}. It must be at least {2:g}{3}.", step,
+        most, std::ceil(most / most_contours), is_time ? " s" : "");
   }
   const Grid<float>& whole = is_time ? reach.time_s : reach.cost;
   const int stride =

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cairn/base/edit_distance.hpp"
 #include "cairn/base/error.hpp"
 #include "cairn/base/text.hpp"
 #include "cairn/base/units.hpp"
@@ -47,8 +48,16 @@ std::optional<double> length_m_in(std::string_view key, std::string_view value) 
   return *length->number > 0 ? std::optional(*length->number * *metres_per_unit) : std::nullopt;
 }
 
+/// Of a range such as "5-10 m", the search must cover the larger.
 std::optional<double> search_radius_m_in(std::string_view key, std::string_view value) {
-  if (!quantity_in(value) && std::ranges::any_of(value, is_digit)) {
+  const std::optional<Quantity> first = quantity_in(value);
+  const std::string_view rest = first ? first->unit : value;
+  if (const std::size_t more = rest.find_first_of("0123456789"); more != std::string_view::npos) {
+    const std::string_view between = trim(rest.substr(0, more), " m");
+    const std::optional<Quantity> second = quantity_in(rest.substr(more));
+    const bool is_range = first && (between == "-" || between == "–" || between == "to") && second &&
+                          second->number > first->number && std::ranges::none_of(second->unit, is_digit);
+    if (is_range) return length_m_in(key, rest.substr(more));
     throw Error(ErrorCode::bad_waypoints, "the search radius {} is unclear. Give it in metres, such as 10",
                 excerpt(value));
   }
@@ -104,8 +113,10 @@ Meaning meaning_of(std::string_view name) {
   std::erase_if(letters, [](char c) { return !is_letter(c); });
   const auto has = [&](std::string_view part) { return letters.find(part) != std::string::npos; };
   const auto is_among = [&](std::string_view words) { return std::ranges::count(split(words, " "), letters) > 0; };
-  // A shapefile cuts its names to ten characters.
-  if ((has("search") && has("rad")) || is_among("searchr searchm searchft")) return Meaning::search_radius;
+  // Misspelt, it would pass for an arrival radius. And a shapefile cuts its names to ten characters.
+  const std::string_view first_word = std::string_view(letters).substr(0, letters.find("rad"));
+  const bool is_of_search = has("search") || (first_word.size() < 8 && edit_distance(first_word, "search") <= 1);
+  if ((is_of_search && has("rad")) || is_among("searchr searchm searchft")) return Meaning::search_radius;
   if (letters.starts_with("costfact")) return Meaning::cost_factor;
   if (letters.starts_with("speedfact")) return Meaning::speed_factor;
   if (is_among("value score points targetvalue pointvalue valuepoints valuepts")) return Meaning::value;

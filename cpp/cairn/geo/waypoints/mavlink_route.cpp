@@ -17,6 +17,7 @@ namespace {
 /// MAVLink rounds a position by about a centimetre.
 constexpr double same_place_m = 0.02;
 constexpr double least_speed_m_s = 0.05;
+constexpr double longest_hold_s = 65'535;
 /// The default TURN_RADIUS, below which no circle is driven.
 constexpr double least_circle_radius_m = 0.9;
 /// How far the sides that stand for a circle may cut inside it.
@@ -145,6 +146,9 @@ class Driver {
     }
     // A hold is kept in whole seconds.
     if (item.command != command::waypoint || item.params[0] >= 1) stop();
+    // One second only makes the rover stop.
+    if (item.command != command::loiter_forever && item.params[0] >= 2 && !points_.empty())
+      points_.back().wait_s = std::min(std::floor(item.params[0]), longest_hold_s);
     if (item.command == command::loiter_forever && ordinal < items_.size()) endless_.insert(ordinal);
   }
 

@@ -51,6 +51,8 @@ Job<Route> check_placed_route(const MoveGraph& graph, const PlacedRoute& placed,
     const std::span<const Vertex> leg = std::span(placed.vertices).subspan(from, to + 1 - from);
     co_await builder.drive({leg.begin(), leg.end()});
     builder.add_stop(to == last ? placed.end : placed.points[to], to == last ? placed.end_index : to, 0);
+    if (const std::optional<double> wait_s = placed.points[to].wait_s; is_stop != nullptr && wait_s > 0)
+      builder.stay(*wait_s);
     builder.end_leg(graph.cost_along(leg));
     from = to;
   } while (from < last);

@@ -172,8 +172,9 @@ Job<Comparison> compare_track(const MoveGraph& graph, Route route, const DriveLo
 Job<Route> check_named_route(const MoveGraph& graph, std::vector<Waypoint> points, std::optional<double> heading_deg) {
   const PlacedRoute placed = co_await place_route(graph, std::move(points), heading_deg);
   // Cairn's own CSV calls every mere corner this.
-  Route route = co_await check_placed_route(
-      graph, placed, [](const Waypoint& point) { return !point.label.empty() && point.label != "waypoint"; });
+  Route route = co_await check_placed_route(graph, placed, [](const Waypoint& point) {
+    return (!point.label.empty() && point.label != "waypoint") || point.wait_s > 0;
+  });
   std::iota(route.order.begin(), route.order.end(), 0);
   for (std::size_t leg = 0; leg < route.legs.size(); ++leg) route.legs[leg] = {leg, leg + 1, route.legs[leg].measures};
   co_return route;

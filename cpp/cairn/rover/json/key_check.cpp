@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 
+#include "cairn/base/edit_distance.hpp"
 #include "cairn/base/text.hpp"
 #include "cairn/rover/rover.hpp"
 
@@ -46,18 +47,6 @@ std::string_view without_unit(std::string_view setting) {
   return setting;
 }
 
-/// Whether one letter added, dropped, changed, or swapped with the next makes one into the other.
-bool is_one_slip_apart(std::string_view first, std::string_view second) {
-  const auto same = static_cast<std::size_t>(std::ranges::mismatch(first, second).in1 - first.begin());
-  const auto rest = [&](std::string_view text, std::size_t skipped) {
-    return text.substr(std::min(same + skipped, text.size()));
-  };
-  const bool is_swap = first.size() == second.size() && same + 1 < first.size() && first[same] == second[same + 1] &&
-                       first[same + 1] == second[same] && rest(first, 2) == rest(second, 2);
-  return is_swap || rest(first, 1) == rest(second, 1) || rest(first, 1) == rest(second, 0) ||
-         rest(first, 0) == rest(second, 1);
-}
-
 bool is_near_miss(const std::string& letters, std::string_view setting) {
   if (std::ranges::count(synonyms, std::pair<std::string_view, std::string_view>(letters, setting)) > 0) return true;
   const std::string whole = letters_of(setting);
@@ -68,7 +57,7 @@ bool is_near_miss(const std::string& letters, std::string_view setting) {
   const bool has_other_unit = stem != whole && letters.starts_with(stem) &&
                               std::ranges::count(split("ft cm km mm rad degrees meters metres mps kmh min ghz hz", " "),
                                                  std::string_view(letters).substr(stem.size())) > 0;
-  return has_other_unit || is_one_slip_apart(letters, whole) || is_one_slip_apart(letters, stem);
+  return has_other_unit || edit_distance(letters, whole) <= 1 || edit_distance(letters, stem) <= 1;
 }
 
 std::optional<std::string_view> meant_by(const std::string& letters, Names settings, bool allows_slips = true) {

@@ -38,6 +38,16 @@ bool TimeBudget::are_few() const {
 
 bool TimeBudget::is_exact() const { return are_few() && are_legs_independent(visits_, options_); }
 
+bool TimeBudget::is_cut_off(std::size_t visit) const {
+  bool was_tried = false;
+  for (std::size_t from = 0; from < values_.size(); ++from) {
+    const Cell leg = leg_between(from, visit);
+    if (is_timed_[leg] != 0 && std::isfinite(times_s_[leg])) return false;
+    was_tried = was_tried || is_timed_[leg] != 0;
+  }
+  return was_tried;
+}
+
 double TimeBudget::total_s(const Places& order) const {
   double sum_s = 0;
   for (std::size_t next = 1; next < order.size(); ++next) sum_s += times_s_[leg_between(order[next - 1], order[next])];

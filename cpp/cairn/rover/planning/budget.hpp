@@ -18,6 +18,8 @@ class TimeBudget {
   Job<std::vector<Visit>> choose(double time_s);
   /// Whether no other choice can be better.
   [[nodiscard]] bool is_exact() const;
+  /// Whether legs to a visit were tried, and none had a route.
+  [[nodiscard]] bool is_cut_off(std::size_t visit) const;
 
  private:
   using Places = std::vector<std::size_t>;

@@ -17,9 +17,10 @@ namespace {
 constexpr double longest_budget_s = 1e7;
 
 /// Gives a route its `budget`, and says what was dropped.
-void add_budget(Route& route, const std::vector<Visit>& offered, double time_s) {
+void add_budget(Route& route, const std::vector<Visit>& offered, double time_s, const TimeBudget& choice) {
   Budget& budget = route.budget.emplace(Budget{time_s});
   std::vector<std::string> dropped;
+  std::vector<std::string> cut_off;
   std::vector<std::string> unvalued;
   std::size_t targets = 0;
   for (const Visit& visit : offered) {
@@ -32,11 +33,16 @@ void add_budget(Route& route, const std::vector<Visit>& offered, double time_s) 
       budget.value += value;
     } else {
       budget.dropped.push_back({visit.index, visit.waypoint.label, value});
-      dropped.push_back(name);
+      (choice.is_cut_off(static_cast<std::size_t>(&visit - offered.data())) ? cut_off : dropped).push_back(name);
     }
   }
   const std::string limit = minutes_and_seconds(time_s);
-  if (!unvalued.empty() && unvalued.size() < targets)
+  if (!cut_off.empty()) {
+    route.warnings.push_back(
+        fmt::format("The route leaves out {}, to which it found no way. Plan without the budget to learn why.",
+                    list_some(cut_off)));
+  }
+  if (!unvalued.empty() && (unvalued.size() < targets || !dropped.empty()))
     route.warnings.push_back(fmt::format("Targets with no value count as 1: {}.", list_some(unvalued)));
   if (!dropped.empty())
     route.warnings.push_back(fmt::format("To keep within {}, the route leaves out {}.", limit, list_some(dropped)));
@@ -114,7 +120,7 @@ class MissionPlanner {
         continue;
       }
       route.order_method = budget.is_exact() && allowed_s == left_s ? OrderMethod::exact : OrderMethod::heuristic;
-      add_budget(route, visits, left_s);
+      add_budget(route, visits, left_s, budget);
       co_return route;
     }
   }

@@ -15,7 +15,7 @@ constexpr std::size_t most_voters = 48;
 constexpr std::size_t most_tried = 16;
 constexpr std::string_view relay_stage = "Finding a place for a relay";
 
-/// The known cells along the route that are out of contact, a cell or less apart, each with the length that it stands
+/// The known cells at the samples of the route's profile that are out of contact, each with the length that it stands
 /// for.
 std::vector<std::pair<Cell, double>> dark_cells_of(const Route& route, const Site& site,
                                                    const RadioCoverage& coverage) {
@@ -25,10 +25,11 @@ std::vector<std::pair<Cell, double>> dark_cells_of(const Route& route, const Sit
     const std::optional<Vec2> to = site.frame.grid_point_of(route.points[point].position);
     if (!from || !to || !site.size().box().contains(*from) || !site.size().box().contains(*to)) continue;
     const int parts = static_cast<int>(std::ceil(norm(*to - *from)));
-    for (int part = 0; part < parts; ++part) {
-      const Cell cell = cell_at(lerp(*from, *to, (part + 0.5) / parts));
-      if (coverage.has_contact(cell) || !site.is_known(cell)) continue;
-      dark.emplace_back(cell, (route.points[point].distance_m - route.points[point - 1].distance_m) / parts);
+    const double part_m = (route.points[point].distance_m - route.points[point - 1].distance_m) / std::max(parts, 1);
+    for (int part = 0; part <= parts && parts > 0; ++part) {
+      const Cell cell = cell_at(lerp(*from, *to, 1.0 * part / parts));
+      if (!coverage.has_contact(cell) && site.is_known(cell))
+        dark.emplace_back(cell, part % parts == 0 ? part_m / 2 : part_m);
     }
   }
   return dark;
