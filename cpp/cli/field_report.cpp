@@ -44,11 +44,9 @@ std::string contact_lines(const Json& contact) {
   if (contact["dark"].empty()) return "The whole route is in radio contact.\n";
   std::vector<std::string> numbers;
   for (const Json& index : contact["dark_waypoints"]) numbers.push_back(fmt::format("{}", number(index) + 1));
-  const std::string lines = fmt::format("Out of radio contact: {}{}{}.\n", metres_of(contact["dark_m"]),
-                                        numbers.empty()       ? ""
-                                        : numbers.size() == 1 ? ", and at waypoint "
-                                                              : ", and at waypoints ",
-                                        list_some(numbers));
+  const std::string at = fmt::format(", and at waypoint{} {}", numbers.size() == 1 ? "" : "s", list_some(numbers));
+  const std::string lines =
+      fmt::format("Out of radio contact: {}{}.\n", metres_of(contact["dark_m"]), numbers.empty() ? "" : at);
   if (!contact.contains("relay")) return lines + "No one relay on drivable ground would help.\n";
   const Json& relay = contact["relay"];
   return lines + fmt::format("A {:g} m relay at {} would cover {} of that.\n", number(relay["mast_m"]),

@@ -6,15 +6,6 @@
 
 namespace cairn::cli {
 
-// Each is in a file of its own.
-void add_route_commands(Program& program);
-void add_field_commands(Program& program);
-void add_stress_command(Program& program);
-void add_surveys_command(Program& program);
-void add_obstacle_commands(Program& program);
-void add_scenario_commands(Program& program);
-void add_maze_commands(Program& program);
-
 namespace {
 
 ExitStatus run_command(std::span<char*> words, bool wants_json) {

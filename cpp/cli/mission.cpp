@@ -74,11 +74,37 @@ void apply_choices(const MissionArguments& arguments, Setup& setup) {
 }
 
 /// Zones add up, since dropping a saved one unasked could send the rover into it.
-void add_zones(const std::vector<PlaceFile>& files, Setup& setup, std::vector<Zone>& zones) {
+void add_zones(const std::vector<PlaceFile>& files, Setup& setup) {
+  std::vector<Zone>& zones = setup.mission.options.zones;
   for (const PlaceFile& file : files) {
     const std::vector<Zone> before = zones;
     std::ranges::copy_if(file.read(read_zones, setup).zones, std::back_inserter(zones),
                          [&](const Zone& zone) { return std::ranges::count(before, zone) == 0; });
+  }
+}
+
+/// One that is given again replaces its saved self, so that its factors can change.
+void add_soft_zones(const std::vector<PlaceFile>& files, Setup& setup) {
+  PlanOptions& options = setup.mission.options;
+  const auto has_factor = [](const Zone& zone) { return zone.cost_factor || zone.speed_factor; };
+  for (const PlaceFile& file : files) {
+    const std::vector<Zone> given = file.read(read_zones, setup).zones;
+    const auto is_given = [&](const Zone& known) {
+      return std::ranges::any_of(
+          given, [&](const Zone& zone) { return zone.rings == known.rings && zone.radius_m == known.radius_m; });
+    };
+    std::erase_if(options.soft_zones, is_given);
+    options.soft_zones.insert(options.soft_zones.end(), given.begin(), given.end());
+    if (std::ranges::any_of(options.zones, is_given)) {
+      setup.warn_of(
+          {"A zone given to --soft is also a no-go zone, here or in the site file, and stays one. To soften "
+           "it, change it in the page, or start from the terrain."});
+    }
+    if (std::ranges::any_of(given, has_factor) && !std::ranges::all_of(given, has_factor)) {
+      setup.warn_of(
+          {"Some zones given to --soft have no factor, and may be crossed like the others. If they are "
+           "no-go zones, give them to --avoid."});
+    }
   }
 }
 
@@ -147,8 +173,8 @@ Setup set_up(TerrainArguments terrain, const MissionArguments& arguments) {
   setup.warn_of(keys.warnings());
   mission.rover = rover_over(mission.rover);
   if (waypoint_file) replace_waypoints(mission, waypoint_file->read(read_waypoints, setup).waypoints);
-  add_zones(zone_files, setup, mission.options.zones);
-  add_zones(soft_files, setup, mission.options.soft_zones);
+  add_zones(zone_files, setup);
+  add_soft_zones(soft_files, setup);
   if (track_file) {
     setup.track = {file_name_of(arguments.track_path), track_file->read(read_route, setup).waypoints};
   } else {

@@ -45,4 +45,13 @@ void add_outputs(CLI::App& command, std::vector<std::string>& paths, const std::
 /// `TERRAIN...`, and the options that say how to read it.
 void add_terrain_options(CLI::App& command, TerrainArguments& terrain);
 
+// Each is in a file of its own.
+void add_route_commands(Program& program);
+void add_field_commands(Program& program);
+void add_stress_command(Program& program);
+void add_surveys_command(Program& program);
+void add_obstacle_commands(Program& program);
+void add_scenario_commands(Program& program);
+void add_maze_commands(Program& program);
+
 }  // namespace cairn::cli

@@ -21,9 +21,13 @@ std::optional<Radio> radio_from(const RadioArguments& arguments, Setup& setup, s
     radio.base.position = setup.read_position(base_flag, arguments.base);
   }
   radio.base.mast_m = arguments.mast_m.value_or(radio.base.mast_m);
+  if (arguments.relays.empty()) {
+    for (Station& saved : radio.relays) saved.mast_m = arguments.relay_mast_m.value_or(saved.mast_m);
+  }
   for (const std::string& text : arguments.relays) {
     const Station relay{setup.read_position("--relay", text), arguments.relay_mast_m.value_or(radio.base.mast_m)};
-    if (std::ranges::count(radio.relays, relay) == 0) radio.relays.push_back(relay);
+    std::erase_if(radio.relays, [&](const Station& saved) { return saved.position == relay.position; });
+    radio.relays.push_back(relay);
   }
   radio.antenna_m = arguments.antenna_m.value_or(radio.antenna_m);
   radio.frequency_mhz = arguments.frequency_mhz.value_or(radio.frequency_mhz);

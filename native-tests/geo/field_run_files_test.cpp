@@ -30,6 +30,9 @@ TEST_CASE("A search radius is read from every format, and never as the arrival r
       "Latitude;Longitude;Search Radius (m);Points;Dwell (min)\n38,4;-110,79;20;15 pts;1,5",
       "lat,lon,serach_radius_m,value,wait_s\n38.4,-110.79,10-20,15,90",
       "lat,lon,Seach Radius,value,wait_s\n38.4,-110.79,5 m to 20 m,15,90",
+      "lat,lon,Search tolerance (m),value,wait_ms\n38.4,-110.79,20,15,90000",
+      "lat,lon,srch_radius,value,wait_h,Research grade\n38.4,-110.79,20,15,0.025,1",
+      "lat,lon,Research grade,Search radius from given position (m),value,wait_s\n38.4,-110.79,1,20,15,90",
       "SEARCHRADIUS\tLAT\tLON\tSCORE\tWAIT\n20 m\t38.4\t-110.79\t15\t1:30",
       R"([{"lat": 38.4, "lon": -110.79, "searchRadiusM": 20, "value": 15, "wait_s": 90}])",
       point_feature(R"("search_rad": 20, "value": "15", "wait_s": 90)"),
@@ -57,6 +60,21 @@ TEST_CASE("The two radii stand side by side, and an unclear one is refused") {
   CHECK_THAT(joined(read("lat lon search_radius_m\n38.4 -110.79 20").warnings),
              ContainsSubstring("\"search_radius_m\" was not read"));
   CHECK_FAILS(read_zones(point_feature(R"("search_radius_m": 20)"), FrameKind::geographic), "Points without a radius");
+}
+
+TEST_CASE("A logger's table may have rows with no fix, and times that run together") {
+  std::string text = "time,status,lat,lon\n";
+  for (int second = 0; second < 150; ++second)
+    text += fmt::format("155{}{:02},0,{}\n", 5 + second / 60, second % 60, second == 20 ? "nan,nan" : "38.4,-110.79");
+  const auto [points, warnings] = read_route(text, FrameKind::geographic);
+  REQUIRE(points.size() == 149);
+  CHECK(points.back().time_s.value() - points.front().time_s.value() == 149);
+  CHECK_THAT(joined(warnings), ContainsSubstring("no position were skipped: 1."));
+}
+
+TEST_CASE("A table of corners gives its factors to their zone") {
+  const std::string text = "lat,lon,cost_factor\n38.4,-110.8,5\n38.4,-110.7,\n38.5,-110.7,\n38.4,-110.8,";
+  CHECK(read_zones(text, FrameKind::geographic).zones.at(0).cost_factor == 5);
 }
 
 TEST_CASE("A zone's factors are read from every format") {

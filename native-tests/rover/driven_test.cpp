@@ -121,6 +121,17 @@ TEST_CASE("A search that is broken off is done, and a target that is passed by i
   CHECK(headway.next == 3U);
 }
 
+TEST_CASE("A search is not done by driving through the edge of its disc") {
+  const Route route =
+      route_on(flat_site(160, 80),
+               {{Vec2{10.5, 40.5}}, {.position = Vec2{70.5, 40.5}, .search_radius_m = 20}, {Vec2{150.5, 40.5}}});
+  RouteFollower follower(on_earth(route));
+  Headway headway;
+  for (int second = 0; second <= 140; ++second)
+    headway = follower.add(fix_at({10.5 + second, 40.5 + std::min({second, 140 - second, 15})}, second));
+  CHECK(headway.reached == std::vector<std::size_t>{2});
+}
+
 TEST_CASE("Stray fixes do not mark a target as reached") {
   const Route route =
       route_on(flat_site(80, 80), {{Vec2{10.5, 50.5}}, {Vec2{50.5, 50.5}}, {Vec2{50.5, 70.5}}, {Vec2{20.5, 70.5}}});

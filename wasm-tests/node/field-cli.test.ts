@@ -138,6 +138,16 @@ test("the flags that follow gives plan the rest of the run", () => {
   expect(rest.budget.time_s).toBeCloseTo(600 - json.headway.elapsed_s, -0.5);
 });
 
+test("a soft zone that is given again takes its new factors, but never lifts a no-go zone", async () => {
+  write("firmer.geojson", await planner.exportZones([], [{ ...mission.soft_zones[0], cost_factor: 1.25 }]));
+  const { json: firmer } = run("native", "plan package.cairn --soft firmer.geojson");
+  expect(firmer.soft_zones).toMatchObject([{ cost_factor: 1.25 }]);
+  write("pit.geojson", await planner.exportZones([{ polygon: box(100, 90, 105, 95) }]));
+  const { json } = run("native", "plan package.cairn --avoid pit.geojson --soft pit.geojson");
+  expect(json.zones).toHaveLength(1);
+  expect(json.warnings.join()).toMatch(/also a no-go zone/);
+});
+
 test("what a site file holds can be switched off", () => {
   const { json } = run("native", "plan package.cairn --base none --friction none --time-budget-s none");
   expect([json.order, json.contact, json.budget]).toEqual([[0, 1, 2, 3], undefined, undefined]);

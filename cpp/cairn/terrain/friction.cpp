@@ -142,7 +142,7 @@ Job<Friction> lay_friction(const FileTree& files, const Site& site) {
   }
 
   const Cell middle = cell_at(site.size().box().centre());
-  const double pixels_a_cell = norm(mesh.grid_point(middle, {1, 1}) - mesh.grid_point(middle)) / std::sqrt(2.0);
+  const double pixels_a_cell = norm(mesh.grid_point(middle, {1, 1}) - mesh.grid_point(middle)) / std::numbers::sqrt2;
   const int samples_a_side =
       pixels_a_cell > 1.01 ? static_cast<int>(std::min<double>(std::ceil(pixels_a_cell - 0.01), most_samples_a_side))
                            : 1;

@@ -66,8 +66,12 @@ std::optional<double> search_radius_m_in(std::string_view key, std::string_view 
 
 std::optional<double> wait_s_in(std::string_view key, std::string_view value) {
   if (std::ranges::none_of(value, is_digit)) return std::nullopt;
-  const bool is_in_minutes = parse_decimal(value) && mentions(key, {"min", "mins", "minutes"});
-  if (const std::optional<double> time_s = parse_duration_s(value)) return *time_s * (is_in_minutes ? 60 : 1);
+  double unit_s = 1;
+  if (mentions(key, {"ms", "msec", "millis"})) unit_s = 0.001;
+  if (mentions(key, {"min", "mins", "minutes"})) unit_s = 60;
+  if (mentions(key, {"h", "hr", "hrs", "hours"})) unit_s = 3600;
+  if (const std::optional<double> time_s = parse_duration_s(value))
+    return *time_s * (parse_decimal(value) ? unit_s : 1);
   throw Error(ErrorCode::bad_waypoints, "the wait {} is unclear. Give it in seconds, such as 30", excerpt(value));
 }
 
@@ -75,6 +79,19 @@ std::optional<double> wait_s_in(std::string_view key, std::string_view value) {
 std::optional<double> value_in(std::string_view text) {
   const std::optional<Quantity> points = quantity_in(text);
   return points ? points->number : parse_decimal(text);
+}
+
+/// Generously, since a name that is missed here may pass for an arrival radius.
+bool names_a_search_radius(std::string_view name, std::string_view letters) {
+  const auto is_search = [](std::string_view word) {
+    word = word.substr(0, word.find("rad"));
+    return word.starts_with("search") || word == "srch" || (word.size() < 8 && edit_distance(word, "search") <= 1);
+  };
+  const auto has = [&](std::string_view part) { return letters.find(part) != std::string_view::npos; };
+  // A shapefile cuts its names to ten characters.
+  const bool is_length = std::ranges::any_of(split("rad tol range dist", " "), has) ||
+                         std::ranges::count(split("searchr searchrm searchm searchft", " "), letters) > 0;
+  return is_length && std::ranges::any_of(words_of(name), is_search);
 }
 
 std::optional<double> factor_in(std::string_view key, std::string_view value) {
@@ -111,18 +128,14 @@ bool mentions(std::string_view name, std::initializer_list<std::string_view> wan
 Meaning meaning_of(std::string_view name) {
   std::string letters = lowercase(name);
   std::erase_if(letters, [](char c) { return !is_letter(c); });
-  const auto has = [&](std::string_view part) { return letters.find(part) != std::string::npos; };
   const auto is_among = [&](std::string_view words) { return std::ranges::count(split(words, " "), letters) > 0; };
-  // Misspelt, it would pass for an arrival radius. And a shapefile cuts its names to ten characters.
-  const std::string_view first_word = std::string_view(letters).substr(0, letters.find("rad"));
-  const bool is_of_search = has("search") || (first_word.size() < 8 && edit_distance(first_word, "search") <= 1);
-  if ((is_of_search && has("rad")) || is_among("searchr searchm searchft")) return Meaning::search_radius;
+  if (names_a_search_radius(name, letters)) return Meaning::search_radius;
   if (letters.starts_with("costfact")) return Meaning::cost_factor;
   if (letters.starts_with("speedfact")) return Meaning::speed_factor;
   if (is_among("value score points targetvalue pointvalue valuepoints valuepts")) return Meaning::value;
   if (mentions(name, {"wait", "dwell"})) return Meaning::wait;
   const bool is_time = mentions(name, {"time", "timestamp", "datetime", "stamp", "utc", "elapsed"});
-  return is_time || is_among("t ts sec secs seconds date timeus timems") ? Meaning::time : Meaning::none;
+  return is_time || is_among("t ts sec secs seconds date timeus timems millis micros") ? Meaning::time : Meaning::none;
 }
 
 std::optional<double> radius_in(std::string_view key, std::string_view value) {

@@ -30,9 +30,14 @@ ZoneList read_corner_list(std::string_view text, FrameKind frame, const Box& ter
     list.warnings.emplace_back("This was read as a .fen file: a return point, and then the area to stay inside.");
   }
   std::vector<Position> ring;
-  const auto end_ring = [&] { list.zones.push_back({.rings = {std::exchange(ring, {})}, .is_keep_in = is_old_fence}); };
-  for (const Waypoint& point : std::span(points).subspan(is_old_fence ? 1 : 0)) {
-    ring.push_back(point.position);
+  std::size_t next = is_old_fence ? 1 : 0;
+  const auto end_ring = [&] {
+    const std::size_t first = next - ring.size();
+    Zone& zone = list.zones.emplace_back(Zone{.rings = {std::exchange(ring, {})}, .is_keep_in = is_old_fence});
+    at("Zone", list.zones.size(), [&] { apply_attributes(rows.at(first), zone); });
+  };
+  while (next < points.size()) {
+    ring.push_back(points[next++].position);
     if (ring.size() > 3 && ring.back() == ring.front()) end_ring();
   }
   if (ring.size() >= 3 && lowercase(trim(text).substr(0, 20)).starts_with("#saved by")) end_ring();

@@ -217,7 +217,7 @@ WaypointList read_waypoints(std::string_view bytes, FrameKind frame, const ReadC
 
 WaypointList read_route(std::string_view bytes, FrameKind frame, const ReadContext& context) {
   WaypointList list = read_positions(bytes, frame, Prefer::lines, context);
-  waypoint_formats::carry_past_midnight(list.waypoints);
+  waypoint_formats::settle_times(list.waypoints);
   return list;
 }
 

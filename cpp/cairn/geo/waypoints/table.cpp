@@ -57,9 +57,9 @@ Record split_record(std::span<const std::string_view> lines, char delimiter) {
 
 Columns::Role Columns::role_of(std::string_view name) {
   constexpr std::size_t most_words = 4;
-  if (words_of(name.substr(0, name.find_first_of("(["))).size() > most_words) return Role::other;
   const Meaning meaning = meaning_of(name);
   if (meaning == Meaning::search_radius || meaning == Meaning::speed_factor) return Role::attribute;
+  if (words_of(name.substr(0, name.find_first_of("(["))).size() > most_words) return Role::other;
   if (mentions(name, {"error", "err", "accuracy", "sigma", "std", "sd", "rms", "speed", "ref", "dir", "hemisphere"})) {
     return Role::other;
   }

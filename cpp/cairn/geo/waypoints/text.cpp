@@ -6,6 +6,7 @@
 #include "cairn/geo/waypoints/formats.hpp"
 #include "cairn/geo/waypoints/survey_rows.hpp"
 #include "cairn/geo/waypoints/table.hpp"
+#include "cairn/geo/waypoints/timestamps.hpp"
 
 namespace cairn::waypoint_formats {
 namespace {
@@ -69,6 +70,8 @@ class TextReader {
   WaypointList read(const Box& terrain_bounds) && {
     for (; index_ < lines_.size(); ++index_) at("Line", index_ + 1, [&] { read_line(); });
     survey_rows_.settle_order(list_, terrain_bounds);
+    if (fixless_rows_ > 0)
+      list_.warnings.push_back(fmt::format("Rows with a time and no position were skipped: {}.", fixless_rows_));
     return std::move(list_);
   }
 
@@ -125,7 +128,8 @@ class TextReader {
     if (!columns_) return false;
     const Record record = split_record(std::span(lines_).subspan(index_), delimiter_);
     if (record.has_open_quote) throw Error(ErrorCode::bad_waypoints, "a quotation mark is not closed");
-    if (record.cells.size() < 2 || !columns_->has_position(record.cells)) return false;
+    if (record.cells.size() < 2) return false;
+    if (!columns_->has_position(record.cells)) return skip_if_timed(columns_->attributes(record.cells));
     accept(columns_->position(record.cells, frame_), columns_->label(record.cells, delimiter_));
     list_.waypoints.back().arrival_radius_m = columns_->arrival_radius_m(record.cells);
     Attributes attributes = columns_->attributes(record.cells);
@@ -133,6 +137,15 @@ class TextReader {
     if (rows_ != nullptr) rows_->back() = std::move(attributes);
     index_ += record.line_count - 1;
     return true;
+  }
+
+  /// A logger goes on writing rows while it has no fix.
+  bool skip_if_timed(const Attributes& attributes) {
+    const bool is_timed = std::ranges::any_of(attributes, [](const auto& each) {
+      return meaning_of(each.first) == Meaning::time && parse_timestamp_s(each.second, each.first);
+    });
+    fixless_rows_ += is_timed ? 1 : 0;
+    return is_timed;
   }
 
   bool read_free_form(std::string_view line) {
@@ -183,6 +196,7 @@ class TextReader {
   bool is_northing_first_ = false;
   SurveyRows survey_rows_;
   std::optional<Columns> columns_;
+  std::size_t fixless_rows_ = 0;
   char delimiter_ = ',';
   WaypointList list_;
 };

@@ -54,6 +54,33 @@ double counts_per_second(double count, std::string_view column) {
   return mentions(column, {"min", "minutes"}) ? 1.0 / 60 : 1;
 }
 
+std::optional<double> unpacked_s(double packed) {
+  if (!(packed >= 0 && packed < 240'000)) return std::nullopt;
+  const double minutes = std::fmod(std::floor(packed / 100), 100);
+  const double seconds = std::fmod(packed, 100);
+  if (minutes >= 60 || seconds >= 61) return std::nullopt;
+  return 3600 * std::floor(packed / 10'000) + 60 * minutes + std::round(1000 * seconds) / 1000;
+}
+
+/// A count of seconds cannot go from one hundred to the next, in small steps, and never end in 61 to 99.
+bool has_packed_times(std::span<const Waypoint> points) {
+  constexpr std::size_t fewest_points = 30;
+  if (points.size() < fewest_points || !std::ranges::all_of(points, [](const Waypoint& point) {
+        return unpacked_s(point.time_s.value_or(-1)).has_value();
+      })) {
+    return false;
+  }
+  std::size_t rollovers = 0;
+  for (std::size_t index = 1; index < points.size(); ++index) {
+    const double before = points[index - 1].time_s.value();
+    const double after = points[index].time_s.value();
+    if (std::floor(before / 100) == std::floor(after / 100)) continue;
+    if (after > before && unpacked_s(after).value() - unpacked_s(before).value() > 9) return false;
+    ++rollovers;
+  }
+  return rollovers > 0;
+}
+
 }  // namespace
 
 std::optional<double> parse_timestamp_s(std::string_view text, std::string_view column) {
@@ -68,15 +95,13 @@ std::optional<double> parse_timestamp_s(std::string_view text, std::string_view 
 }
 
 std::optional<double> parse_packed_time_s(std::string_view text) {
-  const double packed = parse_decimal(text).value_or(-1);
-  if (!(packed >= 0 && packed < 240'000)) return std::nullopt;
-  const double minutes = std::fmod(std::floor(packed / 100), 100);
-  const double seconds = std::fmod(packed, 100);
-  if (minutes >= 60 || seconds >= 61) return std::nullopt;
-  return 3600 * std::floor(packed / 10'000) + 60 * minutes + std::round(1000 * seconds) / 1000;
+  return unpacked_s(parse_decimal(text).value_or(-1));
 }
 
-void carry_past_midnight(std::span<Waypoint> points) {
+void settle_times(std::span<Waypoint> points) {
+  if (has_packed_times(points)) {
+    for (Waypoint& point : points) point.time_s = unpacked_s(point.time_s.value());
+  }
   double carried_s = 0;
   std::optional<double> before_s;
   for (Waypoint& point : points) {

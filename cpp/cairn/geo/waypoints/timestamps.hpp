@@ -16,7 +16,7 @@ std::optional<double> parse_timestamp_s(std::string_view text, std::string_view 
 /// From NMEA's "hhmmss.ss".
 std::optional<double> parse_packed_time_s(std::string_view text);
 
-/// Times of day begin again at midnight. This makes them run on.
-void carry_past_midnight(std::span<Waypoint> points);
+/// Does what takes the whole track: it reads times such as 155500 as times of day, and runs those on past midnight.
+void settle_times(std::span<Waypoint> points);
 
 }  // namespace cairn::waypoint_formats

@@ -26,8 +26,9 @@ FlatRoute::FlatRoute(Route route, const std::function<Vec2(const Position&)>& fl
   for (const RoutePoint& point : route_.points) points_m_.push_back(flatten(point.position));
   const double usual_m = 2 + 2 * route_.rover.position_error_m;
   for (const Stop& stop : route_.stops) {
-    const double radius_m =
-        std::max({usual_m, stop.arrival_radius_m.value_or(0), stop.search ? stop.search->radius_m : 0});
+    // To have crossed the edge of a search's disc is not to have searched it.
+    const double radius_m = std::max({usual_m, stop.arrival_radius_m.value_or(0),
+                                      stop.search ? std::min(stop.search->radius_m, route_.rover.sensor_range_m) : 0});
     targets_.push_back({points_m_[stop.point],
                         radius_m,
                         {route_.points[stop.point].distance_m, route_.points[stop.last_point()].distance_m}});

@@ -49,6 +49,7 @@ std::string soft_section(const Route& route, const Site& site) {
                                                                          describe_distance(route.measures.soft_m))
                                                            : "The route keeps off soft ground."};
   std::vector<std::string> zones;
+  zones.reserve(route.soft_zones.size());
   for (const Zone& zone : route.soft_zones) {
     zones.push_back(fmt::format("{} (cost × {:.3g}, speed × {:.3g})",
                                 zone.name.empty() ? fmt::format("zone {}", zones.size() + 1) : zone.name,

@@ -125,8 +125,8 @@ std::vector<std::pair<std::size_t, Waypoint>> dropped_of(const Mission& mission,
 std::string map_figure(const Exportable& subject, const Route& route) {
   const Site& site = subject.graph.surface().site();
   const auto dropped = dropped_of(subject.mission, route);
-  std::vector<Position> others;
-  for (const auto& [index, waypoint] : dropped) others.push_back(waypoint.position);
+  std::vector<Position> others(dropped.size());
+  std::ranges::transform(dropped, others.begin(), [](const auto& each) { return each.second.position; });
   if (route.radio) others.push_back(route.radio->base.position);
   if (route.contact && route.contact->relay) others.push_back(route.contact->relay->station.position);
   const MapView view(site.frame, route, others);

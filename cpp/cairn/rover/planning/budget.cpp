@@ -126,7 +126,12 @@ Job<std::vector<Visit>> TimeBudget::choose(double time_s) {
   }
   std::vector<Visit> chosen{visits_.front()};
   for (const std::size_t place : std::span(best).subspan(1)) chosen.push_back(arrival(place));
+  chosen_ = std::move(best);
   co_return chosen;
+}
+
+bool TimeBudget::rule_out(std::size_t leg) {
+  return std::isfinite(std::exchange(times_s_[leg_between(chosen_.at(leg), chosen_.at(leg + 1))], HUGE_VAL));
 }
 
 }  // namespace cairn

@@ -16,6 +16,9 @@ class TimeBudget {
   /// The visits that are worth most in this time, in the order to drive them. The finish is among them even if it does
   /// not fit.
   Job<std::vector<Visit>> choose(double time_s);
+  /// Rules out a leg of the last choice, which could not be driven from the heading at which the rover came to it.
+  /// Returns whether that is news.
+  bool rule_out(std::size_t leg);
   /// Whether no other choice can be better.
   [[nodiscard]] bool is_exact() const;
   /// Whether legs to a visit were tried, and none had a route.
@@ -39,6 +42,7 @@ class TimeBudget {
   const std::vector<Visit>& visits_;
   const PlanOptions& options_;
   std::vector<double> values_;
+  Places chosen_;
   /// `[{to, from}]`, where a return goes to place 0. Each includes the stay at its end.
   Grid<double> least_times_s_;
   Grid<double> times_s_;

@@ -113,6 +113,10 @@ class MissionPlanner {
                     "see what each takes.",
                     options_.finish == Finish::start ? ", and returned from," : "", minutes_and_seconds(left_s));
       }
+      const LegChain::Outcome legs = co_await find_legs(chosen);
+      if (const auto* failure = std::get_if<LegChain::Failure>(&legs);
+          failure && !is_bare && budget.rule_out(failure->leg))
+        continue;
       Route route = co_await drive(chosen);
       const double over_s = route.measures.time_s - left_s;
       if (over_s > 1e-6 && !is_bare) {
@@ -125,16 +129,20 @@ class MissionPlanner {
     }
   }
 
+  [[nodiscard]] std::optional<Approach> start_of(const std::vector<Visit>& visits) const {
+    return approach_at(graph_.surface().site().frame, visits.front().anchor.point, options_.heading_deg);
+  }
+
+  Job<LegChain::Outcome> find_legs(const std::vector<Visit>& visits) {
+    return shown(known_.chain.find(model_, visits, start_of(visits), graph_.surface().cell_m()), {0.75, 0.95});
+  }
+
   Job<Route> drive(const std::vector<Visit>& visits) {
-    const Surface& surface = graph_.surface();
-    const std::optional<Approach> start =
-        approach_at(surface.site().frame, visits.front().anchor.point, options_.heading_deg);
-    const LegChain::Outcome outcome =
-        co_await shown(known_.chain.find(model_, visits, start, surface.cell_m()), {0.75, 0.95});
+    const LegChain::Outcome outcome = co_await find_legs(visits);
     if (const auto* failure = std::get_if<LegChain::Failure>(&outcome)) throw co_await refusal(visits, *failure);
     const auto& paths = std::get<std::vector<LegPath>>(outcome);
 
-    Route route = co_await shown(assemble_route(graph_, visits, paths, start), {0.95, 1});
+    Route route = co_await shown(assemble_route(graph_, visits, paths, start_of(visits)), {0.95, 1});
     const std::vector<std::string> warnings = visit_warnings(model_, visits, route);
     route.warnings.insert(route.warnings.begin(), warnings.begin(), warnings.end());
     if (way_out_) excuse_way_out(route);
@@ -163,9 +171,13 @@ class MissionPlanner {
     found.from = from.index;
     found.to = to.index;
     blockage_ = std::move(found);
-    const std::string summary =
+    std::string summary =
         fmt::format("There is no route for leg {}, from {} to {}: {}", failure.leg + 1,
                     waypoint_name(from.waypoint, from.index), waypoint_name(to.waypoint, to.index), cause);
+    if (way_out_ && failure.leg == 0) {
+      const double out_m = length_m(way_out_->drive.vertices, graph_.surface().cell_m());
+      summary += " " + way_out_warning(*way_out_, graph_.surface().keepout(), out_m);
+    }
     co_return DetailedError(Error(ErrorCode::no_route, "{} {}", summary, describe(*blockage_)).at_leg(failure.leg),
                             {.summary = summary});
   }

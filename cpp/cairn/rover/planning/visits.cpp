@@ -15,8 +15,8 @@ std::optional<std::string> search_warning(const Visit& visit, const Stop& stop) 
   if (!stop.search) return "The points model plans no searches, so the route goes only to the centre of each.";
   if (stop.search->covered_share >= usual_share) return std::nullopt;
   return fmt::format(
-      "The search at {} covers only {:.0f}% of its disc. The rover cannot come within sensor_range_m of the rest and "
-      "keep its margin.",
+      "The search at {} covers only {:.0f}% of its disc. No way was found to within sensor_range_m of the rest "
+      "that keeps the margin.",
       name, std::floor(100 * stop.search->covered_share));
 }
 

@@ -60,6 +60,16 @@ Job<Grid<std::uint8_t>> possible_places(const MoveGraph& graph, const Route& rou
   co_return places;
 }
 
+/// Of places that tie, the highest has most room for error.
+std::optional<Cell> most_voted(const Grid<std::uint8_t>& votes, const Site& site) {
+  std::tuple<std::uint8_t, float, std::size_t> winner{};
+  for (std::size_t index = 0; index < votes.values().size(); ++index) {
+    const std::uint8_t count = votes.values()[index];
+    if (count > 1) winner = std::max(winner, {count, site.height_m.values()[index], index});
+  }
+  return std::get<0>(winner) > 0 ? std::optional(site.size().cell_of(std::get<2>(winner))) : std::nullopt;
+}
+
 }  // namespace
 
 Job<std::optional<RelaySpot>> suggest_relay(const MoveGraph& graph, const Route& route, std::optional<double> mast_m) {
@@ -87,14 +97,9 @@ Job<std::optional<RelaySpot>> suggest_relay(const MoveGraph& graph, const Route&
 
   std::optional<RelaySpot> best;
   for (std::size_t tried = 0; tried < most_tried; ++tried) {
-    // Of places that tie, the highest has most room for error.
-    std::tuple<std::uint8_t, float, std::size_t> winner{};
-    for (std::size_t index = 0; index < votes.values().size(); ++index) {
-      const std::uint8_t count = votes.values()[index];
-      if (count > 1) winner = std::max(winner, {count, site.height_m.values()[index], index});
-    }
-    if (std::get<0>(winner) == 0) break;
-    const Cell place = site.size().cell_of(std::get<2>(winner));
+    const std::optional<Cell> winner = most_voted(votes, site);
+    if (!winner) break;
+    const Cell place = *winner;
     site.size().for_each_near(place, {2, 2}, [&](Cell near) { votes[near] = 0; });
 
     const Sight sight = co_await sight_from(place, height_m, radio.antenna_m, voters + tried);

@@ -17,7 +17,10 @@ std::vector<double> ring_radii_m(const SearchDisc& disc, double least_m) {
   if (disc.radius_m <= 1.005 * disc.range_m) return radii_m;
   const double sag_m = sag_share * disc.range_m;
   double radius_m = disc.radius_m - disc.range_m + sag_m;
-  for (; radius_m > std::max(sag_m, least_m); radius_m -= 2 * disc.range_m - sag_m) radii_m.push_back(radius_m);
+  while (radius_m > std::max(sag_m, least_m)) {
+    radii_m.push_back(radius_m);
+    radius_m -= 2 * disc.range_m - sag_m;
+  }
   // The ring that is too tight to steer is widened, if it would still see something new.
   const double next_m = radii_m.empty() ? HUGE_VAL : radii_m.back();
   if (radius_m > sag_m && least_m < std::min(next_m - disc.range_m / 2, disc.radius_m + disc.range_m))

@@ -37,7 +37,8 @@ class SearchPlanner {
         reach_m_(request.disc.radius_m + request.start.snap_m + 2 * request.disc.range_m + 4 * turn_radius_m_ +
                  2 * norm(cell_m_)),
         // A steered rover's failures are slow.
-        failures_left_(turn_radius_m_ > 0 ? 12 : 200),
+        failures_left_((turn_radius_m_ > 0 ? 12 : 200) +
+                       static_cast<int>(request.disc.radius_m / request.disc.range_m)),
         drive_(ground_, request.start.point, request.approach, leeway_m_) {}
 
   Job<Excursion> plan() {

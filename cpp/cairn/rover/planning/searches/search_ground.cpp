@@ -18,6 +18,7 @@ Job<SearchGround> SearchGround::find(const MoveGraph& graph, Anchor start, doubl
   for (const Direction direction : {Direction::outward, Direction::inward}) {
     const bool is_outward = direction == Direction::outward;
     const std::uint8_t bit = is_outward ? 1 : 2;
+    const auto& legal_moves = is_outward ? graph.moves_from() : graph.moves_into();
     std::vector<Cell> open{seed};
     ground.ways_[seed - ground.first_] |= bit;
     const auto follow = [&](Cell cell, std::size_t move) {
@@ -32,7 +33,7 @@ Job<SearchGround> SearchGround::find(const MoveGraph& graph, Anchor start, doubl
     for (std::size_t count = 1; !open.empty(); ++count) {
       const Cell cell = open.back();
       open.pop_back();
-      for (unsigned left = (is_outward ? graph.moves_from() : graph.moves_into())[cell]; left != 0; left &= left - 1)
+      for (unsigned left = legal_moves[cell]; left != 0; left &= left - 1)
         follow(cell, static_cast<std::size_t>(std::countr_zero(left)));
       if (count % cells_per_pause == 0) co_yield Progress{};
     }
