@@ -1,5 +1,7 @@
 #include "cairn/terrain/friction.hpp"
 
+#include <numbers>
+
 #include "cairn/base/detailed_error.hpp"
 #include "cairn/base/text.hpp"
 #include "cairn/geo/projection_mesh.hpp"
