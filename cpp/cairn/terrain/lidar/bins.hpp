@@ -234,6 +234,18 @@ struct PointBins {
   /// To carry bins between workers that run the same build. It is not a format for storing.
   [[nodiscard]] std::string to_bytes() const;
   static PointBins from_bytes(std::string_view bytes);
+
+ private:
+  /// Calls `visit` on a pointer to each member that is made of blocks.
+  template <class Visit>
+  static void for_each_layer(Visit visit) {
+    visit(&PointBins::ground);
+    visit(&PointBins::decks);
+    visit(&PointBins::objects);
+    visit(&PointBins::ground_samples);
+    visit(&PointBins::deck_samples);
+    visit(&PointBins::object_samples);
+  }
 };
 
 }  // namespace cairn
