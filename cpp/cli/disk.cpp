@@ -91,7 +91,7 @@ DiskTree::DiskTree(const std::vector<std::string>& arguments) {
   std::set<std::string> found;
   std::map<fs::path, std::set<std::string>> sidecars_by_folder;
   for (const std::string& argument : arguments) {
-    if (is_address(argument)) continue;
+    if (is_web_address(argument)) continue;
     // Absolute, since a tile's position is in the names of the folders above it.
     fs::path path = fs::absolute(argument.empty() ? " " : argument).lexically_normal();
     std::error_code error;

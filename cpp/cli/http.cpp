@@ -49,11 +49,6 @@ std::string failure_of(const HttpResponse& response) {
 
 }  // namespace
 
-bool is_address(std::string_view argument) {
-  const std::string start = lowercase(argument.substr(0, 8));
-  return start.starts_with("http://") || start == "https://";
-}
-
 void Downloads::add(std::size_t id, Request request) { attempts_.emplace(id, Attempt{std::move(request)}); }
 
 std::optional<Downloads::Arrival> Downloads::next(std::chrono::milliseconds patience) {
@@ -179,7 +174,7 @@ std::nullopt_t Downloads::retry(Attempt& attempt, const HttpResponse& response, 
 }
 
 std::string download(const std::string& address, std::uint64_t most_bytes) {
-  if (!is_address(address)) throw DownloadError(address, "it is not an http or https address");
+  if (!is_web_address(address)) throw DownloadError(address, "it is not an http or https address");
   return Downloads().get({.address = address, .most_bytes = most_bytes}).bytes;
 }
 

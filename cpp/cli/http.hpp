@@ -15,9 +15,6 @@
 // docs/remote.md states.
 namespace cairn::cli {
 
-/// Whether an argument begins with http:// or https://, in any case.
-bool is_address(std::string_view argument);
-
 /// The core knows no network, so it has no code for this. The program reports it as `download_failed`.
 class DownloadError : public Error {
  public:

@@ -10,8 +10,6 @@ namespace {
 /// A download is held in memory.
 constexpr std::uint64_t most_whole_bytes = 2'000'000'000;
 
-std::string without_query(const std::string& address) { return address.substr(0, address.find_first_of("?#")); }
-
 Reply reply_of(Downloads::Arrival arrival) {
   if (arrival.refusal) return {.failure = fmt::format("The server answered {}.", *arrival.refusal)};
   return {.bytes = std::move(arrival.bytes)};
@@ -19,7 +17,7 @@ Reply reply_of(Downloads::Arrival arrival) {
 
 /// These keep their coordinate system in a second file, which they may well lack.
 std::optional<std::string> download_prj(const std::string& address) {
-  const std::string path = without_query(address);
+  const std::string_view path = path_of_address(address);
   const std::string extension = extension_of(path);
   if (extension != "asc" && extension != "xyz" && extension != "pcd" && extension != "ply") return std::nullopt;
   try {
@@ -61,7 +59,7 @@ std::map<std::string, std::string> RemoteInput::download_whole_files() {
   for (std::size_t index = 0; index < addresses.size(); ++index) {
     on_progress_({"Downloading", static_cast<double>(index) / static_cast<double>(addresses.size())});
     const std::string& address = addresses[index];
-    std::string path = without_query(address);
+    std::string path(path_of_address(address));
     // Two files can differ in their queries alone, and neither may be lost.
     if (files.contains(path)) path.insert(path.rfind('/'), fmt::format("/{}", index));
     files[path] = downloads_.get({.address = address, .most_bytes = most_whole_bytes}).bytes;

@@ -27,7 +27,7 @@ FoundSurveys search_catalogues(const SurveysArguments& arguments) {
     while (const std::optional<std::string> page = search.next_page(replies)) {
       try {
         replies.pages.push_back(
-            {is_address(*page) ? download(*page, max_catalogue_bytes) : read_input(*page, max_catalogue_bytes)});
+            {is_web_address(*page) ? download(*page, max_catalogue_bytes) : read_input(*page, max_catalogue_bytes)});
       } catch (const Error& error) {
         replies.pages.push_back({.failure = error.what()});
       }
@@ -36,7 +36,7 @@ FoundSurveys search_catalogues(const SurveysArguments& arguments) {
   try {
     return search.find(catalogues);
   } catch (const Error& error) {
-    if (error.code != ErrorCode::file_access || !is_address(catalogues.back().catalogue)) throw;
+    if (error.code != ErrorCode::file_access || !is_web_address(catalogues.back().catalogue)) throw;
     throw DownloadError("The list of surveys", trim(error.what(), "."));
   }
 }

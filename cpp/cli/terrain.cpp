@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cairn/base/text.hpp"
 #include "cairn/terrain/file_kind.hpp"
 #include "cairn/terrain/friction.hpp"
 #include "cairn/terrain/graph_folder.hpp"
@@ -17,7 +18,7 @@ namespace {
 std::vector<std::string> addresses_among(const std::vector<std::string>& arguments) {
   std::vector<std::string> addresses;
   for (const std::string& argument : arguments) {
-    if (is_address(argument) && std::ranges::count(addresses, argument) == 0) addresses.push_back(argument);
+    if (is_web_address(argument) && std::ranges::count(addresses, argument) == 0) addresses.push_back(argument);
   }
   return addresses;
 }
@@ -28,7 +29,8 @@ DiskTree terrain_on_disk(const std::vector<std::string>& arguments) {
   DiskTree files(arguments);
   if (arguments.size() == 1 || find_graph_folder(files.paths())) return files;
   for (const std::filesystem::path path : arguments) {
-    if (is_address(path.string()) || !std::filesystem::is_regular_file(path) || path.filename() == "ept.json") continue;
+    if (is_web_address(path.string()) || !std::filesystem::is_regular_file(path) || path.filename() == "ept.json")
+      continue;
     // Absolute, since a tile is known by the folders above it.
     require_terrain(files, std::filesystem::absolute(path).lexically_normal().generic_string());
   }
@@ -48,7 +50,7 @@ class InputTree final : public FileTree {
   }
 
   [[nodiscard]] std::unique_ptr<ByteSource> open(const std::string& path) const override {
-    return is_address(path) ? downloaded_.open(path) : on_disk_.open(path);
+    return is_web_address(path) ? downloaded_.open(path) : on_disk_.open(path);
   }
 
  private:

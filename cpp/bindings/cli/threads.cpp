@@ -4,6 +4,7 @@
 
 #include <emscripten/em_macros.h>
 
+#include "cairn/base/text.hpp"
 #include "cairn/terrain/schedule/decode_parts.hpp"
 #include "cli/disk.hpp"
 #include "cli/http.hpp"
@@ -53,7 +54,7 @@ class DecoderPool final : public Decoders {
     const auto& [path, task] = parts_[part];
     const auto worker = std::ranges::min_element(held_, {}, &std::vector<std::size_t>::size);
     // A file that was downloaded whole is in this program's memory alone.
-    if (worker == held_.end() || worker->size() >= parts_per_worker || (replies.empty() && is_address(path))) {
+    if (worker == held_.end() || worker->size() >= parts_per_worker || (replies.empty() && is_web_address(path))) {
       return false;
     }
     write_string(path);

@@ -70,6 +70,15 @@ std::string extension_of(std::string_view path) {
   return mark != std::string_view::npos && path[mark] == '.' ? lowercase(path.substr(mark + 1)) : "";
 }
 
+bool is_web_address(std::string_view address) {
+  const std::string start = lowercase(address.substr(0, 8));
+  return start.starts_with("http://") || start.starts_with("https://");
+}
+
+std::string_view path_of_address(std::string_view address) {
+  return is_web_address(address) ? address.substr(0, address.find_first_of("?#")) : address;
+}
+
 std::string with_thousands(double count) {
   if (!(count >= 0 && count < 1e18)) return fmt::format("{:g}", count);
   return fmt::format("{}", fmt::group_digits(static_cast<std::uint64_t>(std::round(count))));

@@ -30,6 +30,12 @@ std::string file_name_of(std::string_view path);
 /// In lower case, without the dot.
 std::string extension_of(std::string_view path);
 
+/// Whether it starts with http:// or https://, in any case.
+bool is_web_address(std::string_view address);
+
+/// A web address without its fragment or its query, which may hold a secret. A file's path is left as it is.
+std::string_view path_of_address(std::string_view address);
+
 /// "1,234,567".
 std::string with_thousands(double count);
 std::string with_thousands(std::integral auto count) { return with_thousands(static_cast<double>(count)); }

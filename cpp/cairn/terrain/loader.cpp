@@ -108,8 +108,7 @@ void SiteLoader::open(const RemoteTerrain& remote) {
 
   std::vector<std::string> names;
   std::ranges::transform(chosen, std::back_inserter(names), terrain_name_of);
-  for (const std::string& address : addresses)
-    names.push_back(terrain_name_of(address.substr(0, address.find_first_of("?#"))));
+  for (const std::string& address : addresses) names.push_back(terrain_name_of(std::string(path_of_address(address))));
   if ((cloud_count > 0 && kind != FileKind::las) || (cloud_count < addresses.size() && kind != FileKind::geotiff)) {
     throw different_kinds(names.front(), names.back());
   }

@@ -16,15 +16,6 @@ std::optional<int> flight_year_in(std::string_view name) {
   return std::nullopt;
 }
 
-bool is_web_address(std::string_view address) {
-  const std::string start = lowercase(address.substr(0, 8));
-  return start.starts_with("http://") || start.starts_with("https://");
-}
-
-std::string_view path_of_address(std::string_view address) {
-  return is_web_address(address) ? address.substr(0, address.find_first_of("?#")) : address;
-}
-
 std::optional<std::string> resolve_address(std::string_view reference, std::string_view catalogue) {
   reference = trim(reference);
   if (reference.empty() || std::ranges::any_of(reference, [](unsigned char c) { return c < ' '; })) return {};

@@ -41,14 +41,8 @@ inline constexpr std::string_view usgs_credit = "U.S. Geological Survey, 3D Elev
 /// The first year in a name such as USGS_LPC_UT_Southern_QL1_2018_LAS_2019. One after "LAS" is that of publication.
 std::optional<int> flight_year_in(std::string_view name);
 
-/// Whether it starts with http:// or https://.
-bool is_web_address(std::string_view address);
-
 /// Where a catalogue's entry points. Nothing unless that is on the web, or is a path in a catalogue that is a file.
 std::optional<std::string> resolve_address(std::string_view reference, std::string_view catalogue);
-
-/// Without any query or fragment.
-std::string_view path_of_address(std::string_view address);
 
 /// Null if `object` is not one, or lacks the key.
 const Json& member_of(const Json& object, const char* key);

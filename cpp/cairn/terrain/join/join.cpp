@@ -9,6 +9,7 @@
 #include "cairn/terrain/internal/placement.hpp"
 #include "cairn/terrain/join/regrid.hpp"
 #include "cairn/terrain/join/seam.hpp"
+#include "cairn/terrain/lidar/draft.hpp"
 #include "cairn/terrain/step.hpp"
 
 namespace cairn {
@@ -27,7 +28,7 @@ int fringe_cells(const Site& site) {
 double gap_reach_m(const Site& site) {
   const double cell_m = site.frame.cell_m().x;
   if (!site.facts.points) return std::min(cell_m, 1.5);
-  return std::max(std::clamp(1.5 * site.facts.points->ground_spacing_m, 1.5, 10.0), 1.5 * cell_m);
+  return ground_reach_cells(site.facts.points->ground_spacing_m, cell_m) * cell_m;
 }
 
 /// How many cells each is from unknown ground, up to one more than `fringe`.

@@ -9,10 +9,6 @@
 namespace cairn {
 namespace {
 
-/// Ground is known this near a point, or within 1.5 point spacings if that is more, but never beyond the second limit.
-constexpr double least_reach_m = 1.5;
-constexpr double greatest_reach_m = 10;
-
 /// The first bin of the site's cell that holds a point of the CRS.
 Cell first_bin_of_cell_at(Vec2 point, const Binning& binning) {
   return cell_at(centre_of(cell_at(point / binning.cell_size)) / binning.bins_per_cell) * binning.bins_per_cell;
@@ -24,6 +20,12 @@ GridSize bins_around(const Box& bounds, const Binning& binning) {
 }
 
 }  // namespace
+
+double ground_reach_cells(double spacing_m, double cell_m) {
+  constexpr double least_m = 1.5;
+  constexpr double greatest_m = 10;
+  return std::max(std::clamp(1.5 * spacing_m, least_m, greatest_m) / cell_m, 1.5);
+}
 
 SiteDraft::SiteDraft(const PointTotals& totals, const Binning& binning, const Placement& placement)
     : totals(totals),
@@ -68,8 +70,7 @@ Job<> SiteDraft::lay_ground(const Grid<Sample>& ground) {
   site.facts.points = {
       .total = totals.points, .ground = count, .dropped = totals.dropped, .ground_spacing_m = spacing_m};
 
-  const double reach_m = std::clamp(1.5 * spacing_m, least_reach_m, greatest_reach_m);
-  site.height_m = co_await interpolate(ground, std::max(reach_m / cell_m, 1.5));
+  site.height_m = co_await interpolate(ground, ground_reach_cells(spacing_m, cell_m));
   if (has_ground_class() && site.known_share() < 0.2 * surveyed_cells / static_cast<double>(size.cell_count())) {
     site.facts.warnings.emplace_back(
         "The points classed as ground cover little of the survey. To have the ground estimated instead, ignore their "

@@ -8,6 +8,9 @@
 
 namespace cairn {
 
+/// How far from a point the ground counts as known, in a survey with `spacing_m` between its ground points.
+double ground_reach_cells(double spacing_m, double cell_m);
+
 /// A layer of bins, addressed by the cells of a site. The blocks must outlive it.
 template <class Bin>
 class BinGrid {

@@ -7,6 +7,7 @@
 #include <set>
 #include <string>
 
+#include "cairn/base/text.hpp"
 #include "cairn/terrain/remote/fetcher.hpp"
 
 namespace cairn {
@@ -17,8 +18,7 @@ class RemoteFile final : public Fetcher, public FileTree {
   explicit RemoteFile(std::string address) : address_(std::move(address)) {}
 
   [[nodiscard]] const std::string& address() const { return address_; }
-  /// The address without its query string, which may hold a secret.
-  [[nodiscard]] std::string path() const { return address_.substr(0, address_.find_first_of("?#")); }
+  [[nodiscard]] std::string path() const { return std::string(path_of_address(address_)); }
 
   /// Ranges must be of this address. They are kept, and are not fetched twice.
   Job<std::vector<Reply>> fetch(std::vector<Piece> pieces) override;
