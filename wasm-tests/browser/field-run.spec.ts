@@ -69,6 +69,23 @@ test("a whole field run is set up, saved, and comes back from its file", async (
   await expect(page.locator(".leaflet-image-layer")).toHaveCount(2);
 });
 
+test("one dropped circle is a zone, and several that become targets say so", async ({ page, app }) => {
+  const circles = (...lons) => {
+    const features = lons.map((lon) => ({
+      type: "Feature",
+      properties: { radius: 4 },
+      geometry: { type: "Point", coordinates: [lon, 38.3895] },
+    }));
+    return asFile("sand.geojson", JSON.stringify({ type: "FeatureCollection", features }));
+  };
+  const { waypoints } = await app.mission();
+  await app.pick(circles(-110.804));
+  await expect.poll(() => app.mission()).toMatchObject({ waypoints, zones: [{ radius_m: 4 }] });
+  await app.pick(circles(-110.8013, -110.802));
+  await expect(page.locator(".messages")).toContainText("If they are circles to avoid");
+  await expect(app.pins).toHaveCount(2);
+});
+
 slowTest("a zone is switched to soft and back, and a download keeps its kind", async ({ page, app }) => {
   const open = await app.route();
   await app.drawSquareAround(await app.pointOnRoute(0.15), 25);

@@ -10,7 +10,7 @@ export type FileKind = "terrain" | "waypoints" | "route" | "zones" | "rover" | "
 const MISSION_FILE = /\.(csv|tsv|txt|json|geojson|gpx|kml|kmz|plan|waypoints|wpl|poly|fen|shp|gpkg|ya?ml)$/i;
 /** Cairn does not read these, and the reader of waypoints says how to convert them. */
 const OTHER_PLACE_FILE = /\.(xls[xmb]?|ods|numbers|gml|dxf|dwg|fgb|fit|tcx)$/i;
-const ZONE_NAME = /zone|avoid|no.?go|keep.?out|fence|soft/i;
+const ZONE_NAME = /zone|avoid|no.?go|keep.?out|fence|soft|hazard/i;
 /** A GeoTIFF or one of its sidecars. */
 const FRICTION_NAME = /friction[^/]*\.(tiff?|tfw|tifw|wld|prj|aux\.xml)$/i;
 /** MAVLink's fence commands, in a QGC WPL file. */
@@ -34,6 +34,8 @@ async function kindsOfShapes({ name, data, sidecars }: PlaceFile, head: string, 
     .readZones(data, { frame: "local", sidecars })
     .catch(() => ({ zones: [], points_left_out: 0 }));
   if (ZONE_NAME.test(name) || /"no_go"/.test(head) || zones.some(hasFactor)) return ["zones"];
+  // One point is no mission.
+  if (zones.length === 1 && !points_left_out && zones.every((zone) => "center" in zone)) return ["zones"];
   if (!zones.some((zone) => "polygon" in zone)) return [zones.some((zone) => "fence" in zone) ? "route" : "waypoints"];
   const hasTargets = points_left_out && !zones.some((zone) => "center" in zone);
   return hasTargets ? ["zones", "waypoints"] : ["zones"];

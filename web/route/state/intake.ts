@@ -93,9 +93,13 @@ export function withIntake(plan: Plan, { rover, waypoints: list, zones: lists }:
   return tidied(next);
 }
 
+const CIRCLES_AS_TARGETS =
+  "These points were taken as waypoints, each with an arrival radius. If they are circles to avoid, press Undo, and then Import under Zones.";
+
 /** What the user must not miss, wherever the panel is scrolled to. */
-export function notesOn({ zones, track }: Intake): string[] {
+export function notesOn({ waypoints: list, zones, track }: Intake): string[] {
+  const mayBeCircles = list?.waypoints[0] && list.waypoints.every(({ arrival_radius_m }) => arrival_radius_m);
   const softCount = zones.flatMap((list) => list.zones).filter(isSoft).length;
   const soft = `Added ${counted(softCount, "zone")} with a cost or speed factor as soft ground, which the rover may cross. To forbid one, switch it to No-go.`;
-  return [...(softCount > 0 ? [soft] : []), ...(track?.warnings ?? [])];
+  return [...(mayBeCircles ? [CIRCLES_AS_TARGETS] : []), ...(softCount > 0 ? [soft] : []), ...(track?.warnings ?? [])];
 }
