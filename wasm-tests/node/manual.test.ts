@@ -16,7 +16,7 @@ const RUN_ELSEWHERE = ["install", "embedding", "hosting", "performance"].map((na
 const RUNNERS = { sh: ["bash", "-ec"], js: ["node", "--input-type=module", "--eval"], python: ["python", "-c"] };
 
 const setsUp = ({ language, code }) => language === "sh" && /^(\w+=\S+ )*(npm|micromamba) /m.test(code);
-/** A step to run, or with a title a file that a step reads. */
+/** A step to run, what the step before it prints, or with a title a file that a step reads. */
 const isRunOrRead = (block) => !setsUp(block) && (block.title || block.language !== "text");
 const needsPeers = ({ language, code }) => language === "python" || code.startsWith("parallel ");
 
@@ -110,10 +110,16 @@ describe("The manual's examples", () => {
       }
       const runnable = steps.filter((step) => PEERS || !needsPeers(step));
       skip(runnable.length === 0, "its examples all need other projects' programs");
+      let printed = [];
       for (const { language, code } of runnable) {
+        if (language === "console") {
+          expect.soft(printed).toEqual(expect.arrayContaining(code.trimEnd().split("\n")));
+          continue;
+        }
         expect(Object.keys(RUNNERS), "a block needs a title, or a language that runs").toContain(language);
         const [program, ...args] = RUNNERS[language];
-        await promisify(execFile)(program, [...args, code], { cwd, env });
+        const { stdout, stderr } = await promisify(execFile)(program, [...args, code], { cwd, env });
+        printed = `${stdout}\n${stderr}`.split("\n");
       }
     },
   );
