@@ -115,7 +115,7 @@ class MissionPlanner {
       }
       const LegChain::Outcome legs = co_await find_legs(chosen);
       if (const auto* failure = std::get_if<LegChain::Failure>(&legs);
-          failure && !is_bare && budget.rule_out(failure->leg))
+          failure != nullptr && !is_bare && budget.rule_out(failure->leg))
         continue;
       Route route = co_await drive(chosen);
       const double over_s = route.measures.time_s - left_s;
