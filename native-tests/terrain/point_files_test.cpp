@@ -84,6 +84,15 @@ TEST_CASE("A cloud's classes are kept, and doubtful coordinates get a warning") 
   CHECK_THAT(joined(ply("0 0 0 2\n9 0 0 2\n0 1 9 2\n9 1 9 2\n").facts.warnings), ContainsSubstring("z as up"));
 }
 
+TEST_CASE("A point at the end of the numbers is named, and can be cropped away") {
+  for (const std::string stray : {"3 3.4e38 1300\n", "-1e308 3 1300\n"}) {
+    const std::string text = point_fixture("scattered.xyz") + stray;
+    CHECK_FAILS(load_xyz(text), "too_large.*stray point");
+    const Site site = load({{"a.xyz", text}}, {.bounds = {{-8, -8, 8, 8}}});
+    CHECK_THAT(height_of(site, Vec2{0, 0}), WithinAbs(1300, 0.05));
+  }
+}
+
 TEST_CASE("An XYZ grid reads the same however it was saved") {
   const std::string plain = xyz_rows("{} {} {}\n");
   const Site clean = load_xyz(plain);

@@ -162,6 +162,16 @@ Box crop_in_crs(const std::array<double, 4>& corners, const Georeference& georef
   return crop;
 }
 
+/// So far out, a metre is lost in rounding, and the terrain would seem to have no size.
+void refuse_stray_coordinates(const Box& bounds) {
+  if (bounds.empty()) return;
+  for (const double ordinate : {bounds.x.low, bounds.x.high, bounds.y.low, bounds.y.high}) {
+    if (std::abs(ordinate) < 1e15) continue;
+    throw Error(ErrorCode::too_large,
+                "The terrain has a coordinate of {:g}, which is probably a stray point. Crop it (--bounds).", ordinate);
+  }
+}
+
 }  // namespace
 
 std::string unit_name(double metres) {
@@ -273,6 +283,7 @@ Placement place(const std::vector<FileExtent>& files, const LoadOptions& options
       throw Error(ErrorCode::bad_setting, "The bounds miss the terrain, whose centre is {}.", describe(centre));
     }
   }
+  refuse_stray_coordinates(placement.bounds);
   if (options.offset_m) placement.shift = shift_in_crs({(*options.offset_m)[0], (*options.offset_m)[1]}, placement);
   return placement;
 }
