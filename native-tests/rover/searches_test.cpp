@@ -81,11 +81,11 @@ TEST_CASE("A search goes round hazards, with its margin and its turning radius")
   const double turn_radius_m = GENERATE(0, 2);
   for (int trial = 0; trial < trials(2); ++trial) {
     CAPTURE(turn_radius_m, trial);
-    const Site site = rocky_site(static_cast<std::uint64_t>(trial), 5);
+    const Site site = rocky_site(static_cast<std::uint64_t>(trial) + 2, 5);
     Planner planner = planner_for(site, {.min_turn_radius_m = turn_radius_m});
     const Route route = planner.plan(search_of(20), {.zones = {{"Pit", {{post + Vec2{14, 0}}}, 3}}}).finish();
     const Search& search = route.stops.at(1).search.value();
-    CHECK(Interval{turn_radius_m > 0 ? 0.7 : 0.85, 0.999}.contains(search.covered_share));
+    CHECK(Interval{0.85, 0.999}.contains(search.covered_share));
     CHECK_THAT(measured_share(route), WithinAbs(search.covered_share, 0.02));
 
     std::vector<Waypoint> pattern;

@@ -44,6 +44,7 @@ class Sectors {
  public:
   friend bool operator==(Sectors, Sectors) = default;
   [[nodiscard]] bool contains(Vec2 heading) const { return bits_ != 0 && (bits_ & bit_of(heading)) != 0; }
+  [[nodiscard]] bool is_full() const { return bits_ == 0xFFFF; }
   void add(Vec2 heading) { bits_ |= bit_of(heading); }
 
  private:

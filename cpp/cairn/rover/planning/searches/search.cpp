@@ -13,16 +13,6 @@ constexpr std::string_view search_stage = "Planning a search";
 constexpr double enough_share = 0.985;
 constexpr int most_patches = 40;
 
-/// All but those within about 45 degrees of a heading.
-Sectors sectors_away_from(Vec2 heading) {
-  Sectors barred;
-  for (int sector = 0; sector < 16; ++sector) {
-    const Vec2 middle = portable::direction(sector * std::numbers::pi / 8);
-    if (dot(middle, heading) < 0.75) barred.add(middle);
-  }
-  return barred;
-}
-
 class SearchPlanner {
  public:
   SearchPlanner(const MoveGraph& graph, const SearchRequest& request,
@@ -65,6 +55,21 @@ class SearchPlanner {
   }
   [[nodiscard]] bool is_usable(Vec2 point) const { return allowed_.contains(point) && is_roomy(point); }
 
+  /// The headings at which a steered rover would face something too near to swerve round, and those that are more than
+  /// about 45 degrees from any that is `wanted`.
+  [[nodiscard]] Sectors barred_at(Vec2 point, std::optional<Vec2> wanted) const {
+    Sectors barred;
+    for (int sector = 0; sector < 16 && turn_radius_m_ > 0; ++sector) {
+      const Vec2 heading = portable::direction(sector * std::numbers::pi / 8);
+      const Motion onward = ground_.run(point, point + heading * run_up_m() / cell_m_);
+      if ((wanted && dot(heading, *wanted) < 0.75) ||
+          ground_.check(onward, ground_.rover().wanted_margin_m()) != Hazard::none) {
+        barred.add(heading);
+      }
+    }
+    return barred;
+  }
+
   [[nodiscard]] std::optional<Anchor> anchor_here() const {
     if (drive_.vertices().size() == 1) return request_.start;
     const std::optional<Anchor> near = snap(graph_, drive_.point(), 0, false);
@@ -80,10 +85,12 @@ class SearchPlanner {
   }
 
   /// To the centre of a point's cell.
-  Job<bool> detour_to(Vec2 point, Sectors barred = {}) {
+  Job<bool> detour_to(Vec2 point, std::optional<Vec2> heading = {}) {
     const Cell cell = cell_at(point);
     const std::optional<Anchor> here = anchor_here();
     if (!here || failures_left_ <= 0 || cell == cell_at(drive_.point()) || !is_roomy(centre_of(cell))) co_return false;
+    const Sectors barred = barred_at(centre_of(cell), heading);
+    if (barred.is_full()) co_return false;
     const Anchor goal = anchor_on(graph_, centre_of(cell), graph_.node_at(cell));
     const LegOutcome outcome = co_await as_stage(find_leg_({*here, goal, drive_.approach(), barred, !goal.can_turn}),
                                                  search_stage, {done_, done_});
@@ -117,7 +124,7 @@ class SearchPlanner {
       const Vec2 side_m = corners_m[next] - (next > 0 ? corners_m[next - 1] : request_.disc.centre_m);
       wanted_clear_m = is_clear && wanted_clear_m ? *wanted_clear_m - norm(side_m) : run_up_m();
       if (*wanted_clear_m > 0) continue;
-      const bool has_joined = co_await detour_to(corner, sectors_away_from(heading_along(side_m)));
+      const bool has_joined = co_await detour_to(corner, heading_along(side_m));
       wanted_clear_m = has_joined ? std::nullopt : std::optional(run_up_m());
     }
   }
