@@ -189,11 +189,24 @@ test("keys that the page does not know survive edits, a link and a reload", asyn
     briefing: { at: 9 },
   };
   await expect.poll(view.mission.bind(view)).toEqual({ ...expected, rover: expect.anything() });
-  await view.expectSaved();
   await page.reload();
   await view.route();
   const state = await view.element.evaluate((element) => element.state);
   expect(JSON.parse(new URLSearchParams(state).get("mission"))).toEqual(expected);
+});
+
+test("an edit survives a reload that is under way when the address follows it", async ({ page, site }) => {
+  const seed = await openObstacles(page, site, "?v=1&size=64");
+  await expectSaved(page);
+  await page.route(site.url, (request) => setTimeout(() => request.continue(), 600));
+  const loaded = page.waitForEvent("load");
+  await seed.evaluate((input) => {
+    input.value = "5";
+    input.dispatchEvent(new Event("change"));
+    location.reload();
+  });
+  await loaded;
+  await expect(seed).toHaveValue("5");
 });
 
 test("what is being typed survives a reload, and Back never brings older edits over newer", async ({ page, site }) => {

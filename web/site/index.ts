@@ -5,6 +5,7 @@ import type { CairnRoute } from "../route/index.ts";
 import type { WorkspaceElement } from "../ui/workspace-element.ts";
 import { WORKSPACES } from "../workspaces.ts";
 import { installPage } from "./install.ts";
+import { currentMark, markStep, recoverMark } from "./marks.ts";
 
 /** The page's query gives these attributes: to every workspace, and to the one that it opens on. */
 const PAGE_ATTRIBUTES = ["theme", "readonly", "imagery", "imagery-credit", "imagery-zoom", "catalogue"];
@@ -12,17 +13,6 @@ const SOURCE_ATTRIBUTES = ["src", "bounds", "entry", "waypoints", "seed"];
 
 /** Safari allows 100 changes of address in 10 seconds, and a slider makes more. */
 const ADDRESS_DELAY_MS = 200;
-
-/**
- * Left on each step of the browser's history. The address also mirrors what is shown, to be copied, and this tells
- * such a mirror from a link: opening it again on Back or a reload would put older work in place of newer.
- */
-interface Mark {
-  /** Which load of the page has opened it. */
-  visit: number;
-  /** The autosave has taken over. */
-  isSaved: boolean;
-}
 
 const main = document.querySelector("main") as HTMLElement;
 const header = document.querySelector("header") as HTMLElement;
@@ -36,15 +26,13 @@ let addressTimer: ReturnType<typeof setTimeout> | undefined;
 /** The user's own mission stays out of the address. */
 let isRouteLinked = false;
 
-const currentMark = (): Mark | undefined => history.state ?? undefined;
-
 function forgetSources(): void {
   for (const key of SOURCE_ATTRIBUTES) query.delete(key);
 }
 
 function leaveMark(isSaved: boolean, hash = location.hash): void {
   const address = Object.assign(new URL(location.href), { search: String(query), hash });
-  history.replaceState({ visit: performance.timeOrigin, isSaved } satisfies Mark, "", address);
+  markStep(isSaved, address);
 }
 
 function mirror(): void {
@@ -132,6 +120,7 @@ async function follow(): Promise<void> {
   if (hadFocus) requestAnimationFrame(() => tabs.querySelector<HTMLElement>("[aria-current=page]")?.focus());
 }
 
+recoverMark();
 addEventListener("hashchange", follow);
 void follow();
 if (!isEmbedded) void installPage(document.querySelector("#update") as HTMLButtonElement);
