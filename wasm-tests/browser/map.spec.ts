@@ -99,3 +99,14 @@ test("the Mars Desert Research Station comes from AWS tiles where USGS cannot be
   await expect(page.locator(".leaflet-control-attribution")).toHaveText(/Mapzen.*Geological Survey/);
   await expect(page.locator("img.leaflet-tile-loaded").first()).toBeVisible();
 });
+
+test("a map that shows the whole site goes on doing so as the window changes", async ({ app, page }) => {
+  const spanPx = async () => (await app.centreOf(app.pins.first())).x - (await app.centreOf(app.pins.last())).x;
+  const [wide, widePx] = [page.viewportSize(), await spanPx()];
+  await page.setViewportSize({ width: 390, height: 800 });
+  await expect.poll(spanPx).toBeLessThan(widePx / 2);
+  // Leaflet tells of a resize 200 ms late.
+  await page.waitForTimeout(400);
+  await page.setViewportSize(wide);
+  await expect.poll(spanPx).toBeGreaterThan(0.9 * widePx);
+});

@@ -97,6 +97,8 @@ export class RouteMap {
       zoomSnap: 0.1,
       doubleClickZoom: false,
       worldCopyJump: true,
+      // The observer below does that. Leaflet's own would count as a move by the user.
+      trackResize: false,
     });
     this.leaflet.setView([0, 0], 2).attributionControl.setPrefix(false);
     control.scale({ imperial: false }).addTo(this.leaflet);
