@@ -145,6 +145,8 @@ test.describe(() => {
     await standIn(page, [{ name: CLOUD }]);
     const address = `${usgs.origin}/paged.copc.laz`;
     await goTo(page, placeAt(0.5, 0.5));
+    // Once there is an address, no catalogue is searched.
+    await expect(page.locator(".survey.point_cloud")).toBeVisible();
     await page.getByLabel("Address of a terrain file").fill(address);
     await drawBoxOnCloud(page, app);
     await button(page, /^Download \d+ kB/).click();
