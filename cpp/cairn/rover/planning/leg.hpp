@@ -64,10 +64,12 @@ struct LegRequest {
   Sectors barred;
   /// The next leg must start at the heading at which this one ends.
   bool goes_on = false;
+  /// The route can do without this leg, so it is not worth a long search.
+  bool is_optional = false;
 
   [[nodiscard]] bool is_like(const LegRequest& other) const {
     return from.is_at(other.from) && to.is_at(other.to) && approach == other.approach && barred == other.barred &&
-           goes_on == other.goes_on;
+           goes_on == other.goes_on && is_optional == other.is_optional;
   }
 };
 

@@ -92,8 +92,8 @@ class SearchPlanner {
     const Sectors barred = barred_at(centre_of(cell), heading);
     if (barred.is_full()) co_return false;
     const Anchor goal = anchor_on(graph_, centre_of(cell), graph_.node_at(cell));
-    const LegOutcome outcome = co_await as_stage(find_leg_({*here, goal, drive_.approach(), barred, !goal.can_turn}),
-                                                 search_stage, {done_, done_});
+    const LegRequest detour{*here, goal, drive_.approach(), barred, !goal.can_turn, /*is_optional=*/true};
+    const LegOutcome outcome = co_await as_stage(find_leg_(detour), search_stage, {done_, done_});
     const auto is_near = [&](const Vertex& vertex) {
       return norm((vertex.point - request_.start.point) * cell_m_) <= reach_m_;
     };

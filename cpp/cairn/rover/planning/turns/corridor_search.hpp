@@ -14,12 +14,13 @@ class CorridorSearch {
   /// goal.
   template <class Search>
   static Job<LegOutcome> run(const MoveGraph& graph, LegSearch& grid_search, LegRequest request, double first_slack) {
+    const std::size_t patience = request.is_optional ? Search::patience / 10 : Search::patience;
     int stalls = 0;
     for (double slack = first_slack;; slack *= 4) {
       Search search(co_await grid_search.cost_to_go(graph, request.from.node, request.to.node, slack), request);
       const Label* label = search.states_.next();
       for (std::size_t count = 1; label != nullptr && !label->state.is_goal; label = search.states_.next()) {
-        if (search.count_stall(*label) > Search::patience) break;
+        if (search.count_stall(*label) > patience) break;
         search.expand(*label);
         if (++count % states_per_pause == 0) co_yield search.progress();
       }
