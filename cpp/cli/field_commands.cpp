@@ -122,8 +122,7 @@ Json reach(const FieldArguments& arguments) {
   Setup setup = set_up(arguments.terrain, arguments.mission);
   ReachOptions options = setup.mission.reach.value_or(ReachOptions{});
   if (!arguments.mission.from.empty()) options.from = setup.mission.options.from;
-  if (!arguments.reach_by.empty())
-    options = {options.from, arguments.reach_by == "time" ? ReachOptions::By::time : ReachOptions::By::cost};
+  if (!arguments.reach_by.empty()) options = {options.from, arguments.contours_by()};
   if (arguments.step) options.step = arguments.step;
   setup.mission.reach = options;
   const Planner planner = planner_for(setup);

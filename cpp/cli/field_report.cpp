@@ -102,7 +102,6 @@ std::string headway_report(const Json& headway) {
 
 std::string follow_report(const Json& followed) {
   std::string report = fmt::format("Followed {} fixes.\n", with_thousands(number(followed["fixes"])));
-  if (followed["headway"].is_null()) return report;
   const Json& headway = followed["headway"];
   if (headway["next"].is_null() || !followed.contains("replan")) return report;
   return report + fmt::format("To plan again from the last: {}\n", text(followed["replan"]));

@@ -127,8 +127,7 @@ Json plan(const RouteArguments& arguments) {
   check_outputs(arguments, true);
   Setup setup = set_up(arguments.terrain, arguments.mission);
   Mission& mission = setup.mission;
-  if (!arguments.reach_by.empty())
-    mission.reach = {.by = arguments.reach_by == "time" ? ReachOptions::By::time : ReachOptions::By::cost};
+  if (!arguments.reach_by.empty()) mission.reach = {.by = arguments.contours_by()};
   setup.require_waypoints();
   Planner planner = planner_for(setup);
   const Route route = run_with_progress(planner.plan(mission.waypoints, mission.options));

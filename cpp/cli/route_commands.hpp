@@ -20,6 +20,10 @@ struct RouteArguments {
   std::string reach_by;
   bool wants_download_size = false;
 
+  [[nodiscard]] ReachOptions::By contours_by() const {
+    return reach_by == "time" ? ReachOptions::By::time : ReachOptions::By::cost;
+  }
+
   std::string follower = "ardupilot";
   double runs = 100;
   double seed = 1;

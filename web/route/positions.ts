@@ -32,7 +32,7 @@ export function positionOf(place: Position): Position {
   return "lat" in place ? { lat: place.lat, lon: place.lon } : { x: place.x, y: place.y };
 }
 
-/** Near enough for fixes that lie close together. */
+/** Near enough for places that lie close together. */
 export function distanceBetween(one: LatLon, other: LatLon): number {
   const metresPerDegree = 111_200;
   const east = (one.lon - other.lon) * Math.cos((one.lat * Math.PI) / 180);

@@ -4,6 +4,7 @@ import { firstThatWorks, nameOfChoice, nothingFound } from "../../api/surveys.ts
 import { formatDistance } from "../../ui/format.ts";
 import { Task } from "../../ui/task.ts";
 import type { Bounds } from "../map/route-map.ts";
+import { distanceBetween } from "../positions.ts";
 import type { Request } from "./opener.ts";
 import { sourceAt } from "./sources.ts";
 
@@ -136,9 +137,9 @@ export class SurveySearch {
 }
 
 function refuseIfTooLarge([south, west, north, east]: Bounds): void {
-  const metresPerDegree = 111_200;
-  const eastM = Math.abs(east - west) * metresPerDegree * Math.cos((((south + north) / 2) * Math.PI) / 180);
-  const northM = (north - south) * metresPerDegree;
+  const lat = (south + north) / 2;
+  const eastM = distanceBetween({ lat, lon: west }, { lat, lon: east });
+  const northM = distanceBetween({ lat: south, lon: west }, { lat: north, lon: west });
   if (eastM * northM <= MOST_BOX_M2) return;
   throw new Error(
     `The box is ${formatDistance(eastM)} × ${formatDistance(northM)}, and LiDAR can cover 25 km² at most. Draw a smaller one, or choose terrain tiles as the source.`,

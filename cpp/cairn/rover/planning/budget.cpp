@@ -1,15 +1,11 @@
 #include "cairn/rover/planning/budget.hpp"
 
 #include "cairn/rover/planning/assemble.hpp"
+#include "cairn/rover/planning/leg_costs.hpp"
 #include "cairn/rover/vehicle/compass.hpp"
 #include "cairn/search/selection.hpp"
 
 namespace cairn {
-namespace {
-
-Cell leg_between(std::size_t from, std::size_t to) { return {static_cast<int>(to), static_cast<int>(from)}; }
-
-}  // namespace
 
 TimeBudget::TimeBudget(const MoveGraph& graph, RouteModel& model, LegChain& legs, const std::vector<Visit>& visits,
                        const PlanOptions& options)
@@ -25,8 +21,7 @@ TimeBudget::TimeBudget(const MoveGraph& graph, RouteModel& model, LegChain& legs
     const double search_m = visit.excursion ? length_m(visit.excursion->vertices, cell_m) : 0;
     for (std::size_t from = 0; from < count; ++from) {
       const double straight_m = norm((visit.anchor.point - visits[from].departure().point) * cell_m);
-      least_times_s_[leg_between(from, to)] =
-          (straight_m + search_m) / graph.pace().top_speed_m_s() + visit.wait_s(rover);
+      least_times_s_[leg_of(from, to)] = (straight_m + search_m) / graph.pace().top_speed_m_s() + visit.wait_s(rover);
     }
   }
   times_s_ = least_times_s_;
@@ -41,7 +36,7 @@ bool TimeBudget::is_exact() const { return are_few() && are_legs_independent(vis
 bool TimeBudget::is_cut_off(std::size_t visit) const {
   bool was_tried = false;
   for (std::size_t from = 0; from < values_.size(); ++from) {
-    const Cell leg = leg_between(from, visit);
+    const Cell leg = leg_of(from, visit);
     if (is_timed_[leg] != 0 && std::isfinite(times_s_[leg])) return false;
     was_tried = was_tried || is_timed_[leg] != 0;
   }
@@ -50,7 +45,7 @@ bool TimeBudget::is_cut_off(std::size_t visit) const {
 
 double TimeBudget::total_s(const Places& order) const {
   double sum_s = 0;
-  for (std::size_t next = 1; next < order.size(); ++next) sum_s += times_s_[leg_between(order[next - 1], order[next])];
+  for (std::size_t next = 1; next < order.size(); ++next) sum_s += times_s_[leg_of(order[next - 1], order[next])];
   return sum_s;
 }
 
@@ -72,7 +67,7 @@ Grid<double> TimeBudget::likely_times_s() const {
 Job<bool> TimeBudget::time_legs(Places order) {
   bool is_new = false;
   for (std::size_t next = 1; next < order.size(); ++next) {
-    const Cell leg = leg_between(order[next - 1], order[next]);
+    const Cell leg = leg_of(order[next - 1], order[next]);
     if (std::exchange(is_timed_[leg], 1) != 0) continue;
     is_new = true;
     std::vector<Visit> ends{visits_[order[next - 1]], arrival(order[next])};
@@ -98,8 +93,8 @@ Job<TimeBudget::Places> TimeBudget::trimmed_to(Places order, double time_s) {
   while (total_s(order) > time_s && order.size() > fixed) {
     std::pair<double, std::size_t> worst{HUGE_VAL, 1};
     for (std::size_t at = 1; at + fixed <= order.size(); ++at) {
-      const double onward_s = at + 1 < order.size() ? times_s_[leg_between(order[at], order[at + 1])] : 0;
-      const double in_s = times_s_[leg_between(order[at - 1], order[at])];
+      const double onward_s = at + 1 < order.size() ? times_s_[leg_of(order[at], order[at + 1])] : 0;
+      const double in_s = times_s_[leg_of(order[at - 1], order[at])];
       worst = std::min(worst, {std::isinf(in_s) ? -1 : values_[order[at]] / (in_s + onward_s + 1e-9), at});
     }
     order.erase(order.begin() + static_cast<std::ptrdiff_t>(worst.second));
@@ -131,7 +126,7 @@ Job<std::vector<Visit>> TimeBudget::choose(double time_s) {
 }
 
 bool TimeBudget::rule_out(std::size_t leg) {
-  return std::isfinite(std::exchange(times_s_[leg_between(chosen_.at(leg), chosen_.at(leg + 1))], HUGE_VAL));
+  return std::isfinite(std::exchange(times_s_[leg_of(chosen_.at(leg), chosen_.at(leg + 1))], HUGE_VAL));
 }
 
 }  // namespace cairn

@@ -6,6 +6,9 @@
 
 namespace cairn {
 
+/// A leg's entry in a matrix of legs between places.
+inline Cell leg_of(std::size_t from, std::size_t to) { return {static_cast<int>(to), static_cast<int>(from)}; }
+
 /// The costs of cheapest paths, by their first and last nodes, kept from one plan to the next. They are good for one
 /// model and one graph.
 using PathCosts = std::map<std::pair<Node, Node>, double>;
@@ -47,7 +50,6 @@ class LegCosts {
  private:
   enum class Basis : std::uint8_t { estimate, path, plan };
 
-  static Cell leg_of(std::size_t from, std::size_t to) { return {static_cast<int>(to), static_cast<int>(from)}; }
   [[nodiscard]] const Anchor& start_of(Cell leg) const {
     return visits_[static_cast<std::size_t>(leg.row)].departure();
   }
